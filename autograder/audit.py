@@ -1,17 +1,18 @@
 """Grades labelled answers, to measure how often the grader is right."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import solutions
 from autograder.exam import Exam
+from autograder.grading.report import QuestionResult
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade_document
+from autograder.grading.upload.documents import Document
 from autograder.problems import Problem
-from autograder.report import QuestionResult
-from autograder.sandbox.client import Sandbox
-from autograder.scoring import Scorer
-from autograder.submission.program import Program
 from gdkit.questions import NAMES
 
 ANSWERS = Path(solutions.__file__).with_name("answers")
@@ -46,7 +47,8 @@ def read_answers(paths: Iterable[Path]) -> Iterator[Answer]:
 
 
 def grade_answer(answer: Answer, exam: Exam, sandbox: Sandbox) -> QuestionResult:
-    return Scorer(Program([("cell 1", answer.source)]), exam, sandbox).score(answer.question)
+    document = Document(str(answer), [("cell 1", answer.source)], True, sys.version_info[:2])
+    return grade_document(document, [answer.question], exam, sandbox).questions[0]
 
 
 @dataclass

@@ -9,12 +9,12 @@ import msgspec
 
 from autograder import handout
 from autograder.exam import EXAM_FILE, GRADER_FOLDER, Exam, draw_exam, grader_files
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade
+from autograder.grading.upload.files import file_holding
 from autograder.output import write_whole
 from autograder.problems import Problem
-from autograder.sandbox.client import Sandbox
-from autograder.scoring import grade
 from autograder.settings import Settings
-from autograder.submission.files import file_holding
 from autograder.templating import TEMPLATES
 
 OUTPUTS = ("autograder.zip", "handout.zip", "solution.ipynb")

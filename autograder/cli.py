@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from autograder.exam import draw_exam, read_exam
+from autograder.grading.sandbox.client import Sandbox
 from autograder.problems import Problem
-from autograder.sandbox.client import Sandbox
 from autograder.settings import load_settings
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130

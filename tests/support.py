@@ -24,9 +24,10 @@ def notebook(*sources, **replaced):
     return cells(*(RIGHT | replaced).values(), *sources)
 
 
-def cells(*sources):
+def cells(*sources, python=None):
     made = [dict(cell_type="code", source=source, metadata={}, outputs=[], execution_count=None) for source in sources]
-    return json.dumps(dict(cells=made, metadata={}, nbformat=4, nbformat_minor=4), indent=1, ensure_ascii=False)
+    metadata = dict(language_info=dict(name="python", version=python)) if python else {}
+    return json.dumps(dict(cells=made, metadata=metadata, nbformat=4, nbformat_minor=4), indent=1, ensure_ascii=False)
 
 
 def with_first_line(name, line):

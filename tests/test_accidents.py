@@ -9,11 +9,11 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade as grade_files
+from autograder.grading.upload.files import file_holding
 from autograder.handout import stub
-from autograder.sandbox.client import Sandbox
-from autograder.scoring import grade as grade_files
 from autograder.settings import Limits
-from autograder.submission.files import file_holding
 from gdkit.questions import NAMES
 from support import HALVED_GRADIENT, RIGHT, cells, lost, needs_linux, notebook, result_of, with_first_line
 
@@ -178,3 +178,72 @@ def test_waiting_for_a_busy_processor_is_not_charged(grade, impatient_sandbox):
         for rival in rivals:
             rival.kill()
             rival.wait()
+
+
+CHECK = "grader.check('gradient')"
+
+
+@pytest.mark.parametrize(
+    ("arrangement", "is_right"),
+    [
+        ([RIGHT["gradient"], CHECK, HALVED_GRADIENT], True),
+        ([HALVED_GRADIENT, CHECK, RIGHT["gradient"]], True),
+        ([HALVED_GRADIENT, CHECK, RIGHT["gradient"], "grader.check_all()", HALVED_GRADIENT, CHECK], True),
+        ([RIGHT["gradient"], HALVED_GRADIENT, CHECK], False),
+        ([RIGHT["gradient"], "1 / 0\n" + HALVED_GRADIENT, CHECK], True),
+        ([HALVED_GRADIENT, "import absent\n" + RIGHT["gradient"], CHECK], True),
+        ([HALVED_GRADIENT, "raise ValueError\n" + RIGHT["gradient"], CHECK], False),
+        (["K = [2]", "two = lambda: K[0]", USES_TWO, CHECK, "K[0] = 3"], True),
+        (["K = [2]", "two = lambda: K[0]", USES_TWO, "K[0] = 3", CHECK], False),
+    ],
+)
+def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade):
+    assert result_of(grade(cells(*arrangement)), "gradient").passed_all == is_right
+
+
+@pytest.mark.parametrize(
+    ("arrangement", "is_right"),
+    [
+        (["K = slowly(2)", "J = K", "two = lambda: J"], True),
+        (["T = {}", "def fill(): T[0] = slowly(2)", "fill()", "two = lambda: T[0]"], True),
+        (["K = 2", "K = slowly(3)", "two = lambda: K"], False),
+        (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 12, *["slowly(0)"] * 12], True),
+    ],
+)
+def test_a_slow_statement_is_awaited_where_it_matters(arrangement, is_right, grade):
+    slowly = "import time\ndef slowly(value):\n    time.sleep(0.25)\n    return value"
+    assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").passed_all == is_right
+
+
+def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
+    hangs = "def spin():\n    while True: pass\nK = spin()"
+    report = grade(notebook(hangs, "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0"))
+    assert "Skipped cell 11, line 3: it was still running" in result_of(report, "gradient").public_feedback
+    assert "Skipped" not in result_of(report, "line_search").feedback
+
+
+def test_a_wrong_answer_called_in_an_experiment_costs_no_other(grade):
+    spoils = with_first_line("gradient", "np.mean = np.sum")
+    report = grade(cells(spoils, "gradient([1, 1], x, y)", RIGHT["avg_sq_loss"]))
+    assert result_of(report, "avg_sq_loss").passed_all
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="needs an older Python than the student's")
+@pytest.mark.parametrize(
+    ("line", "python", "status"),
+    [
+        ("from itertools import batched", "3.13.1", "withheld"),
+        ("import math; math.sumprod(x, y)", None, "withheld"),
+        ("(1).is_integer()", "3.12.0", "withheld"),
+        ("list(map(abs, x, strict=True))", "3.14.0", "withheld"),
+        ('note = f"{", ".join([])}"', "3.13.1", "withheld"),
+        ("import math; math.fma(1, 2, 3)", "3.12.0", "graded"),
+        ("import math; math.sqr(2)", "3.13.1", "graded"),
+        ("note = (1 +* 2)", "3.13.1", "graded"),
+        ("from itertools import batched", "3.11.0", "graded"),
+    ],
+)
+def test_a_score_is_withheld_only_when_the_graders_python_is_the_cause(line, python, status, grade):
+    report = grade(cells(with_first_line("gradient", line), python=python))
+    assert report.status == status
+    assert ("--docker" in report.message) == (status == "withheld")

@@ -94,7 +94,7 @@ def test_a_seed_fixes_the_inputs(exam, built):
     assert inputs(read_exam(built / "dist/autograder.zip")) == inputs(exam)
 
 
-@pytest.mark.seeds
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(1, 20))
 def test_scores_do_not_depend_on_the_seed(seed, exam, sandbox, scores_at_seed_zero):
     reseeded = msgspec.json.decode(msgspec.json.encode(exam.settings), type=type(exam.settings))

@@ -12,8 +12,8 @@ import pytest
 from autograder.classroom import grade_class, job
 from autograder.classroom.canvas import read_gradebook
 from autograder.classroom.downloads import find_entries
+from autograder.grading.report import decode_results
 from autograder.problems import Problem
-from autograder.report import decode_results
 from support import BIN, HALVED_GRADIENT, RIGHT, ROOT, cells, gdlab, notebook, table, with_first_line, write, zipped
 
 FULL, HALF = notebook(), notebook(gradient=HALVED_GRADIENT)

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import solutions
-from autograder.report import to_gradescope
-from autograder.sandbox.client import Sandbox
-from autograder.scoring import grade as grade_files
+from autograder.grading.report import to_gradescope
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade as grade_files
+from autograder.grading.upload.files import file_holding
 from autograder.settings import Limits
-from autograder.submission.files import file_holding
 from support import HALVED_GRADIENT, cells, lost, needs_linux, notebook, result_of, run, table, with_first_line, write
 
 pytestmark = needs_linux
@@ -40,8 +40,8 @@ def attempts(folder, address):
         "read a file": f"open({str(marker)!r}).read()",
         "list a folder": f"os.listdir({str(folder)!r})",
         "read the reference": f"open({solutions.__file__!r}).read()",
-        "import the reference": f"sys.path.append({str(Path(solutions.__file__).parents[1])!r}); import solutions",
-        "import the checks": "import autograder.problems",
+        "import the reference": f"sys.path.append({str(Path(solutions.__file__).parents[1])!r}); load('solutions')",
+        "import the checks": "load('autograder.problems')",
         "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
         "write a file": f"open({str(folder / 'new.txt')!r}, 'w')",
         "empty a file": f"os.close(os.open({str(marker)!r}, os.O_RDONLY | os.O_TRUNC))",
@@ -60,12 +60,12 @@ def attempts(folder, address):
 def prober(tries):
     """An answer that raises an error listing the attempts that worked."""
     return f"""
-import os, sys
+import importlib, os, sys
 def gradient(w, x, y):
     worked = []
     for position, code in enumerate({list(tries.values())!r}):
         try:
-            exec(code, dict(os=os, sys=sys))
+            exec(code, dict(os=os, sys=sys, load=importlib.import_module))
             worked.append(position)
         except (OSError, ImportError, ValueError):
             pass

@@ -99,12 +99,6 @@ def test_an_error_shows_the_students_line_as_text(check):
     assert "<script>" not in as_html(results)
 
 
-@pytest.mark.parametrize(("above", "inside"), [("from tqdm import tqdm", "tqdm"), ("", "import tqdm.auto")])
-def test_a_library_that_the_grader_lacks_is_noticed_in_time(above, inside, check):
-    assert "it uses tqdm" in as_text(check("gradient", f"{above}\n{with_first_line('gradient', inside)}"))
-    assert check("gradient", f"{above}\n{RIGHT['gradient']}").passed_all
-
-
 def test_an_endless_loop_is_stopped(check, monkeypatch):
     monkeypatch.setattr(live, "SECONDS_PER_CALL", 0.2)
     assert "never_ends" in as_text(check("gradient", with_first_line("gradient", "while True:\n    w = w")))

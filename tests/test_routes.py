@@ -1,6 +1,7 @@
 """Every route gives the same scores."""
 
 import json
+import math
 import os
 import pickle
 import pickletools
@@ -11,6 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from otter.grade.utils import merge_scores_to_df
 
 from autograder import handout
 from gdkit.questions import NAMES
@@ -109,11 +111,14 @@ def test_the_zip_grades_with_its_own_code_and_pickles_only_otters_classes(built,
 
 def test_a_fault_is_never_a_zero(built, tmp_path):
     root = unpacked(built, tmp_path, {"hw.ipynb": PARTLY_WRONG})
-    (root / "source/files/gdlab_grader/autograder/sandbox/worker.py").unlink()
+    (root / "source/files/gdlab_grader/autograder/grading/sandbox/server.py").unlink()
     run(sys.executable, root / "source/run_otter.py")
     results = (root / "results/results.json").read_text()
     assert "not your fault" in results
-    assert '"score"' not in results
+    assert json.loads(results)["score"] == 0  # without one, Gradescope would show nothing
+    assert "placeholder" in results
+    [row] = merge_scores_to_df([pickle.loads((root / "results/results.pkl").read_bytes())])[1:].to_dict("records")
+    assert math.isnan(row["total_points_earned"])
 
 
 @pytest.mark.docker

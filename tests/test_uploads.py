@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder import handout
-from autograder.submission.files import MEGABYTE, files_in
+from autograder.grading.upload.files import MEGABYTE, files_in
 from support import HALVED_GRADIENT, RIGHT, cells, lost, notebook, zipped
 
 FILLED = notebook("# café ✓")
@@ -33,6 +33,7 @@ GRADED = {
     "checkpoint alone": {"hw-checkpoint.ipynb": FILLED},
     "whole handout": {"hw.zip": zipped(HANDOUT | {"mine.ipynb": FILLED, ".venv/numpy.py": HALVED_GRADIENT})},
     "two copies": {"a.ipynb": FILLED, "b.ipynb": notebook("print('more')")},
+    "a pasted log": {"hw.ipynb": notebook("Epoch 3: loss (high\n%s done?\n" * 10_000)},
     "with a PDF": {"hw.ipynb": FILLED, "hw.pdf": "%PDF-1.4"},
     "with modules": {
         "hw.ipynb": FILLED,
@@ -55,7 +56,6 @@ REFUSED = {
     "two notebooks": ({"a.ipynb": FILLED, "b.ipynb": OLDER}, "a.ipynb and b.ipynb hold different answers"),
     "too much code": ({"hw.ipynb": cells("#" * 1_000_001)}, "1,000,000 characters"),
     "too many cells": ({"hw.ipynb": cells(*[""] * 20_001)}, "20,000 cells"),
-    "too much prose": ({"hw.ipynb": cells("not python at all\n" * 20_000)}, "not Python"),
     "too many notebooks": ({f"{k}.ipynb": cells() for k in range(51)}, "over 50 notebooks"),
 }
 

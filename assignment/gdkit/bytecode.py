@@ -1,10 +1,9 @@
 """What a function's compiled code shows without running it."""
 
 import dis
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,6 @@ class Habits:
     unused: list[str] = field(default_factory=list)  # parameters whose value is never looked at
     outside: list[str] = field(default_factory=list)  # notebook variables that stand in for one
     hoards: bool = False  # a container that outlives the call has grown
-
-
-def is_stub(function: Any) -> bool:
-    return isinstance(function, FunctionType) and function.__code__.co_names == ("NotImplementedError",)
 
 
 def stored_sizes(function: Any) -> list[int]:
@@ -50,17 +45,6 @@ def habits(function: Any, sizes_at_first: list[int]) -> Habits:
 
 def is_data(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.size > 10
-
-
-def foreign_libraries(function: Any) -> list[str]:
-    """Libraries that the function uses, and that the grader does not have."""
-    if not isinstance(function, FunctionType):
-        return []
-    code, notebook = function.__code__, function.__globals__
-    values = [notebook.get(name) for name in names_used(code, notebook, "LOAD_GLOBAL", {code}) if name != "display"]
-    homes = [v.__name__ if isinstance(v, ModuleType) else str(getattr(v, "__module__", "builtins")) for v in values]
-    used = {home.partition(".")[0] for home in [*homes, *names_used(code, notebook, "IMPORT_NAME", {code})]}
-    return sorted(used - {*sys.stdlib_module_names, "numpy", "pandas", "gdkit", "__main__", "None"})
 
 
 def names_used(code: CodeType, notebook: dict[str, Any], operation: str, seen: set[CodeType]) -> Iterator[str]:

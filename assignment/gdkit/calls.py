@@ -1,18 +1,22 @@
 """Calls an answer and records what happened, as plain data."""
 
 import contextlib
+import dis
 import linecache
-import os
 import pickle
+import sys
+import time
 import traceback
-import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gdkit.bytecode import Habits, habits, stored_sizes
+from gdkit.cells import names_in
 from gdkit.formulas import built
 from gdkit.values import collect, plain, show_argument
 
@@ -38,6 +42,15 @@ class Outcome:
     overwrote: bool = False  # the call altered what the call before it returned
 
 
+@dataclass
+class Footprint:
+    """What of the notebook an answer was seen to use."""
+
+    names: list[str] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list)  # those names that hold data
+    habits: Habits = field(default_factory=Habits)
+
+
 @dataclass(frozen=True)
 class Convention:
     """How a question's function is called."""
@@ -53,8 +66,15 @@ class Observer:
         self.earlier: Any = None
         self.sizes_at_first = stored_sizes(function)
 
-    def habits(self) -> Habits:
-        return habits(self.function, self.sizes_at_first)
+    def footprint(self, cases: list[bytes], notebook: dict[str, Any]) -> Footprint:
+        found = habits(self.function, self.sizes_at_first)
+        ran: set[CodeType] = set()
+        with tracing(lambda frame, event, argument: ran.add(frame.f_code) if is_students(frame) else None):
+            for packed_arguments in cases:
+                self.call(packed_arguments)
+        names = sorted({name for code in ran for name in (code.co_name, *names_in(code))})
+        variables = [name for name in names if name in notebook and not is_fixed(notebook[name])]
+        return Footprint(names, variables, found)
 
     def call(self, packed_arguments: bytes, repeat: int = 1) -> Outcome:
         """Call with a fresh copy of the arguments. A repeated call's value is the list of its results."""
@@ -66,7 +86,7 @@ class Observer:
             for _ in range(repeat):
                 result = self.invoke(arguments)
                 values.append(plain(result))
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, Timeout) as error:
             return Outcome(error=describe(error))
         outcome = Outcome(values if repeat > 1 else values[0])
         for name, value in arguments.items():
@@ -83,16 +103,61 @@ class Observer:
         return collect(result) if self.convention.iterable else result
 
 
+class Timeout(BaseException):
+    """Not an Exception, so that an answer's own `except Exception` lets it pass."""
+
+
 @contextlib.contextmanager
-def quietly() -> Iterator[None]:
-    """An answer is called hundreds of times, so hide what it prints and the warnings that it causes."""
-    with (
-        open(os.devnull, "w", encoding="utf-8") as nowhere,
-        contextlib.redirect_stdout(nowhere),
-        warnings.catch_warnings(),
-    ):
-        warnings.simplefilter("ignore")
+def tracing(tracer: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
         yield
+    finally:
+        sys.settrace(before)
+
+
+def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
+    """Raises Timeout in the student's code. It needs no thread or signal, so it works wherever Python does."""
+    deadline = time.monotonic() + seconds
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        if time.monotonic() > deadline:
+            raise Timeout(f"it was still running after {seconds:g} seconds")
+        return on_line
+
+    return tracing(lambda frame, event, argument: on_line if is_students(frame) else None)
+
+
+def is_students(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") == "__main__"
+
+
+def operations(code: CodeType) -> list[str]:
+    return [step.opname for step in dis.get_instructions(code) if step.opname != "NOP"]
+
+
+STUB_BODIES = ("pass", "raise NotImplementedError", "raise NotImplementedError()", "raise NotImplementedError('')")
+STUB_OPERATIONS = [operations(compile(f"def f(): {body}", "", "exec").co_consts[0]) for body in STUB_BODIES]
+
+
+def is_stub(function: Any) -> bool:
+    """Its body does nothing, or only raises NotImplementedError."""
+    return isinstance(function, FunctionType) and does_nothing(function.__code__)
+
+
+@lru_cache(maxsize=200)
+def does_nothing(code: CodeType) -> bool:
+    if set(code.co_names) - {"NotImplementedError"}:
+        return False
+    return all(isinstance(each, str | None) for each in code.co_consts) and operations(code) in STUB_OPERATIONS
+
+
+def is_fixed(value: Any) -> bool:
+    """A module, or a function that stores nothing."""
+    if isinstance(value, FunctionType) and value.__module__ == "__main__":
+        return not vars(value) and not value.__closure__
+    return isinstance(value, ModuleType) or (callable(value) and getattr(value, "__module__", "") != "__main__")
 
 
 def snapshot(value: Any) -> Any:
@@ -107,11 +172,8 @@ def snapshot(value: Any) -> Any:
 def describe(error: BaseException) -> Error:
     """The error, and the last line of the student's own code that it passed through."""
     found = Error(type(error).__name__, str(error)[:300].encode(errors="replace").decode())
-    own_globals = None
     for frame, number in traceback.walk_tb(error.__traceback__):
-        if own_globals is None and frame.f_globals.get("__name__") == "__main__":
-            own_globals = frame.f_globals
-        if frame.f_globals is own_globals and number:
+        if is_students(frame) and number:
             file = frame.f_code.co_filename
             found.line = linecache.getline(file, number).strip()[:200]
             found.place = f"{file}, line {number}" if file.startswith(("cell ", "the script")) else ""

@@ -1,8 +1,12 @@
 """The lesson's model and data: 50 synthetic points from UC Berkeley's Data 100, Spring 2020, lecture 13."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
+
+__all__ = ["Vector", "load_data", "model"]
 
 Vector = list[float] | np.ndarray
 
@@ -15,3 +19,9 @@ def load_data() -> tuple[np.ndarray, np.ndarray]:
 
 def model(w: Vector, x: np.ndarray) -> np.ndarray:
     return np.sin(w[0] * x + w[1])
+
+
+def provided() -> dict[str, Any]:
+    """What the lesson's first cells define. The grader has these even if those cells were deleted."""
+    x, y = load_data()
+    return dict(np=np, pd=pd, model=model, x=x, y=y)

@@ -1,56 +1,50 @@
 """Runs a question's public checks in the student's own Python, with Hypothesis searching and shrinking."""
 
 import contextlib
-import ctypes
-import threading
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import hypothesis
 from hypothesis import strategies as st
 
-from gdkit.calls import Observer, quietly
+from gdkit.calls import Observer, is_stub, time_limit
 from gdkit.checks import Case, Check, Question, Trial, worked_answers
 from gdkit.diagnosis import Mistake, diagnose
-from gdkit.feedback import Verdict, explained, verdicts
+from gdkit.feedback import NOT_ANSWERED, Verdict, explained, verdicts
+from gdkit.history import HISTORY, CannotCheck
+from gdkit.libraries import quietly, showing_nothing
+from gdkit.replay import require_that_the_grader_agrees
 from gdkit.strategies import SEARCH
 
 SECONDS_PER_CALL = 5
-
-
-class Timeout(Exception):
-    def __str__(self) -> str:
-        return f"it was still running after {SECONDS_PER_CALL} seconds or more"
 
 
 class Stop(BaseException):
     """Ends a search at once: shrinking an input that hangs would take minutes."""
 
 
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise Timeout in this thread. Unlike an alarm signal, this works on every system."""
-    target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Timeout)
-    timer = threading.Timer(seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-
-
-def run_public(question: Question, function: Callable[..., Any]) -> list[Verdict]:
+def run_public(question: Question, notebook: dict[str, Any]) -> list[Verdict]:
+    name, function = question.name, notebook.get(question.name)
+    HISTORY.require_latest_edit([name], notebook)
+    if name not in notebook or is_stub(function):
+        raise CannotCheck(f"{NOT_ANSWERED}. Fill in the function, run its cell, and check again.")
+    if not callable(function):
+        raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     observer = Observer(function, question.convention)
     runs: list[tuple[Check, list[Trial]]] = [(check, []) for check in question.checks]
-    with quietly():
+    with showing_nothing(notebook):
         with contextlib.suppress(Stop):
             for check, trials in runs:
                 search(question, check, observer, trials)
-        found = verdicts(question, runs)
-        if all(verdict.passed for verdict in found):
-            return found
         every_trial = [trial for _, trials in runs for trial in trials]
-        return explained(found, diagnose(question, every_trial, known_mistakes(question), observer.habits()))
+        finished = [t.case.packed for t in every_trial if not (t.outcome.error and t.outcome.error.is_fatal)]
+        footprint = observer.footprint(finished[:10], notebook)
+    HISTORY.require_latest_edit(footprint.names, notebook)
+    found = verdicts(question, runs)
+    if all(verdict.passed for verdict in found):
+        require_that_the_grader_agrees(question, runs, HISTORY)
+        return found
+    with quietly():
+        return explained(found, diagnose(question, every_trial, known_mistakes(question), footprint.habits))
 
 
 def search(question: Question, check: Check, observer: Observer, trials: list[Trial]) -> None:

@@ -9,9 +9,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from otter.test_files import GradingResults, TestFile
 
-from gdkit.bytecode import foreign_libraries, is_stub
-from gdkit.diagnosis.hints import HINTS
 from gdkit.feedback import NOT_ANSWERED, Verdict, public_summary
+from gdkit.history import HISTORY, CannotCheck
 from gdkit.live import run_public
 from gdkit.questions import question
 
@@ -22,16 +21,16 @@ class PublicChecks:
     def __init__(self, name: str) -> None:
         self.name = name
         self.found: dict[str, Verdict] = {}
+        self.obstacle = ""
 
     def require(self, check: str, notebook: dict[str, Any]) -> None:
-        function = notebook.get(self.name)
-        if self.name not in notebook or is_stub(function):
-            raise AssertionError(f"{NOT_ANSWERED}. Fill in the function, run its cell, and check again.")
-        if not callable(function):
-            raise AssertionError(f"`{self.name}` is no longer a function. Run the cell that defines it again.")
-        if foreign := foreign_libraries(function):
-            raise AssertionError(f"it uses {foreign[0]}, which the grader lacks. {HINTS['unavailable_library']}")
-        self.found = self.found or {each.name: each for each in run_public(question(self.name), function)}
+        if not self.found and not self.obstacle:
+            try:
+                self.found = {each.name: each for each in run_public(question(self.name), notebook)}
+            except CannotCheck as obstacle:
+                self.obstacle = str(obstacle)
+        if self.obstacle:
+            raise AssertionError(self.obstacle)
         if not self.found[check].passed:
             raise AssertionError("\n" + self.found[check].detail)
 
@@ -65,6 +64,7 @@ def this_notebook() -> str | None:
 
 
 if shell := get_ipython():
+    HISTORY.follow(shell)
     formatters = shell.display_formatter.formatters  # type: ignore[union-attr]
     for kind in (TestFile, GradingResults):
         formatters["text/plain"].for_type(kind, lambda results, page, cycle: page.text(as_text(results)))

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 import yaml
 
 from autograder.classroom.sources import Source, sources_in
+from autograder.grading.upload.files import CLUTTER, readable_name
 from autograder.problems import Problem
-from autograder.submission.files import CLUTTER, readable_name
 
 # The lookahead keeps out the names that Otter's export makes, such as hw_2026_01_31T10_00_00_000000.zip.
 CANVAS = re.compile(r"(?P<name>[^/]+?)(?P<late>_LATE|_late)?_(?!\d{4}_\d\d_\d\dT)(?P<id>\d+)_(?P<upload>\d+)_[^/]+")

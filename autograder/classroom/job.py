@@ -11,12 +11,12 @@ import msgspec
 
 from autograder.classroom.downloads import Entry, Upload
 from autograder.exam import Exam
+from autograder.grading.report import Report, decode_results, encode_results, fault
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade
+from autograder.grading.upload.files import DAMAGE, MEGABYTE, File
 from autograder.output import write_whole
 from autograder.problems import Problem
-from autograder.report import Report, decode_results, encode_results, fault
-from autograder.sandbox.client import Sandbox
-from autograder.scoring import grade
-from autograder.submission.files import DAMAGE, MEGABYTE, File
 from autograder.templating import render
 
 
@@ -91,7 +91,7 @@ class Job:
             stored = decode_results(result.read_bytes())
         except (FileNotFoundError, msgspec.MsgspecError):
             return None
-        return stored.report if stored.key == key and stored.report.status != "fault" and page.exists() else None
+        return stored.report if stored.key == key and stored.report.has_score and page.exists() else None
 
     def store(self, entry: Entry, report: Report, key: str) -> None:
         result, page = self.paths(entry)

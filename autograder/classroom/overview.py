@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autograder.classroom.downloads import Entry
 from autograder.classroom.gradebook import Row
+from autograder.grading.report import QuestionResult, Report
 from autograder.output import write_whole
-from autograder.report import QuestionResult, Report
 from autograder.settings import Settings
 from autograder.templating import render
 from gdkit.questions import NAMES
@@ -46,7 +46,7 @@ class Overview:
         counted = next((upload for upload in entry.uploads if upload.name == report.upload), entry.uploads[0])
         file = entry.name if counted is entry.uploads[0] else counted.name
         scores = {question.name: question.score for question in report.questions}
-        total = None if report.status == "fault" else report.score
+        total = report.score if report.has_score else None
         row = Row(file, entry.stem, entry.students, counted.is_late, scores, total, report.message or "Completed")
         self.rows.append(row)
         if reasons := reasons_to_look(entry, report):

@@ -12,8 +12,8 @@ from typing import Any
 
 from autograder.classroom.downloads import Entry
 from autograder.classroom.job import Job
+from autograder.grading.report import Report, fault
 from autograder.problems import Problem
-from autograder.report import Report, fault
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from autograder.submission.files import File, file_at, member_name, open_member, paths_in
+from autograder.grading.upload.files import File, file_at, member_name, open_member, paths_in
 
 
 @dataclass(frozen=True, slots=True)

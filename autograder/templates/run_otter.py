@@ -7,6 +7,6 @@ if __name__ == "__main__":
     source = Path(__file__).resolve().parent
     sys.path.insert(0, str(source / "files" / "gdlab_grader"))
 
-    from autograder.otter_results import run
+    from autograder.grading.otter_results import run
 
     run(source.parent, throwaway_container="--container" in sys.argv)

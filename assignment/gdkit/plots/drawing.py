@@ -9,8 +9,8 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from gdkit.bytecode import is_stub
-from gdkit.calls import describe, quietly
+from gdkit.calls import describe, is_stub
+from gdkit.libraries import quietly
 from gdkit.questions import NAMES
 
 Function = Callable[..., Any]

@@ -9,19 +9,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import TypeVar
 
 import msgspec
 import psutil
 
+from autograder.grading.sandbox.worker import Request
 from autograder.problems import Problem
 from autograder.settings import Limits
 
 T = TypeVar("T")
 
-TICK_SECONDS = 0.1
+TICK_SECONDS = 0.025
 # An answer that is slow on small inputs needs longer for large ones. One that hangs has earned nothing.
 SECONDS_EARNED_PER_SLOW_SECOND = 20
 MAX_REPLY_MB = 4
@@ -45,6 +47,9 @@ class Allowance:
     seconds: float
 
 
+decoder_for = cache(msgspec.msgpack.Decoder)
+
+
 class Sandbox:
     """Owns the server process. Use it in a `with` block."""
 
@@ -57,7 +62,9 @@ class Sandbox:
         self.lines = self.control.makefile("rb")
         options = (theirs.fileno(), limits.memory_mb, throwaway_container, allow_unconfined)
         paths = [os.path.abspath(entry) for entry in sys.path if entry]
-        start = f"import sys; sys.path[:] = {paths!a}; from autograder.sandbox.server import serve; serve{options}"
+        start = (
+            f"import sys; sys.path[:] = {paths!a}; from autograder.grading.sandbox.server import serve; serve{options}"
+        )
         needed = {k: v for k, v in os.environ.items() if k in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         with theirs:
@@ -110,7 +117,8 @@ class Worker:
         self.buffer = bytearray()
         self.received = 0
         self.cpu_seconds = 0.0
-        self.call_limit = sandbox.limits.seconds_per_call
+        self.call_seconds: float | None = None
+        self.finished_seconds = self.unsettled_seconds = 0.0
         # Sent before any student code runs, so silence is the grader's fault.
         if len(self.channel.recv(5, socket.MSG_WAITALL)) < 5:
             raise RuntimeError(f"a worker failed to start (status {self.end()})")
@@ -129,13 +137,13 @@ class Worker:
             self.channel.close()
         return self.status
 
-    def ask(self, request: tuple[Any, ...], count: int, kind: type[T], allowance: Allowance) -> Iterator[T]:
-        """Send a request and yield its `count` replies. Raises Stopped."""
+    def ask(self, request: Request[T], limits: Iterable[float], allowance: Allowance) -> Iterator[T]:
+        """Send a request, and yield one reply for each limit, which is the seconds that it may take. Raises Stopped."""
         unsent = memoryview(pickle.dumps(request))
-        decoder = msgspec.msgpack.Decoder(kind)
+        decode = decoder_for(request.reply_type).decode
         self.last_tick = time.monotonic()
-        for _ in range(count):
-            self.call_seconds = 0.0
+        for limit in limits:
+            self.call_seconds = None
             while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
                 try:
                     if unsent:
@@ -146,14 +154,27 @@ class Worker:
                     pass
                 except (ConnectionError, EOFError):
                     raise Stopped("Crash", self.cause_of_death()) from None
-                self.tick(allowance)
+                self.tick(limit, allowance)
             try:
-                reply = decoder.decode(self.buffer[4:end])
+                reply = decode(self.buffer[4:end])
             except (msgspec.MsgspecError, RecursionError, ValueError):
                 raise Stopped("Crash", "it wrote nonsense to the grader") from None
             del self.buffer[:end]
-            self.call_limit += SECONDS_EARNED_PER_SLOW_SECOND * self.call_seconds
+            self.finished_seconds += self.unsettled_seconds
+            self.unsettled_seconds = 0.0
             yield reply
+
+    def ask_once(self, request: Request[T]) -> T:
+        seconds = self.sandbox.limits.seconds_per_call
+        return next(self.ask(request, [seconds], Allowance(seconds)))
+
+    def begin_question(self, finished_seconds: float) -> None:
+        """The limit on results, and the time that slow calls earn, are each question's own."""
+        self.received, self.finished_seconds = 0, finished_seconds
+
+    def call_limits(self, count: int) -> Iterator[float]:
+        for _ in range(count):
+            yield self.sandbox.limits.seconds_per_call + SECONDS_EARNED_PER_SLOW_SECOND * self.finished_seconds
 
     def receive(self) -> None:
         if not (data := self.channel.recv(2**16)):
@@ -163,7 +184,7 @@ class Worker:
         if self.received > MAX_REPLY_MB * 2**20:
             raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
 
-    def tick(self, allowance: Allowance) -> None:
+    def tick(self, limit: float, allowance: Allowance) -> None:
         """Charge for computing and for sleeping, but not for waiting in line on a busy machine."""
         elapsed = time.monotonic() - self.last_tick
         if elapsed < TICK_SECONDS:
@@ -174,10 +195,12 @@ class Worker:
         self.cpu_seconds += computed
         is_waiting_in_line = process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         charge = computed if is_waiting_in_line else max(computed, min(elapsed, 2 * TICK_SECONDS))
-        self.call_seconds += charge
+        # A call's first tick covers the calls before it too.
+        self.call_seconds = 0.0 if self.call_seconds is None else self.call_seconds + charge
+        self.unsettled_seconds += charge
         allowance.seconds -= charge
-        if self.call_seconds > self.call_limit:
-            raise Stopped("Timeout", f"it was still running after {self.call_limit:.3g} seconds")
+        if self.call_seconds >= limit:
+            raise Stopped("Timeout", f"it was still running after {limit:.3g} seconds")
         if allowance.seconds < 0:
             raise Stopped("Timeout", "its calls together used up all the time that this question may take")
         sizes = []

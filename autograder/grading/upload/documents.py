@@ -6,12 +6,12 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
+from autograder.grading.upload.files import CLUTTER, DAMAGE, MEGABYTE, File, members
 from autograder.problems import Refusal
-from autograder.submission.files import CLUTTER, DAMAGE, MEGABYTE, File, members
 
 UPLOAD_INSTEAD = "Upload your .ipynb notebook, or the zip that its last cell makes."
 MAX_FILES = 20_000
@@ -30,6 +30,7 @@ class Document:
     name: str
     cells: list[tuple[str, str]]  # each code cell's place, such as "cell 7", and its source
     is_notebook: bool
+    python: tuple[int, int] | None = None  # the version that it last ran on
 
     @property
     def is_checkpoint(self) -> bool:
@@ -45,6 +46,7 @@ class Notebook(msgspec.Struct):
     """Outputs are left out, so that reading skips them and pictures cost no memory."""
 
     cells: list[Cell]
+    metadata: dict[str, Any] = {}
 
 
 def documents(files: Sequence[File], file_mb: int, problems: list[str]) -> Generator[Document, None, None]:
@@ -119,6 +121,7 @@ def read_document(name: str, stream: IO[bytes], kind: str) -> Document:
     encoding = json.detect_encoding(stream.read(4))
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, errors="replace")
+    python = None
     if kind == "script":
         cells = [("the script", text.read(MAX_CODE_CHARACTERS + 1))]
     else:
@@ -130,6 +133,8 @@ def read_document(name: str, stream: IO[bytes], kind: str) -> Document:
             raise TooMuchCode
         strict = HALF_A_CHARACTER.sub(rb"\\ufffd", NAN.sub(b"0", INFINITY.sub(b"0", utf8)))
         notebook = msgspec.json.decode(strict, type=Notebook)
+        if version := re.match(r"(\d)\.(\d+)", str(notebook.metadata.get("language_info", {}).get("version"))):
+            python = int(version[1]), int(version[2])
         cells = [
             (f"cell {number}", "".join(cell.source or ""))
             for number, cell in enumerate(notebook.cells, 1)
@@ -137,4 +142,4 @@ def read_document(name: str, stream: IO[bytes], kind: str) -> Document:
         ]
     if sum(len(source) for _, source in cells) > MAX_CODE_CHARACTERS:
         raise TooMuchCode
-    return Document(name, cells, kind == "notebook")
+    return Document(name, cells, kind == "notebook", python)

@@ -1,5 +1,6 @@
 """The result of grading one submission, which every route renders."""
 
+from platform import python_version
 from typing import Any, Literal
 
 import msgspec
@@ -40,8 +41,8 @@ class QuestionResult(Struct):
 
 
 class Report(Struct):
-    # "refused" is the student's to mend and scores 0. "fault" is the grader's and has no score.
-    status: Literal["graded", "refused", "fault"]
+    # "refused" is the student's to mend and scores 0. "fault" and "withheld" are the grader's, and have no score.
+    status: Literal["graded", "refused", "fault", "withheld"]
     questions: list[QuestionResult] = []
     message: str = ""
     graded_file: str = ""
@@ -57,8 +58,12 @@ class Report(Struct):
         return round(sum(question.possible for question in self.questions), 5)
 
     @property
+    def has_score(self) -> bool:
+        return self.status in ("graded", "refused")
+
+    @property
     def has_answers(self) -> bool:
-        return any(question.answered for question in self.questions)
+        return self.status == "withheld" or any(question.answered for question in self.questions)
 
     @property
     def preface(self) -> str:
@@ -71,15 +76,26 @@ def fault(cause: str) -> Report:
     return Report("fault", message=message)
 
 
-def to_gradescope(report: Report, show_hidden: bool) -> dict[str, Any]:
-    """The contents of results.json."""
+def withheld(graded_file: str, question: str, feature: str) -> Report:
+    message = (
+        f"The score is withheld: {question} uses {feature}, which the grader's Python {python_version()} lacks. "
+        "This is not the student's fault. Grade it with `gdlab grade --docker` or `otter grade`, which have "
+        "Python 3.14, or install gdlab on a newer Python."
+    )
+    return Report("withheld", message=message, graded_file=graded_file)
+
+
+def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
+    """The contents of results.json. Gradescope itself rejects one that has no score, and shows nothing of it."""
     document: dict[str, Any] = {
         "output": report.preface,
         "output_format": "text",
         "stdout_visibility": "hidden",
     }
-    if report.status == "fault":
-        return document | {"tests": [entry("Grader fault", report.message, "visible", status="failed")]}
+    if not report.has_score:
+        if needs_score or report.status == "fault":
+            document |= {"score": 0, "output": f"{report.message} The 0 is a placeholder, not a grade."}
+        return document | {"tests": [entry("Not graded yet", report.message, "visible", status="failed")]}
     public = "\n\n".join(question.public_feedback for question in report.questions)
     passed = all(check.passed for question in report.questions for check in question.checks if not check.hidden)
     later = "after_published" if show_hidden else "hidden"

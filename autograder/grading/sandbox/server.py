@@ -6,13 +6,13 @@ import signal
 import socket
 import sys
 
-from autograder.sandbox import worker
-from autograder.sandbox.confinement import Confinement
+from autograder.grading.sandbox import worker
+from autograder.grading.sandbox.confinement import Confinement
 
 
 def serve(control_fd: int, memory_mb: int, throwaway_container: bool, allow_unconfined: bool) -> None:
     control = socket.socket(fileno=control_fd)
-    worker.prepare()
+    state = worker.State()
     confinement = None
     try:
         confinement = Confinement(throwaway_container)
@@ -32,7 +32,7 @@ def serve(control_fd: int, memory_mb: int, throwaway_container: bool, allow_unco
                 os.dup2(1, 2)
                 if confinement:
                     confinement.lock_worker(memory_mb)
-                worker.work(channels[0])
+                worker.work(state, channels[0])
             finally:
                 os._exit(1)
         os.close(channels[0])

@@ -1,0 +1,76 @@
+"""What the student has run in this kernel."""
+
+import ast
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from gdkit.cells import CellReader, Statement
+
+
+class CannotCheck(Exception):
+    """The message says why the checks cannot speak for the grader."""
+
+
+@dataclass
+class Run:
+    """One run of one cell."""
+
+    place: str
+    source: str
+    seconds: float = 0
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return CellReader().read(self.place, self.source)
+
+
+class History:
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
+        self.before: dict[str, Any] = {}
+        self.started = 0.0
+
+    def follow(self, shell: Any) -> None:
+        self.notebook = shell.user_ns
+        for source in shell.history_manager.input_hist_raw:
+            self.add(source)
+        shell.events.register("pre_run_cell", self.before_cell)
+        shell.events.register("post_run_cell", self.after_cell)
+
+    def add(self, source: str) -> None:
+        self.runs.append(Run(f"cell [{len(self.runs)}]", source))
+
+    def before_cell(self, info: Any) -> None:
+        self.add(info.raw_cell)
+        self.before = {name: value for name, value in self.notebook.items() if callable(value)}
+        self.started = time.monotonic()
+
+    def after_cell(self, result: Any) -> None:
+        if not self.started or result is None:  # the cell that imported this module
+            return
+        self.runs[-1].seconds = time.monotonic() - self.started
+        if error := result.error_before_exec or result.error_in_exec:
+            for statement in self.runs[-1].statements:
+                if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
+                    self.note_failed_edit(statement.sets, error)
+
+    def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
+        for name in names:
+            if name in self.before and self.notebook.get(name) is self.before[name]:
+                message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+                self.failed_edits[name] = self.before[name], message
+
+    def require_latest_edit(self, names: Iterable[str], notebook: dict[str, Any]) -> None:
+        for name in names:
+            if name in self.failed_edits and self.failed_edits[name][0] is notebook.get(name):
+                raise CannotCheck(
+                    f"your last edit of `{name}` did not run ({self.failed_edits[name][1]}), so Python still has "
+                    "the version before it. Run the cell that defines it until it gives no error, and check again."
+                )
+
+
+HISTORY = History()

@@ -1,0 +1,167 @@
+"""Which libraries an answer may use. Those that only show things are replaced by stand-ins that do nothing."""
+
+import builtins
+import contextlib
+import dis
+import itertools
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdkit import data
+
+COMPUTING = frozenset({*sys.stdlib_module_names, "numpy", "pandas", "__main__"})
+SHOWING = frozenset(
+    {"gdkit", "otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "rich", "tqdm"}
+)
+PANDAS_SHOWING = ("style", "plot", "hist", "boxplot", "to_markdown", "to_latex")
+
+
+class Nothing:
+    """Accepts whatever is done to a figure."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") and name != "__version__":
+            raise AttributeError(name)
+        return NOTHING
+
+    def absorb(self, *arguments: Any, **options: Any) -> Any:
+        return NOTHING
+
+    __call__ = __getitem__ = __setitem__ = __setattr__ = __neg__ = __next__ = absorb
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = absorb
+    __all__ = ()
+
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        pass
+
+    def __mro_entries__(self, bases: object) -> tuple[type]:
+        return (ProgressBar,) if isinstance(self, Tqdm) else (Nothing,)
+
+    def __format__(self, spec: str) -> str:
+        return ""
+
+    def __iter__(self) -> Iterator[Any]:
+        """As many as are being unpacked, as in `figure, (left, right) = plt.subplots(1, 2)`."""
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        return iter([NOTHING] * count if dis.opname[operation] == "UNPACK_SEQUENCE" else [])
+
+
+NOTHING = Nothing()
+
+
+class ProgressBar(Nothing):
+    n = 0
+
+    def __init__(self, iterable: Iterable[Any] = (), *arguments: Any, **options: Any) -> None:
+        vars(self)["iterable"] = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.iterable)
+
+    def __len__(self) -> int:
+        return len(self.iterable)
+
+    write = pandas = Nothing.absorb
+
+
+class Tqdm(Nothing):
+    """The package, each module in it, and the class, which share their names."""
+
+    def __getattr__(self, name: str) -> Any:
+        loops: dict[str, Any] = dict(
+            trange=range, tnrange=range, tenumerate=enumerate, tzip=zip, tmap=map, product=itertools.product
+        )
+        if name in loops:
+            return lambda *arguments, **options: ProgressBar(loops[name](*arguments))
+        return super().__getattr__(name) and self
+
+    __call__ = ProgressBar
+    __all__ = ("tqdm", "trange")  # type: ignore[assignment]
+
+
+class Gdkit(Nothing):
+    """The lesson's data are real, and its pictures are not."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(data, name) if name in data.__all__ else self if name == "data" else super().__getattr__(name)
+
+    __all__ = (*data.__all__, "plots")  # type: ignore[assignment]
+
+
+def stand_in(library: str) -> Any:
+    return Tqdm() if library == "tqdm" else Gdkit() if library == "gdkit" else NOTHING
+
+
+_real_import = builtins.__import__
+
+
+def limited_import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    if sys._getframe(1).f_globals.get("__name__") == "__main__" and fromlist != []:  # C code passes a list
+        library = name.partition(".")[0]
+        if library in SHOWING:
+            return stand_in(library)
+        if library not in COMPUTING:
+            raise ModuleNotFoundError(f"the grader has no module named {library!r}", name=library)
+    return _real_import(name, globals, locals, fromlist, level)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """An answer is called hundreds of times, so hide what it prints and the warnings that it causes."""
+    with contextlib.ExitStack() as stack:
+        nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="ignore"))
+        stack.enter_context(contextlib.redirect_stdout(nowhere))
+        stack.enter_context(contextlib.redirect_stderr(nowhere))
+        stack.enter_context(np.errstate(all="ignore"))
+        stack.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("ignore")
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
+        yield
+
+
+@contextlib.contextmanager
+def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+    before = vars(owner).get(name, NOTHING)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        delattr(owner, name) if before is NOTHING else setattr(owner, name, before)
+
+
+@contextlib.contextmanager
+def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
+    """Puts the stand-ins in place of what this notebook has imported, and of what it imports meanwhile."""
+    real = {}
+    for name, value in list(notebook.items()):
+        is_module = isinstance(value, ModuleType)
+        home = value.__name__ if is_module else str(getattr(value, "__module__", ""))
+        library = home.partition(".")[0]
+        if library in SHOWING and home != data.__name__ and name != "get_ipython":
+            real[name] = value
+            is_package = home == library and is_module
+            own_name = str(getattr(value, "__name__", "")).rpartition(".")[2]
+            notebook[name] = stand_in(library) if is_package else getattr(stand_in(library), own_name, NOTHING)
+    with contextlib.ExitStack() as stack:
+        stack.callback(notebook.update, real)
+        stack.enter_context(quietly())
+        stack.enter_context(replaced(builtins, "__import__", limited_import))
+        stack.enter_context(replaced(builtins, "display", NOTHING))
+        for table, method in itertools.product((pd.DataFrame, pd.Series), PANDAS_SHOWING):
+            stack.enter_context(replaced(table, method, NOTHING))
+        for table, method in itertools.product((pd.DataFrame, pd.Series), ("apply", "map")):
+            stack.enter_context(replaced(table, f"progress_{method}", getattr(table, method)))  # as tqdm adds
+        yield

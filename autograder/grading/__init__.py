@@ -1,0 +1,1 @@
+"""From one upload to one report."""

@@ -1,0 +1,120 @@
+"""Finds the reading of a notebook in which each answer earns most.
+
+One worker runs the whole notebook and tries every answer. That settles those that pass. Each of the others gets
+workers of its own, where no other answer has been tried, until a reading passes or none is left.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from autograder.exam import Exam
+from autograder.grading.attempt import Attempt
+from autograder.grading.budget import Budget
+from autograder.grading.loading import Loaded, Loader, Reading
+from autograder.grading.sandbox.client import Allowance, Sandbox
+
+PUBLIC, FINAL = 0, 1
+MAX_READINGS = 60  # for one question
+
+
+class Readings:
+    def __init__(self, cells: Sequence[tuple[str, str]], names: Sequence[str], exam: Exam, sandbox: Sandbox) -> None:
+        self.names, self.exam = names, exam
+        self.loader = Loader(cells, names, sandbox)
+        self.whole = Reading(len(self.loader.statements))
+        seconds = sandbox.limits.seconds_per_submission
+        self.loading_time = Allowance(0.1 * seconds)
+        self.waiting_time = Budget(0.15 * seconds, names)
+        # Kept apart, so that nothing hidden can sway what a student sees before publication.
+        self.calling_time = Budget(0.25 * seconds, names), Budget(0.5 * seconds, names)
+        self.alone: dict[tuple[str, Reading], Attempt] = {}
+        with self.loaded(self.whole) as loaded:
+            self.together = {name: Attempt(name, exam, loaded) for name in names}
+            for budget in self.calling_time:
+                for name, attempt in self.together.items():
+                    with budget.spend(name) as allowance:
+                        stage = attempt.run_next_stage(allowance)
+                    if loaded.put_aside:
+                        attempt.inspect(stage)
+
+    @contextmanager
+    def loaded(self, reading: Reading, name: str = "") -> Iterator[Loaded]:
+        if reading.awaited:
+            with self.waiting_time.spend(name) as allowance:
+                loaded = self.loader.load(reading, allowance)
+        else:
+            loaded = self.loader.load(reading, self.loading_time)
+        try:
+            yield loaded
+        finally:
+            if loaded.worker:
+                loaded.worker.end()
+
+    def best(self, name: str, stage: int) -> Attempt:
+        """Settle every PUBLIC stage before any FINAL one, whose readings are chosen by hidden results."""
+        together = self.together[name]
+        is_sound = not together.slow_needs(stage)
+        if is_sound and together.stages[stage].passed:
+            return together
+        attempts = []
+        for attempt in itertools.islice(self.attempts(name, stage), MAX_READINGS):
+            if attempt.stages[stage].passed:
+                return attempt
+            attempts.append(attempt)
+        return max([*attempts, together] if is_sound else attempts, key=lambda attempt: self.merit(attempt, stage))
+
+    def merit(self, attempt: Attempt, stage: int) -> tuple[float, bool, int, int]:
+        """The points, and then how much there is to tell the student."""
+        points = self.exam.settings.points[attempt.question.name]
+        earned = sum(points[verdict.name] for verdict in attempt.stages[stage].verdicts if verdict.passed)
+        returned = sum(not trial.outcome.error for trial in attempt.stages[stage].trials)
+        return earned, bool(attempt.definitions), returned, len(attempt.missed(attempt.stages[stage]))
+
+    def attempts(self, name: str, stage: int) -> Iterator[Attempt]:
+        """The likeliest first."""
+        together = self.together[name]
+        if not together.definitions and not together.slow_needs(stage):
+            return
+        stops = list(dict.fromkeys([*self.loader.stops(name), self.whole.stop]))
+        tried: list[Attempt] = []
+        for stop in stops:
+            is_known = not together.slow_needs(stage) and any(behave_alike(each, together, stage) for each in tried)
+            if stop != self.whole.stop or not is_known:
+                tried.append(self.patient_attempt(name, Reading(stop), stage))
+                yield tried[-1]
+        may_be_strict = any(step.is_below_failure for step in self.loader.whole_steps.values())
+        may_be_tidy = any(attempt.stages[stage].is_untidy for attempt in tried)
+        for strict, tidy in [(False, True), (True, False), (True, True)]:
+            if (may_be_strict or not strict) and (may_be_tidy or not tidy):
+                for stop in stops:
+                    yield self.patient_attempt(name, Reading(stop, strict=strict, tidy=tidy), stage)
+
+    def patient_attempt(self, name: str, reading: Reading, stage: int) -> Attempt:
+        """Waits for the slow statements that the answer may need, as long as there is time."""
+        attempt = self.attempt(name, reading)
+        while needs := attempt.slow_needs(stage) - reading.awaited:
+            reading = replace(reading, awaited=reading.awaited | needs)
+            patient = self.attempt(name, reading)
+            if not patient.loaded.worker:
+                break
+            attempt = patient
+        return attempt
+
+    def attempt(self, name: str, reading: Reading) -> Attempt:
+        if (name, reading) not in self.alone:
+            with self.loaded(reading, name) as loaded:
+                attempt = self.alone[name, reading] = Attempt(name, self.exam, loaded)
+                for budget in self.calling_time:
+                    with budget.spend(name) as allowance:
+                        stage = attempt.run_next_stage(allowance)
+                    if loaded.put_aside or not stage.passed:
+                        attempt.inspect(stage)
+        return self.alone[name, reading]
+
+
+def behave_alike(one: Attempt, other: Attempt, stage: int) -> bool:
+    """The same definition, and the same result for every case."""
+    outcomes = [[trial.outcome for trial in attempt.stages[stage].trials] for attempt in (one, other)]
+    return one.definitions == other.definitions and outcomes[0] == outcomes[1]

@@ -1,0 +1,79 @@
+"""Many ways to write an answer, each really run and checked in IPython, and then graded."""
+
+import json
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+import tomllib
+
+from autograder import handout
+from support import RIGHT, cells, result_of, run, with_first_line
+
+HERE = Path(__file__).parent
+LESSON = [cell.source for cell in nbformat.reads(handout.notebook({}), 4).cells if cell.cell_type == "code"]
+GIVEN = LESSON[:3]
+
+
+def cells_of(style):
+    check = f'grader.check("{style["question"]}")'
+    return [*GIVEN, *style["cells"], check, *style.get("later", []), *[check] * ("later" in style)]
+
+
+def in_ipython(*jobs):
+    done = run(sys.executable, HERE / "in_ipython.py", input=json.dumps(jobs), check=True)
+    return list(map(json.loads, done.stdout.splitlines()))
+
+
+@pytest.mark.parametrize("part", [0, 1, *(pytest.param(k, marks=pytest.mark.thorough) for k in (2, 3))])
+def test_the_grade_is_what_the_notebook_showed(part, grade):
+    first, second = (list(tomllib.loads(file.read_text()).items()) for file in sorted(HERE.glob("styles/*.toml")))
+    styles = dict([first, second[::6], second[1::2], second[2::6] + second[4::6]][part])
+    shown = in_ipython(*[(style["question"], cells_of(style)) for style in styles.values()])
+    problems = {}
+    for (name, style), checks in zip(styles.items(), shown, strict=True):
+        report = grade(cells(*cells_of(style)[: -1 if "later" in style else None], python="3.13.0"))
+        if report.status == "withheld" and style["verdict"] == "newer":
+            continue
+        result = result_of(report, style["question"])
+        is_full = result.score == result.possible
+        was_promised = any(check["passed"] for check in checks)
+        passed_public = all(check.passed for check in result.checks if not check.hidden)
+        if is_full != {"less": False, "agree": is_full}.get(style["verdict"], True):
+            problems[name] = f"should be {style['verdict']}: {result.feedback}"
+        elif was_promised and not passed_public:
+            problems[name] = f"the check promised more: {result.feedback}"
+        elif style["verdict"] == "full" and not was_promised:
+            problems[name] = f"the check refused it: {checks[-1]['text']}"
+        elif max(check["printed"] for check in checks) > 5000:
+            problems[name] = "the check flooded the output"
+    assert not problems, "\n\n".join(f"{name}: {problem[:600]}" for name, problem in problems.items())
+
+
+def test_the_check_names_what_stands_in_its_way():
+    uses_two = RIGHT["gradient"].replace("-2 *", "-two() *")
+    notebooks = {
+        "last edit of `gradient` did not run (SyntaxError": [RIGHT["gradient"], "def gradient(w, x, y):\n  return ("],
+        "last edit of `two` did not run (ZeroDivisionError": [
+            "def two(): return 2",
+            uses_two,
+            "1/0\ndef two(): return 3",
+        ],
+        "no module named 'scipy'": ["from scipy.special import comb", "K = comb(2, 1)", "two = lambda: K", uses_two],
+        "no module named 'mine'": ["%%writefile mine.py\ntwo = lambda: 2", "from mine import two", uses_two],
+        "k.txt": ["!echo 2 > k.txt", "K = np.loadtxt('k.txt')", "two = lambda: K", uses_two],
+        "4 of 4": ["def gradient(", "import scipy", RIGHT["gradient"] + "\n    raise NotImplementedError"],
+        "no module named 'sympy'": [with_first_line("gradient", "import sympy")],
+    }
+    shown = in_ipython(*[("gradient", cells_of(dict(question="gradient", cells=each))) for each in notebooks.values()])
+    for due, [check] in zip(notebooks, shown, strict=True):
+        assert due in check["text"]
+
+
+def test_a_check_does_not_repeat_what_the_student_did_to_their_files(tmp_path):
+    log = tmp_path / "log.txt"
+    append = f"with open({str(log)!r}, 'a') as file: file.write('once')\nimport os; os.system('echo more >> {log}')"
+    [[check]] = in_ipython(("gradient", cells_of(dict(question="gradient", cells=[append, RIGHT["gradient"]]))))
+    assert check["passed"]
+    assert log.read_text() == "oncemore\n"
