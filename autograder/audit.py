@@ -10,8 +10,8 @@ import solutions
 from autograder.exam import Exam
 from autograder.grading.report import QuestionResult
 from autograder.grading.sandbox.client import Sandbox
-from autograder.grading.scoring import grade_document
-from autograder.grading.upload.documents import Document
+from autograder.grading.scoring import grade_notebook
+from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem
 from gdkit.questions import NAMES
 
@@ -47,8 +47,8 @@ def read_answers(paths: Iterable[Path]) -> Iterator[Answer]:
 
 
 def grade_answer(answer: Answer, exam: Exam, sandbox: Sandbox) -> QuestionResult:
-    document = Document(str(answer), [("cell 1", answer.source)], True, sys.version_info[:2])
-    return grade_document(document, [answer.question], exam, sandbox).questions[0]
+    notebook = Notebook(str(answer), [("cell 1", answer.source)], python=sys.version_info[:2])
+    return grade_notebook(notebook, [answer.question], exam, sandbox).questions[0]
 
 
 @dataclass

@@ -63,33 +63,23 @@ def build(out: Path, config: Path | None) -> None:
 @click.option("--out", type=FOLDER, required=True, help="Where to write the results.")
 @click.option("--canvas", type=FILE, help="A gradebook exported from Canvas, to make a file to import.")
 @click.option("--assignment", help="The title or id of this assignment's column in that gradebook.")
+@click.option("--overwrite", is_flag=True, help="Let imports replace grades that are there. Never an EX.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), help="Submissions at a time  [default: all cores]")
 @click.option("--autograder", "-a", type=FILE, help="Use the settings and inputs of this autograder.zip.")
 @config_option
 @unconfined_option
-def grade(
-    paths: tuple[Path, ...],
-    out: Path,
-    canvas: Path | None,
-    assignment: str | None,
-    jobs: int | None,
-    autograder: Path | None,
-    config: Path | None,
-    allow_unconfined: bool,
-) -> None:
-    """Grade files, folders, or a download from Canvas, Moodle or Gradescope.
+def grade(jobs: int | None, autograder: Path | None, config: Path | None, **options: Any) -> None:
+    """Grade files, folders, or a download from a learning platform.
 
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
-    from autograder.classroom import grade_class
-    from autograder.classroom.canvas import read_gradebook
+    from autograder.classroom import Options, grade_class
 
     if autograder and config:
         raise Problem("--autograder brings its own settings, so it cannot go with --config.")
-    gradebook = read_gradebook(canvas, assignment) if canvas else None
     exam = read_exam(autograder) if autograder else draw_exam(load_settings(config))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    summary, faults = grade_class(paths, out, exam, jobs or cores, allow_unconfined, gradebook)
+    summary, faults = grade_class(exam, Options(jobs=jobs or cores, **options))
     click.echo(summary)
     sys.exit(GRADER_FAULT if faults else 0)
 

@@ -9,9 +9,7 @@ import time
 import psutil
 import pytest
 
-from autograder.classroom import grade_class, job
-from autograder.classroom.canvas import read_gradebook
-from autograder.classroom.downloads import find_entries
+from autograder.classroom import Options, canvas, grade_class, job
 from autograder.grading.report import decode_results
 from autograder.problems import Problem
 from support import BIN, HALVED_GRADIENT, RIGHT, ROOT, cells, gdlab, notebook, table, with_first_line, write, zipped
@@ -59,11 +57,15 @@ GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (4),Gradient Des
 
 @pytest.fixture
 def graded(exam, tmp_path):
-    def run(*paths, gradebook=None):
-        book = gradebook and read_gradebook(write(tmp_path, {"book.csv": gradebook}) / "book.csv", None)
-        return grade_class(paths, tmp_path / "out", exam, 2, True, book)
+    def run(*paths, gradebook=None, **options):
+        book = gradebook and write(tmp_path, {"book.csv": gradebook}) / "book.csv"
+        return grade_class(exam, Options(paths, tmp_path / "out", 2, True, book, **options))
 
     return run
+
+
+def read_gradebook(path, assignment):
+    return canvas.read_gradebook(path, assignment, "Gradient descent")
 
 
 def totals(out):
@@ -129,10 +131,11 @@ def test_gradescope_students_are_matched_by_id_or_email(graded, tmp_path):
         GRADEBOOK.replace("\n", "\r\n").encode("utf-8-sig"),
         GRADEBOOK.encode("cp1252"),
         GRADEBOOK.replace(", ", "_").replace(",", "\t").replace("_", ", ").encode("utf-16"),
+        GRADEBOOK.replace("Points Possible", "Points\xa0Possible"),
         "sep=;\n" + GRADEBOOK.replace(", ", "_").replace(",", ";").replace("_", ", ").replace(".00", ",00"),
         "Course 101\n\n" + GRADEBOOK.replace(",101,", ",101.0,").replace("50.00", "5.00E+01") + ",,,,,,,\n",
     ],
-    ids=["UTF-8 with a mark", "code page", "Unicode text", "semicolons", "title and empty rows"],
+    ids=["UTF-8 with a mark", "code page", "Unicode text", "no-break space", "semicolons", "title and empty rows"],
 )
 def test_a_gradebook_that_has_been_through_excel(saved, tmp_path):
     write(tmp_path, {"clean.csv": GRADEBOOK, "saved.csv": saved})
@@ -142,7 +145,7 @@ def test_a_gradebook_that_has_been_through_excel(saved, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (",101,", ",1.01E+02,", "line 4: the ID"),
+        (",101,", ",1.01E+02,", "row 4: the ID"),
         ("Gradient Descent", "Homework", "--assignment"),
         ("Student,", "Name,", "headings"),
     ],
@@ -170,19 +173,6 @@ def test_files_with_one_name_are_kept_apart(graded, tmp_path):
         len({row["file"] for row in rows}) == len({path.name.lower() for path in tmp_path.glob("out/results/*")}) == 4
     )
     assert sorted(float(row["total_points_earned"]) for row in rows) == [0, 18, 87, 100]
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["hw_2026_01_31T10_00_00_1.zip", "hw_2026_02_01T10_00_00_2.zip"],
-        ["hw_1_2_ana.ipynb", "hw_1_2_bo.ipynb"],
-        ["a/hw.ipynb", "b/hw.ipynb"],
-    ],
-)
-def test_different_students_are_never_merged(names, tmp_path):
-    entries = find_entries([write(tmp_path / "all", dict.fromkeys(names, FULL))], tmp_path / "out")
-    assert [entry.students for entry in entries] == [(), ()]
 
 
 def test_accents_in_an_ascii_locale(tmp_path):
@@ -244,3 +234,57 @@ def test_an_interrupted_run_loses_nothing_and_leaves_nothing_running(how, tmp_pa
 def test_results_of_format_1_still_open():
     stored = decode_results((ROOT / "tests/stored/results_format_1.json").read_bytes())
     assert (stored.format, stored.report.score, stored.report.questions[4].label) == (1, 5, "half_size")
+
+
+def test_an_import_spares_excused_students_and_other_grades(graded, tmp_path):
+    book = GRADEBOOK.replace("A,9,,", "A,9,EX,").replace("A,8,,", "A,8,49.00,").replace("B,7,,", "B,7,50.00,")
+
+    def imported(**options):
+        summary, _ = graded(write(tmp_path / "all", CANVAS), gradebook=book, **options)
+        return summary, [row["ID"] for row in table(tmp_path / "out/canvas_import.csv")[1:]]
+
+    summary, ids = imported()
+    assert ids == ["103"]
+    assert "excused: Sample, Ána" in summary and "already 49.00, not 43.5" in summary
+    assert imported(overwrite=True)[1] == ["102", "103"]
+
+
+def test_only_those_who_did_not_submit_are_said_not_to_have(graded, tmp_path):
+    book = "LastName,FirstName,ID,Section,Gradient descent (5)\n    Points Possible,,,,10\n"
+    book += "Sample,Ana,101,A,\nSample,Bo,102,A,\nSample,Cy,103,A,\nStudent,Test,999,A,\n"
+    folder = write(tmp_path / "all", {"sampleana_101_7001_hw.ipynb": HALF, "samplebo_LATE_102_link.html": "<html>"})
+    summary, faults = graded(folder, gradebook=book)
+    assert (tmp_path / "out/canvas_import.csv").read_text().splitlines()[2:] == ["Sample,Ana,101,A,8.7"]
+    assert [line for line in summary.splitlines() if "Did not" in line] == ["Did not submit: Sample, Cy (ID 103)"]
+    assert "text or a link: Sample, Bo" in summary and faults == 0
+    (folder / "sampleana_101_7001_hw.ipynb").rename(folder / "team7_101_7001_hw.ipynb")
+    assert "may be in a group: Sample, Cy" in graded(folder, gradebook=book)[0]
+
+
+def test_a_later_scrap_does_not_beat_the_notebook(graded, tmp_path):
+    graded(write(tmp_path / "all", CANVAS | {"sampleána_101_7009_scratch.py": HALVED_GRADIENT}))
+    assert totals(tmp_path / "out")["sampleána", "101"] == 100
+
+
+def test_a_rerun_on_other_paths_leaves_only_its_own_to_hand_back(graded, tmp_path):
+    out = tmp_path / "out"
+    write(tmp_path, {"a/hw.ipynb": FULL, "a/gone.ipynb": FULL, "b/hw.ipynb": HALF})
+    graded(tmp_path / "a", gradebook=GRADEBOOK)
+    write(out, {"feedback/gone.html": "typed by a person", "feedback/notes.txt": "mine"})
+    graded(tmp_path / "b")
+    assert sorted(path.name for path in out.glob("[fr]*/*")) == ["hw.html", "hw.json", "notes.txt"]
+    assert "87 of 100" in (out / "feedback/hw.html").read_text()
+    assert not (out / "canvas_import.csv").exists()
+    assert [path.read_text() for path in out.glob("earlier/feedback/*")] == ["typed by a person"]
+    assert "(2 kept" in graded(tmp_path / "a")[0]
+    graded(tmp_path / "b", tmp_path / "a")
+    assert "100 of 100" in (out / "feedback/hw.html").read_text()
+
+
+def test_every_file_is_graded_or_accounted_for(graded, tmp_path):
+    folder = write(tmp_path / "all", {"a/hw.ipynb": FULL, "a/photo.png": "", "README.md": "Hello", "marks.csv": ""})
+    write(folder, {"b.md": f"```python\n{RIGHT['gradient']}\n```\n"})
+    (folder / "linked.ipynb").symlink_to(folder / "a/hw.ipynb")
+    summary, _ = graded(folder)
+    assert "Graded 2 of 2" in summary and "linked.ipynb" in summary
+    assert all(name in (tmp_path / "out/report.html").read_text() for name in ("photo.png", "README.md", "marks.csv"))

@@ -115,16 +115,14 @@ def run_all(built, folder, notebook):
         shutil.copy(notebook, folder / handout.NOTEBOOK)
     document = nbformat.read(folder / handout.NOTEBOOK, 4)
     document.cells.insert(0, nbformat.v4.new_code_cell(ON_ITS_OWN))
-    # With no browser to save the notebook, the export would wait ten seconds for one.
-    document.cells[-1].source = document.cells[-1].source.replace("force_save=True", "force_save=False")
     NotebookClient(document, resources={"metadata": {"path": folder}}).execute()
-    assert len(list(folder.glob("*.zip"))) == 1
     return document, [output for cell in document.cells for output in cell.get("outputs", [])]
 
 
 def test_run_all_on_the_blank(built, tmp_path):
     _, outputs = run_all(built, tmp_path, None)
     text = json.dumps(outputs)
+    assert "No zip was made" in text and not list(tmp_path.glob("*.zip"))
     assert text.count("This picture needs") == PICTURES
     assert "This picture needs gradient_descent and gradient and avg_sq_loss." in text
     assert all(f"{name}: not answered yet" in text for name in NAMES)
@@ -141,6 +139,7 @@ def test_run_all_on_the_solution(built, tmp_path):
     ]
     assert len(figures) == PICTURES + 1
     assert [output for output in outputs if output.output_type == "stream"] == []
+    assert "answers 10 of 10 questions. 10 pass" in str(outputs[-1])
     assert "✗" not in str(outputs)
     assert len(nbformat.writes(document).encode()) < 3e6
     for figure in figures:

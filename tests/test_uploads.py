@@ -1,10 +1,14 @@
 """Files as students really hand them in."""
 
 import json
+import textwrap
 
+import jupytext
+import nbformat
 import pytest
 
 from autograder import handout
+from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import MEGABYTE, files_in
 from support import HALVED_GRADIENT, RIGHT, cells, lost, notebook, zipped
 
@@ -34,6 +38,17 @@ GRADED = {
     "whole handout": {"hw.zip": zipped(HANDOUT | {"mine.ipynb": FILLED, ".venv/numpy.py": HALVED_GRADIENT})},
     "two copies": {"a.ipynb": FILLED, "b.ipynb": notebook("print('more')")},
     "a pasted log": {"hw.ipynb": notebook("Epoch 3: loss (high\n%s done?\n" * 10_000)},
+    "format 3": {"hw.ipynb": nbformat.writes(nbformat.reads(FILLED, 4), 3)},
+    "Markdown notebook": {"hw.md": jupytext.writes(nbformat.reads(FILLED, 4), "md")},
+    "MyST notebook": {"hw.md": jupytext.writes(nbformat.reads(FILLED, 4), "myst"), "README.md": "# Notes"},
+    "Colab's script": {"hw.py": "# %%time\n" + textwrap.indent(SCRIPT + "\n", "# ", bool)},
+    "folder with an environment and an older export": {
+        "hw.zip": zipped(
+            {"hw/hw.ipynb": FILLED, "hw/hw_handin.zip": zipped({"hw.ipynb": OLDER}), "hw/env/pyvenv.cfg": ""}
+            | {f"hw/env/lib/{k}.py": "x = 1" for k in range(20_001)}
+        )
+    },
+    "beside a scrap": {"hw.ipynb": FILLED, "scratch.ipynb": cells(HALVED_GRADIENT)},
     "with a PDF": {"hw.ipynb": FILLED, "hw.pdf": "%PDF-1.4"},
     "with modules": {
         "hw.ipynb": FILLED,
@@ -46,6 +61,7 @@ GRADED = {
 
 REFUSED = {
     "cut off": ({"hw.ipynb": FILLED[:900]}, "cut off"),
+    "merge conflict": ({"hw.ipynb": FILLED.replace("\n", "\n<<<<<<< HEAD\n=======\n>>>>>>> main\n", 1)}, "conflict"),
     "empty": ({"hw.ipynb": ""}, "empty"),
     "web page": ({"hw.ipynb": "\n<!DOCTYPE html><html>"}, "a web page"),
     "PDF": ({"hw.pdf": "%PDF-1.4"}, "a PDF"),
@@ -54,7 +70,7 @@ REFUSED = {
     "cut-off zip": ({"hw.zip": zipped({"hw.ipynb": FILLED})[:500]}, "cut off"),
     "damaged beside the blank": ({"hw.ipynb": FILLED[:900], "blank.ipynb": HANDOUT[handout.NOTEBOOK]}, "cut off"),
     "two notebooks": ({"a.ipynb": FILLED, "b.ipynb": OLDER}, "a.ipynb and b.ipynb hold different answers"),
-    "too much code": ({"hw.ipynb": cells("#" * 1_000_001)}, "1,000,000 characters"),
+    "too much code": ({"hw.ipynb": cells("#" * 5_000_001)}, "5,000,000 characters"),
     "too many cells": ({"hw.ipynb": cells(*[""] * 20_001)}, "20,000 cells"),
     "too many notebooks": ({f"{k}.ipynb": cells() for k in range(51)}, "over 50 notebooks"),
 }
@@ -91,9 +107,18 @@ def test_zips_within_zips_have_an_end(grade):
     assert "levels of zips" in grade({"hw.zip": upload}).message
 
 
-def test_links_are_not_followed(tmp_path):
+def test_links_are_not_followed(tmp_path, exam, sandbox):
     (tmp_path / "solution.ipynb").write_text(FILLED)
     (tmp_path / "upload").mkdir()
     (tmp_path / "upload/hw.ipynb").symlink_to(tmp_path / "solution.ipynb")
     (tmp_path / "upload/up").symlink_to(tmp_path)
-    assert files_in(tmp_path / "upload") == []
+    assert "links are not followed" in grade_files(files_in(tmp_path / "upload"), exam, sandbox).message
+
+
+@pytest.mark.parametrize("kind", ["markdown", "raw"])
+def test_an_answer_in_a_text_cell_is_pointed_out(kind, grade):
+    document = json.loads(FILLED)
+    document["cells"][4]["cell_type"] = kind
+    report = grade(json.dumps(document))
+    assert lost(report) == {"gradient"}
+    assert "cell 5, a Markdown or raw cell" in report.questions[4].public_feedback

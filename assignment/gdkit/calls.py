@@ -1,7 +1,6 @@
 """Calls an answer and records what happened, as plain data."""
 
 import contextlib
-import dis
 import linecache
 import pickle
 import sys
@@ -9,14 +8,13 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gdkit.bytecode import Habits, habits, stored_sizes
-from gdkit.cells import names_in
+from gdkit.cells import does_nothing, names_in
 from gdkit.formulas import built
 from gdkit.values import collect, plain, show_argument
 
@@ -133,24 +131,8 @@ def is_students(frame: FrameType) -> bool:
     return frame.f_globals.get("__name__") == "__main__"
 
 
-def operations(code: CodeType) -> list[str]:
-    return [step.opname for step in dis.get_instructions(code) if step.opname != "NOP"]
-
-
-STUB_BODIES = ("pass", "raise NotImplementedError", "raise NotImplementedError()", "raise NotImplementedError('')")
-STUB_OPERATIONS = [operations(compile(f"def f(): {body}", "", "exec").co_consts[0]) for body in STUB_BODIES]
-
-
 def is_stub(function: Any) -> bool:
-    """Its body does nothing, or only raises NotImplementedError."""
     return isinstance(function, FunctionType) and does_nothing(function.__code__)
-
-
-@lru_cache(maxsize=200)
-def does_nothing(code: CodeType) -> bool:
-    if set(code.co_names) - {"NotImplementedError"}:
-        return False
-    return all(isinstance(each, str | None) for each in code.co_consts) and operations(code) in STUB_OPERATIONS
 
 
 def is_fixed(value: Any) -> bool:

@@ -3,13 +3,14 @@
 import __future__
 
 import ast
+import dis
 import marshal
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 
 SCRIPT = "the script"  # the place of code that is not in cells
@@ -46,6 +47,24 @@ class Statement:
         value = self.node.value if isinstance(self.node, ast.Assign) else self.node
         kinds = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Lambda, ast.Constant, ast.Name)
         return isinstance(value, kinds)
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The notebook's names that it uses, now or when called."""
+        names = {node.id for node in ast.walk(self.node or ast.Pass()) if isinstance(node, ast.Name)}
+        return self.mentions & names
+
+    @cached_property
+    def meaning(self) -> str:
+        """Equal for the same code, whatever its comments and layout."""
+        return ast.dump(self.node) if self.node else self.source
+
+    @cached_property
+    def is_stub(self) -> bool:
+        if not isinstance(self.node, ast.FunctionDef):
+            return False
+        bodies = [each for each in marshal.loads(self.code).co_consts if isinstance(each, CodeType)]
+        return does_nothing(bodies[-1])
 
 
 def statements_in(cells: Iterable[tuple[str, str]]) -> list[Statement]:
@@ -236,3 +255,33 @@ def needed_by(names: Iterable[str], variables: Iterable[str], skipped: Iterable[
             needed.append(statement)
             wanted |= statement.mentions
     return needed[::-1]
+
+
+def reached_from(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
+    """The statements that set these names, and those that set what they read, and so on."""
+    wanted, count = set(names), -1
+    while count < len(wanted):
+        count = len(wanted)
+        wanted.update(*[each.reads for each in statements if each.sets & wanted])
+    return [each for each in statements if each.sets & wanted]
+
+
+def answered_in(statements: Iterable[Statement], questions: Iterable[str]) -> set[str]:
+    """Going by the text alone, for when a notebook must be chosen before it is run."""
+    return {name for each in statements for name in each.sets.intersection(questions) if not each.is_stub}
+
+
+def operations(code: CodeType) -> list[str]:
+    return [step.opname for step in dis.get_instructions(code) if step.opname != "NOP"]
+
+
+STUB_BODIES = ("pass", "raise NotImplementedError", "raise NotImplementedError()", "raise NotImplementedError('')")
+STUB_OPERATIONS = [operations(compile(f"def f(): {body}", "", "exec").co_consts[0]) for body in STUB_BODIES]
+
+
+@lru_cache(maxsize=200)
+def does_nothing(code: CodeType) -> bool:
+    """The one idea of a stub: its body is empty, or only raises NotImplementedError."""
+    if set(code.co_names) - {"NotImplementedError"}:
+        return False
+    return all(isinstance(each, str | None) for each in code.co_consts) and operations(code) in STUB_OPERATIONS

@@ -31,6 +31,8 @@ class History:
     def __init__(self) -> None:
         self.runs: list[Run] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
+        self.setters: dict[str, list[Statement]] = {}  # by name: what gave it its value
+        self.has_browser = False
         self.before: dict[str, Any] = {}
         self.started = 0.0
 
@@ -46,23 +48,38 @@ class History:
 
     def before_cell(self, info: Any) -> None:
         self.add(info.raw_cell)
-        self.before = {name: value for name, value in self.notebook.items() if callable(value)}
+        self.before = dict(self.notebook)
+        self.has_browser = bool(getattr(info, "cell_id", None))
         self.started = time.monotonic()
 
     def after_cell(self, result: Any) -> None:
         if not self.started or result is None:  # the cell that imported this module
             return
-        self.runs[-1].seconds = time.monotonic() - self.started
+        run = self.runs[-1]
+        run.seconds = time.monotonic() - self.started
+        for name, value in list(self.notebook.items()):
+            if name not in self.before or value is not self.before[name]:
+                self.setters[name] = [each for each in run.statements if name in each.sets] or run.statements
         if error := result.error_before_exec or result.error_in_exec:
-            for statement in self.runs[-1].statements:
+            for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)
+        self.before = {}
 
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:
-            if name in self.before and self.notebook.get(name) is self.before[name]:
+            if callable(self.before.get(name)) and self.notebook.get(name) is self.before[name]:
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
                 self.failed_edits[name] = self.before[name], message
+
+    def code_behind(self, name: str) -> list[Statement]:
+        """The statements that gave this name, and those that it uses, their present values."""
+        names, found = [name], []
+        for each in names:  # which grows
+            for statement in self.setters.get(each, []):
+                found.append(statement)
+                names += sorted(statement.reads.difference(names))
+        return found
 
     def require_latest_edit(self, names: Iterable[str], notebook: dict[str, Any]) -> None:
         for name in names:

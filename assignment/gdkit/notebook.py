@@ -1,18 +1,19 @@
 """Connects the public checks to Otter and Jupyter."""
 
 import html
-import os
 import textwrap
-from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from otter.test_files import GradingResults, TestFile
 
 from gdkit.feedback import NOT_ANSWERED, Verdict, public_summary
+from gdkit.handin import hand_in, this_notebook
 from gdkit.history import HISTORY, CannotCheck
 from gdkit.live import run_public
 from gdkit.questions import question
+
+__all__ = ["PublicChecks", "hand_in", "this_notebook"]
 
 
 class PublicChecks:
@@ -55,12 +56,6 @@ def as_html(results: TestFile | GradingResults) -> str:
     colour = "#0072B2" if results.passed_all_public else "#999" if NOT_ANSWERED in as_text(results) else "#D55E00"
     style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; margin: 0; white-space: pre-wrap"
     return f'<pre class="tex2jax_ignore mathjax_ignore" style="{style}">{html.escape(as_text(results))}</pre>'
-
-
-def this_notebook() -> str | None:
-    """The open notebook's file name, even if it was renamed or has copies beside it."""
-    opened = Path(os.environ.get("JPY_SESSION_NAME", "")).name
-    return next((name for name in (opened, "gradient_descent.ipynb") if os.path.isfile(name)), None)
 
 
 if shell := get_ipython():

@@ -1,95 +1,79 @@
-"""Reads a gradebook exported from Canvas, and writes a file to import that holds one column of scores."""
+"""Reads a gradebook exported from Canvas, and makes a file to import that holds one column of scores."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
-from autograder.classroom.downloads import Student
-from autograder.classroom.gradebook import Row
-from autograder.output import write_csv
+from autograder.classroom.platforms import name_letters
+from autograder.classroom.sheets import Sheet, as_id, csv_bytes, folded, read_sheet
+from autograder.classroom.submissions import Student
+from autograder.classroom.tables import Row, reason_to_leave_out
 from autograder.problems import Problem
 
-IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+NAME_COLUMNS = ["Student", "LastName", "FirstName"]
+IDENTITY = [*NAME_COLUMNS, "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"]
 ASSIGNMENT_COLUMN = re.compile(r"(.*?)\s*[(（](\d+)[)）]", re.DOTALL)
-# What spreadsheets save in. With more to choose from, a short list of names is often misread.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-MAX_MB = 50
+
+
+@dataclass
+class Enrolled:
+    identity: dict[str, str]
+    grade: str
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, map(self.identity.get, NAME_COLUMNS)))
 
 
 @dataclass
 class Gradebook:
     column: str
     points_possible: float | None
-    students: list[dict[str, str]]  # by the names in IDENTITY
+    students: dict[str, Enrolled]  # by id
 
 
-def read_gradebook(path: Path, assignment: str | None) -> Gradebook:
-    if path.stat().st_size > MAX_MB * 2**20:
-        raise Problem(f"{path} is over the limit of {MAX_MB} MB.")
-    header, rows = read_table(path)
-    folded = [name.casefold() for name in header]
-    identity = {name: folded.index(name.casefold()) for name in IDENTITY if name.casefold() in folded}
-    column = choose_column(path, header, [row for _, row in rows if row[identity["ID"]]], assignment)
-    gradebook = Gradebook(column, None, [])
-    for line, row in rows:
-        student = {name: row[identity[name]] if name in identity else "" for name in IDENTITY}
-        if student["Student"].casefold() == "points possible":
-            points = row[header.index(column)] if column in header else ""
-            if points and not re.fullmatch(r"\d+([.,]\d{1,2}|[.,]\d+[Ee]\+?\d\d?)?", points):
-                raise Problem(
-                    f"{path}, line {line}: cannot read `{points}` as the points possible. Write it like 100.00."
-                )
-            gradebook.points_possible = float(points.replace(",", ".") or 0) or None
-        elif number := re.fullmatch(r"'?(\d+|\d{1,3}(?:[,. \xa0\u202f']\d{3})+)(?:[.,]0{1,2})?", student["ID"]):
-            gradebook.students.append(student | {"ID": str(int(re.sub(r"\D", "", number[1])))})
-        elif student["ID"] and student["ID"] != header[identity["ID"]]:
-            raise Problem(
-                f"{path}, line {line}: the ID `{student['ID']}` is not a whole number. Export the gradebook again."
-            )
+def read_gradebook(path: Path, assignment: str | None, title: str) -> Gradebook:
+    def is_header(cells: list[str]) -> bool:
+        return "id" in cells and ("student" in cells or "lastname" in cells)
+
+    sheet = read_sheet(path, is_header, "Student and ID. Export the gradebook from Canvas")
+    positions = {name: position for name in IDENTITY if (position := sheet.column(name)) is not None}
+    gradebook = Gradebook(choose_column(sheet, positions["ID"], assignment, title), None, {})
+    column = sheet.column(gradebook.column)
+    for number, row in sheet.rows:
+        identity = {name: row[position] for name, position in positions.items()}
+        student = Enrolled(identity | {"Section": identity.get("Section", "")}, "" if column is None else row[column])
+        if id := as_id(identity["ID"]):
+            student.identity["ID"] = id
+            gradebook.students[id] = student
+        elif identity["ID"]:
+            raise Problem(f"{path}, row {number}: the ID `{identity['ID']}` is not a whole number. Export it again.")
+        elif student.name and student.grade and not gradebook.students:  # Points Possible, however it is spelled
+            gradebook.points_possible = sheet.number(number, student.grade, "the points possible") or None
     if not gradebook.students:
         raise Problem(f"{path} lists no student with an ID.")
     return gradebook
 
 
-def read_table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, wherever it is and whatever separates it, and the rows below with their line numbers."""
-    text = str(charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best() or "")
-    for delimiter in ",;\t":
-        reader = csv.reader(
-            io.StringIO(text.lstrip("\ufeff"), newline=None), delimiter=delimiter, skipinitialspace=True
-        )
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error:
-            continue
-        for position, (_, header) in enumerate(rows):
-            if {"student", "id"} <= {name.casefold() for name in header}:
-                return header, [(line, row + [""] * len(header)) for line, row in rows[position + 1 :]]
-    raise Problem(f"{path} has no row of headings with Student and ID. Export the gradebook from Canvas, as CSV.")
-
-
-def choose_column(path: Path, header: list[str], students: list[list[str]], assignment: str | None) -> str:
+def choose_column(sheet: Sheet, id_column: int, assignment: str | None, title: str) -> str:
     """Never a guess, because an import overwrites the scores that are there."""
-    columns = [match for name in header if (match := ASSIGNMENT_COLUMN.fullmatch(name))]
-    if assignment:
-        fitting = [m[0] for m in columns if assignment.casefold() in (m[0].casefold(), m[1].casefold(), m[2])]
-    else:
-        fitting = [m[0] for m in columns if re.search(r"gradient[\s_-]*descent|gdlab", m[1], re.IGNORECASE)]
-        if len(columns) == 1 and not any(row[header.index(columns[0][0])] for row in students):
-            fitting = [columns[0][0]]  # the only one, and with nothing to lose
+    columns = [match for name in sheet.header if (match := ASSIGNMENT_COLUMN.fullmatch(name))]
     if not columns:
-        return assignment or "Gradient descent"  # Canvas offers to create it
+        return assignment or title  # Canvas offers to create it
+    if assignment:
+        fitting = [m[0] for m in columns if folded(assignment) in (folded(m[0]), folded(m[1]), m[2])]
+    elif len(columns) == 1 and not any(
+        row[id_column] and row[sheet.header.index(columns[0][0])] for _, row in sheet.rows
+    ):
+        fitting = [columns[0][0]]  # the only one, and with nothing to lose
+    else:
+        words = r"[\W_]*".join(re.findall(r"\w+", folded(title)))
+        fitting = [m[0] for m in columns if re.search(rf"{words}(?!\d)|gdlab", folded(m[1]))]
     if len(fitting) != 1:
         choices = "; ".join(match[0] for match in columns)
-        raise Problem(
-            f"{path}: say which column is this assignment's, with --assignment TITLE or ID. It has: {choices}"
-        )
+        raise Problem(f"{sheet.path}: say which column to fill, with --assignment TITLE or ID. It has: {choices}")
     return fitting[0]
 
 
@@ -100,41 +84,57 @@ def keys_of(student: Student) -> list[tuple[str, str]]:
     return [("SIS User ID", student.id), ("SIS Login ID", student.email)] if student.platform == "Gradescope" else []
 
 
-def write_import(path: Path, gradebook: Gradebook, rows: Sequence[Row], possible: float) -> list[str]:
-    """Returns notes on whatever was left out."""
-
+def match_students(gradebook: Gradebook, rows: Sequence[Row], notes: list[str]) -> dict[str, list[Row]]:
     def comparable(value: str) -> str:
         return value.casefold().lstrip("0")  # Excel drops leading zeros
 
-    index = defaultdict(set)
-    for student in gradebook.students:
-        for column, value in student.items():
-            index[column, comparable(value)].add(student["ID"])
-    notes, handed_in = [], defaultdict(list)
+    index, handed_in = defaultdict(set), defaultdict(list)
+    for id, student in gradebook.students.items():
+        for column, value in student.identity.items():
+            index[column, comparable(value)].add(id)
     for row in rows:
-        for who in row.students or [Student("", "", "")]:
+        for who in row.submission.students or [Student("", "", "")]:
             ids = set().union(*(index[column, comparable(value)] for column, value in keys_of(who) if value))
             if len(ids) == 1:
                 handed_in[ids.pop()].append(row)
             else:
-                notes.append(
-                    f"Matches {'several students' if ids else 'nobody'} in the gradebook: {row.file} {who.name}".strip()
-                )
+                matches = "several students" if ids else "nobody"
+                notes.append(f"Matches {matches} in the gradebook: {row.file} {who.name}".strip())
+    return handed_in
+
+
+def canvas_import(
+    gradebook: Gradebook, rows: Sequence[Row], possible: float, overwrite: bool
+) -> tuple[bytes, list[str]]:
+    """The file, and notes on whoever was left out."""
+    notes: list[str] = []
+    handed_in = match_students(gradebook, rows, notes)
+    has_groups = False
+    for id, theirs in handed_in.items():
+        who, enrolled = theirs[0].submission.students[0], gradebook.students[id]
+        if who.platform == "Canvas" and name_letters(who.name) != name_letters(enrolled.name):
+            has_groups = True
+            notes.append(f"Perhaps a group's: {theirs[0].file}. Canvas names only {enrolled.name} (ID {id}) for it.")
     out_of = gradebook.points_possible or possible
+    columns = list(next(iter(gradebook.students.values())).identity)
     table: list[list[object]] = [
-        [*IDENTITY, gradebook.column],
-        ["    Points Possible", "", "", "", "", f"{out_of:g}"],
+        [*columns, gradebook.column],
+        ["    Points Possible", *[""] * len(columns[1:]), f"{out_of:g}"],
     ]
-    for student in {student["ID"]: student for student in gradebook.students}.values():
-        name, theirs = f"{student['Student']} (ID {student['ID']})", handed_in[student["ID"]]
-        if not theirs:
-            notes.append(f"Did not submit: {name}")
-        elif len(theirs) > 1:
-            notes.append(f"Left out, with several submissions: {name}")
-        elif theirs[0].total is None:
-            notes.append(f"Left out, because the grader failed: {name}")
+    for id, student in gradebook.students.items():
+        name, theirs = f"{student.name} (ID {id})", handed_in.get(id, [])
+        if folded(student.grade) in ("ex", "excused"):
+            notes.append(f"Left out, because excused: {name}")
+        elif not theirs:
+            if name_letters(student.name) != name_letters("Test Student"):
+                notes.append(
+                    f"{'No upload of their own, but may be in a group' if has_groups else 'Did not submit'}: {name}"
+                )
+        elif reason := reason_to_leave_out(theirs, student.grade, out_of / possible, overwrite):
+            notes.append(f"Left out, {reason}: {name}")
         else:
-            table.append([*student.values(), round(theirs[0].total * out_of / possible, 4)])
-    write_csv(path, table)
+            table.append([*student.identity.values(), theirs[0].scaled(out_of / possible)])
     scaled = f", scaled from {possible:g} to its {out_of:g} points" if out_of != possible else ""
-    return [f"{path.name} has {len(table) - 2} scores for {gradebook.column}{scaled}.", *notes]
+    if not gradebook.points_possible:
+        scaled = f", out of {possible:g}: the gradebook gives no points possible for it"
+    return csv_bytes(table), [f"canvas_import.csv has {len(table) - 2} scores for {gradebook.column}{scaled}.", *notes]

@@ -1,173 +1,180 @@
-"""Works out whose files are whose, in a folder or in a download from Canvas, Moodle or Gradescope."""
+"""Works out whose files are whose, in a folder or in a download from a learning platform."""
 
+import os
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
-import yaml
+from autograder.classroom.platforms import PLATFORMS_OWN_FILES, add_names, are_one_students, platform_upload
+from autograder.classroom.submissions import Submission, Upload
+from autograder.grading.upload import read_upload
+from autograder.grading.upload.files import (
+    DAMAGE,
+    File,
+    file_at,
+    files_in,
+    members,
+    open_member,
+    readable_name,
+    without_clutter,
+)
+from autograder.problems import Problem, Refusal
+from gdkit.cells import answered_in
 
-from autograder.classroom.sources import Source, sources_in
-from autograder.grading.upload.files import CLUTTER, readable_name
-from autograder.problems import Problem
-
-# The lookahead keeps out the names that Otter's export makes, such as hw_2026_01_31T10_00_00_000000.zip.
-CANVAS = re.compile(r"(?P<name>[^/]+?)(?P<late>_LATE|_late)?_(?!\d{4}_\d\d_\d\dT)(?P<id>\d+)_(?P<upload>\d+)_[^/]+")
-MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_?/|_).+")
-GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
-METADATA = "submission_metadata.yml"
-NOT_SUBMISSIONS = re.compile(r"[^/]*\.(csv|xlsx|yml|md)|requirements\.txt")
-
-
-@dataclass(frozen=True, slots=True)
-class Student:
-    name: str
-    id: str
-    platform: str
-    email: str = ""
-
-
-@dataclass(slots=True)
-class Upload:
-    name: str
-    sources: list[Source] = field(default_factory=list)
-    number: int = 0  # later uploads have higher numbers
-    is_late: bool = False
+EXPORT = re.compile(r"(.*)_(?:handin|\d{4}_\d\d_\d\dT[\d_]+)\.zip")
+NOT_WORK = re.compile(
+    r"[^/]*\.(csv|xlsx|yml)|requirements\.txt|otter_config\.json|\.(?![^/]*\.ipynb$).*", re.IGNORECASE
+)
+PLAIN_ZIP_OF_A_CLASS = 3  # holds at least this many filled notebooks, side by side
 
 
-@dataclass(slots=True)
-class Entry:
-    """All that one student or group handed in."""
+class Downloads:
+    """Every file under the paths ends up in `submissions`, or in `left_out` with the reason."""
 
-    uploads: list[Upload]  # the one to try first comes first
-    students: tuple[Student, ...] = ()
-    name: str = ""
-    stem: str = ""  # names its result and its feedback page
-
-
-def find_entries(paths: Sequence[Path], out: Path) -> list[Entry]:
-    loose: list[Source] = []
-    uploads: list[tuple[tuple[Student, ...], Upload]] = []
-    for path in {path.resolve(): path for path in paths}.values():
-        if path.is_dir():
-            sources = sources_in(path)
-            if out.resolve() == path.resolve():
+    def __init__(
+        self, paths: Sequence[Path], out: Path, questions: Sequence[str], file_mb: int, roster: Mapping[str, str]
+    ) -> None:
+        self.questions, self.file_mb = questions, file_mb
+        self.left_out: list[tuple[str, str]] = []
+        self.missed_work: list[str] = []  # the names in `left_out` that may be someone's answers
+        uploads: list[Upload] = []
+        for path in {path.resolve(): path for path in paths}.values():
+            if path.resolve() == out.resolve():
                 raise Problem("--out must not be the folder that holds the submissions.")
-            if out.resolve().is_relative_to(path.resolve()):
-                sources = [source for source in sources if not source.path.resolve().is_relative_to(out.resolve())]
-            uploads += recognise(unwrapped(sources, path.resolve().name))
-        elif inside := bulk_download(path):
-            uploads += inside
+            uploads += self.in_folder(path, out) if path.is_dir() else self.in_file(path)
+        self.submissions = by_student(uploads, roster)
+        give_names(self.submissions)
+
+    def in_folder(self, path: Path, out: Path) -> list[Upload]:
+        files = files_in(path.resolve(), but_not=out.resolve())
+        if platform_upload(f"{path.resolve().name}/x"):  # one student's folder, out of a download
+            files, path = [replace(file, name=f"{path.resolve().name}/{file.name}") for file in files], path / ".."
+        uploads = self.split(files, path)
+        exports = [(each, match[1]) for each in uploads if (match := EXPORT.fullmatch(each.name))]
+        if len(exports) == 1 and any("gdkit" in file.name.split("/") for file in files):  # a student's own folder
+            for upload in uploads:
+                if upload.name == f"{exports[0][1]}.ipynb":
+                    upload.files += exports[0][0].files
+                    return [each for each in uploads if each is not exports[0][0]]
+        return uploads
+
+    def in_file(self, path: Path) -> list[Upload]:
+        """A zip is a class's if a platform named what is in it, or if it holds several students' answers."""
+        name = readable_name(path.name)
+        alone = platform_upload(name)
+        if not alone and zipfile.is_zipfile(path):
+            before = len(self.left_out), len(self.missed_work)
+            try:
+                files = members(opened(path, os.getpid()), "", partial(open_in_zip, path))
+            except DAMAGE:
+                files = []
+            uploads = self.split(files, path)
+            is_a_students_folder = any("gdkit" in file.name.split("/")[:2] for file in files)
+            if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
+                return uploads
+            if not is_a_students_folder and self.are_several_filled(uploads):
+                return uploads
+            del self.left_out[before[0] :], self.missed_work[before[1] :]
+        upload = alone or Upload(name)
+        upload.files, upload.home = [file_at(path, name)], readable_name(str(path.resolve().parent))
+        return [upload]
+
+    def are_several_filled(self, uploads: list[Upload]) -> bool:
+        filled = filter(self.has_answers, (upload.files for upload in uploads))
+        return len(uploads) >= PLAIN_ZIP_OF_A_CLASS and all(next(filled, None) for _ in range(PLAIN_ZIP_OF_A_CLASS))
+
+    def has_answers(self, files: list[File]) -> bool:
+        try:
+            notebook, _ = read_upload(files, self.questions, self.file_mb)
+        except Refusal:
+            return False
+        return bool(answered_in(notebook.statements, self.questions))
+
+    def split(self, files: list[File], home: Path) -> list[Upload]:
+        """Each file at the top is an upload, and so is each folder there, unless a platform's names say otherwise."""
+        files, clutter = without_clutter(files)
+        self.left_out += [(name, "a system's, a library's or the handout's own") for name in sorted(clutter)]
+        home = home.resolve()
+        while len({file.name.partition("/")[0] for file in files}) == 1:  # a folder that merely holds everything
+            if "/" not in files[0].name or platform_upload(files[0].name):
+                break
+            home /= files[0].name.partition("/")[0]
+            files = [replace(file, name=file.name.partition("/")[2]) for file in files]
+        uploads: dict[tuple[str, int], Upload] = {}
+        for position, file in enumerate(files):
+            upload = platform_upload(file.name) or Upload(file.name.partition("/")[0])
+            if reason := self.reason_to_leave_out(file, upload):
+                self.left_out.append((file.name, reason))
+                continue
+            upload.home = readable_name(str(home))
+            is_one_file = upload.name == file.name  # a zip can hold two of the same name
+            uploads.setdefault((upload.name, position if is_one_file else -1), upload).files.append(file)
+        add_names(list(uploads.values()), files)
+        return list(uploads.values())
+
+    def reason_to_leave_out(self, file: File, upload: Upload) -> str:
+        if file.is_link:
+            self.missed_work.append(file.name)
+            return "a link, which is not followed; name it on the command line to grade it"
+        if upload.students:
+            return ""
+        if file.name in PLATFORMS_OWN_FILES or NOT_WORK.fullmatch(file.name):
+            return "not a submission"
+        if upload.name.lower().endswith(".md") and not self.has_answers([file]):
+            return "text that holds no answers"
+        return ""
+
+
+@cache
+def opened(path: Path, process: int) -> zipfile.ZipFile:
+    """Once for each process: forked ones would share a position in the file."""
+    return zipfile.ZipFile(path)
+
+
+def open_in_zip(path: Path, position: int) -> IO[bytes]:
+    return open_member(opened(path, os.getpid()), position)
+
+
+def by_student(uploads: Sequence[Upload], roster: Mapping[str, str]) -> list[Submission]:
+    submissions, named = [], defaultdict(list)
+    seen: dict[tuple[str, str], Upload] = {}
+    for upload in uploads:
+        first = seen.setdefault((upload.home, upload.name), upload)
+        if first is not upload and not upload.home.lower().endswith(".zip"):
+            continue  # named twice, as by a folder and a file in it
+        if upload.students:
+            named[upload.students].append(upload)
         else:
-            loose.append(Source(readable_name(path.name), path))
-    uploads += recognise(loose)
-    return named(by_student(uploads))
-
-
-def bulk_download(path: Path) -> list[tuple[tuple[Student, ...], Upload]]:
-    """Nothing unless this is a zip with a platform's names in it. Any other zip is one student's upload."""
-    if CANVAS.fullmatch(path.name) or MOODLE.fullmatch(path.name) or not zipfile.is_zipfile(path):
-        return []
-    try:
-        found = recognise(unwrapped(sources_in(path)))
-    except zipfile.BadZipFile:
-        return []
-    return found if any(students or GRADESCOPE.match(upload.sources[0].name) for students, upload in found) else []
-
-
-def unwrapped(sources: list[Source], folder: str = "") -> list[Source]:
-    """Without clutter, and without any folder that merely holds everything."""
-    sources = [source for source in sources if not CLUTTER.search(source.name)]
-    if sources and any(pattern.fullmatch(f"{folder}/x") for pattern in (MOODLE, GRADESCOPE)):
-        return [replace(source, name=f"{folder}/{source.name}") for source in sources]
-    while sources and len({source.name.partition("/")[0] for source in sources}) == 1:
-        if "/" not in sources[0].name or MOODLE.fullmatch(sources[0].name) or GRADESCOPE.fullmatch(sources[0].name):
-            break
-        sources = [replace(source, name=source.name.partition("/")[2]) for source in sources]
-    return sources
-
-
-def recognise(sources: list[Source]) -> list[tuple[tuple[Student, ...], Upload]]:
-    """Each file at the top is an upload, and so is each folder there."""
-    submitters = gradescope_submitters(sources)
-    is_canvas = is_canvas_download([m for source in sources if (m := CANVAS.fullmatch(source.name))])
-    found: dict[object, tuple[tuple[Student, ...], Upload]] = {}
-    for source in sources:
-        top, is_folder, _ = source.name.partition("/")
-        students: tuple[Student, ...] = ()
-        upload = Upload(top)
-        if match := MOODLE.fullmatch(source.name):
-            students = (Student(match["name"], match["id"], "Moodle"),)
-            upload = Upload(f"{match['name']}_{match['id']}")
-        elif match := GRADESCOPE.fullmatch(source.name):
-            students, upload = submitters.get(top, ()), Upload(top, number=int(match["upload"]))
-        elif is_canvas and (match := CANVAS.fullmatch(source.name)):
-            students = (Student(match["name"], match["id"], "Canvas"),)
-            upload = Upload(top, number=int(match["upload"]), is_late=bool(match["late"]))
-        elif top.startswith(".") and not top.lower().endswith(".ipynb") or NOT_SUBMISSIONS.fullmatch(source.name):
+            submissions.append(Submission([upload]))
+    everyone = {students[0] for students in named}
+    for students, theirs in named.items():
+        if len(theirs) == 1 or are_one_students(theirs, everyone, roster):
+            theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, len(upload.name)))
+            submissions.append(Submission(theirs))
             continue
-        key = upload.name if is_folder or upload.name != top else source
-        found.setdefault(key, (students, upload))[1].sources.append(source)
-    return list(found.values())
+        doubt = f"{len(theirs)} uploads are named as if all were {students[0].name}'s. Each was graded on its own."
+        for upload in theirs:
+            upload.students = students if len(everyone) > 1 or students[0].platform != "Canvas" else ()
+            submissions.append(Submission([upload], doubt))
+    return submissions
 
 
-def is_canvas_download(matches: list[re.Match[str]]) -> bool:
-    """Other names have two numbers in them too. Canvas's never repeat an upload's, or give an id two names."""
-    has_one_name_each = len({(m["id"], m["name"]) for m in matches}) == len({m["id"] for m in matches})
-    return has_one_name_each and len({(m["id"], m["upload"]) for m in matches}) == len({m[0] for m in matches})
-
-
-def gradescope_submitters(sources: list[Source]) -> dict[str, tuple[Student, ...]]:
-    metadata = next((source for source in sources if source.name == METADATA), None)
-    if not metadata:
-        return {}
-    try:
-        with metadata.file().open() as stream:
-            # The base loader builds no objects, and keeps an id's leading zeros.
-            table = yaml.load(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return {
-            folder: tuple(
-                Student(each.get(":name", ""), each.get(":sid", ""), "Gradescope", each.get(":email", ""))
-                for each in details[":submitters"]
-            )
-            for folder, details in table.items()
-        }
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
-        raise Problem(f"{METADATA} in {metadata.path} is damaged ({error}). Download it again.") from None
-
-
-def by_student(uploads: Iterable[tuple[tuple[Student, ...], Upload]]) -> list[Entry]:
-    grouped = defaultdict(list)
-    seen: set[tuple[Path, int | None]] = set()
-    for position, (students, upload) in enumerate(uploads):
-        first = upload.sources[0].path.resolve(), upload.sources[0].member
-        if first not in seen:  # named twice, as by a folder and a file in it
-            seen.add(first)
-            grouped[students, 0 if students else position].append(upload)
-
-    def preference(upload: Upload) -> tuple[bool, int]:
-        return upload.name.lower().endswith((".pdf", ".html", ".docx", ".png", ".jpg")), -upload.number
-
-    return [Entry(sorted(group, key=preference), students) for (students, _), group in grouped.items()]
-
-
-def named(entries: list[Entry]) -> list[Entry]:
-    """No two entries share a name or a stem, even on a disk that ignores case."""
-    names = Counter(entry.uploads[0].name for entry in entries)
-    taken: Counter[str] = Counter()
-    for entry in entries:
-        upload = entry.uploads[0]
-        entry.name, source = upload.name, upload.sources[0]
+def give_names(submissions: Sequence[Submission]) -> None:
+    names = Counter(submission.uploads[0].name for submission in submissions)
+    for submission in submissions:
+        upload = submission.uploads[0]
+        submission.name = upload.name
         if names[upload.name] > 1:
-            home = source.path if source.member is not None else source.path.parents[source.name.count("/")]
-            entry.name = f"{readable_name(home.as_posix())}/{upload.name}"
-        stem = PurePosixPath(upload.name).stem if upload.name == source.name else upload.name
-        stem = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]|^\.', "_", stem).encode()[:200].decode(errors="ignore") or "_"
-        entry.stem = stem
-        while taken[entry.stem.casefold()]:
-            taken[stem.casefold()] += 1
-            entry.stem = f"{stem}-{taken[stem.casefold()]}"
-        taken[entry.stem.casefold()] += 1
-    return entries
+            home = Path(upload.home)
+            shown = home.relative_to(Path.cwd()) if home.is_relative_to(Path.cwd()) else home
+            submission.name = (shown / upload.name).as_posix()
+        is_one_file = any(file.name == upload.name for file in upload.files)
+        stem = PurePosixPath(upload.name).stem if is_one_file else upload.name
+        submission.stem = (
+            re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]|^\.', "_", stem).encode()[:180].decode(errors="ignore") or "_"
+        )

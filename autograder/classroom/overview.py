@@ -3,12 +3,12 @@
 import statistics
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
-from autograder.classroom.downloads import Entry
-from autograder.classroom.gradebook import Row
+from autograder.classroom.downloads import Downloads
+from autograder.classroom.job import Result
+from autograder.classroom.submissions import Submission
+from autograder.classroom.tables import Row
 from autograder.grading.report import QuestionResult, Report
-from autograder.output import write_whole
 from autograder.settings import Settings
 from autograder.templating import render
 from gdkit.questions import NAMES
@@ -16,6 +16,7 @@ from gdkit.questions import NAMES
 # A person might give more than the grader could, since the answer never ran to its end.
 ACCIDENTS = {
     "syntax_error": "has a syntax error",
+    "not_code": "is answered in a text cell, which does not run",
     "not_defined": "could not be defined",
     "never_ends": "did not finish",
     "exits": "stopped Python",
@@ -32,7 +33,9 @@ class Example:
 
 
 class Overview:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, downloads: Downloads) -> None:
+        self.left_out, self.kept, self.failures = downloads.left_out, 0, 0
+        self.notes = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
         self.possible = settings.possible
         self.rows: list[Row] = []
         self.attention: list[tuple[Row, list[str]]] = []
@@ -42,18 +45,20 @@ class Overview:
         self.examples: dict[tuple[str, str], Example] = {}
         self.unnamed = 0
 
-    def add(self, entry: Entry, report: Report) -> None:
-        counted = next((upload for upload in entry.uploads if upload.name == report.upload), entry.uploads[0])
-        file = entry.name if counted is entry.uploads[0] else counted.name
-        scores = {question.name: question.score for question in report.questions}
-        total = report.score if report.has_score else None
-        row = Row(file, entry.stem, entry.students, counted.is_late, scores, total, report.message or "Completed")
-        self.rows.append(row)
-        if reasons := reasons_to_look(entry, report):
+    def add(self, submission: Submission, result: Result) -> None:
+        report = result.report
+        self.rows.append(row := Row.of(submission, report))
+        self.kept += result.is_kept
+        self.failures += report.status in ("fault", "withheld")
+        if reasons := reasons_to_look(submission, report):
             self.attention.append((row, reasons))
+        for upload in submission.uploads:
+            for file in upload.files:
+                if report.graded_file and not f"{report.graded_file}/".startswith(f"{file.name}/"):
+                    self.left_out.append((file.name, f"{report.graded_file} was graded in its place"))
         for question in report.questions:
             if question.answered:
-                self.add_answer(entry.stem, question)
+                self.add_answer(submission.stem, question)
 
     def add_answer(self, stem: str, question: QuestionResult) -> None:
         self.answered[question.name] += 1
@@ -81,24 +86,27 @@ class Overview:
         mean, median = statistics.mean(self.totals), statistics.median(self.totals)
         return f"Mean {mean:.1f}, median {median:g}, out of {self.possible:g}."
 
-    def summary(self, kept: int) -> list[str]:
-        earlier = f" ({kept} kept from an earlier run)" if kept else ""
+    def summary(self) -> list[str]:
+        earlier = f" ({self.kept} kept from an earlier run)" if self.kept else ""
         lines = [f"Graded {len(self.totals)} of {len(self.rows)} submissions{earlier}. {self.averages()}"]
-        if faults := len(self.rows) - len(self.totals):
-            lines.append(f"The grader failed on {faults}, which have no score. Running again retries them.")
+        if self.failures:
+            lines.append(f"The grader could not score {self.failures}. Running again retries them.")
+            lines += [f"{row.file}: {row.status}" for row in self.rows if row.total is None][:3]
         lines += [f"Commonest mistake: {e.question.label} in {e.question.name} ({n})." for n, e in self.commonest()[:1]]
-        return lines + [f"Need a person's attention: {len(self.attention)}."] * bool(self.attention)
+        lines += sorted({row.submission.doubt for row in self.rows} - {""})[:5]
+        if self.attention:
+            lines.append(f"Need a person's attention: {len(self.attention)}.")
+        return lines + self.notes
 
-    def write(self, path: Path, canvas_notes: list[str]) -> None:
+    def page(self) -> str:
         tenths = Counter(min(9, int(10 * total / self.possible + 1e-9)) for total in self.totals)
-        page = render("report.html", overview=self, bins=[tenths[k] for k in range(10)], canvas_notes=canvas_notes)
-        write_whole(path, page.encode())
+        return render("report.html", overview=self, bins=[tenths[k] for k in range(10)])
 
 
-def reasons_to_look(entry: Entry, report: Report) -> list[str]:
-    if report.status != "graded":
-        return [report.message]
-    reasons = [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
-    if not report.has_answers:
+def reasons_to_look(submission: Submission, report: Report) -> list[str]:
+    reasons = [submission.doubt, report.message]
+    reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
+    if report.status == "graded" and not report.has_answers:
         reasons.append("No question is answered. It may be the blank notebook, or the wrong file.")
-    return reasons + report.notes[:1] * (len(entry.uploads) > 1)
+    reasons += [note for note in report.notes if not note.startswith("Skipped")]
+    return list(filter(None, reasons))

@@ -1,4 +1,4 @@
-"""Runs a job over entries in several processes. One that dies costs only the entry that it held."""
+"""Runs a job over submissions in several processes. One that dies costs only the submission that it held."""
 
 import contextlib
 import gc
@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from autograder.classroom.downloads import Entry
-from autograder.classroom.job import Job
-from autograder.grading.report import Report, fault
+from autograder.classroom.job import Job, Result
+from autograder.classroom.submissions import Submission
+from autograder.grading.report import fault
 from autograder.problems import Problem
 
 
 @contextlib.contextmanager
-def run_all(job: Job, entries: Sequence[Entry], jobs: int) -> Iterator[Iterator[tuple[Entry, Report, bool]]]:
+def run_all(job: Job, submissions: Sequence[Submission], jobs: int) -> Iterator[Iterator[tuple[Submission, Result]]]:
     """Gives results as they come. Leaving the block ends every process."""
-    waiting = deque(entries)
+    waiting = deque(submissions)
     processes: dict[Any, Any] = {}
-    holding: dict[Any, Entry] = {}
+    holding: dict[Any, Submission] = {}
 
     def hand_out(connection: Connection | None = None) -> None:
         if not waiting:
@@ -36,20 +36,18 @@ def run_all(job: Job, entries: Sequence[Entry], jobs: int) -> Iterator[Iterator[
         with contextlib.suppress(ConnectionError):  # noticed when its reply is read
             connection.send(holding[connection])
 
-    def results() -> Iterator[tuple[Entry, Report, bool]]:
+    def results() -> Iterator[tuple[Submission, Result]]:
         while holding:
             connection: Any = wait(list(holding))[0]
-            entry = holding.pop(connection)
+            submission = holding.pop(connection)
             try:
                 reply = connection.recv()
             except (EOFError, ConnectionError):
-                reply, connection = (fault("Its process died."), False), None
-                job.store(entry, reply[0], key="")
+                reply, connection = Result(fault("Its process died.")), None
             if isinstance(reply, Exception):
                 raise reply
             hand_out(connection)
-            report, is_kept = reply
-            yield entry, report, is_kept
+            yield submission, reply
 
     try:
         gc.freeze()  # or each process's collector would copy every page
@@ -73,8 +71,8 @@ def serve(job: Job, connection: Connection, parents_ends: list[Connection]) -> N
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.closing(job), contextlib.suppress(EOFError, ConnectionError):
         while True:
-            entry = connection.recv()
+            submission = connection.recv()
             try:
-                connection.send(job.run(entry))
-            except (Problem, OSError) as problem:  # such as a full disk: it would stop every other entry too
+                connection.send(job.run(submission))
+            except (Problem, OSError) as problem:  # such as a full disk: it would stop every other submission too
                 connection.send(problem)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from autograder.grading.sandbox.client import Allowance, Sandbox, Stopped, Worker
 from autograder.grading.sandbox.worker import Load, RunAgain
+from autograder.grading.upload.notebooks import Notebook
 from gdkit.calls import Error
-from gdkit.cells import SCRIPT, Statement, statements_in
+from gdkit.cells import SCRIPT, Statement
 from gdkit.session import Step, runnable
 
 # A statement that takes longer is put aside as an experiment, and gets its full time only if an answer may need it.
@@ -34,10 +35,10 @@ class Loaded:
 
 
 class Loader:
-    def __init__(self, cells: Sequence[tuple[str, str]], questions: Sequence[str], sandbox: Sandbox) -> None:
+    def __init__(self, notebook: Notebook, questions: Sequence[str], sandbox: Sandbox) -> None:
         self.questions, self.sandbox = list(questions), sandbox
-        self.sources = dict(cells)
-        self.statements = statements_in(cells)
+        self.sources = dict(notebook.cells)
+        self.statements = notebook.statements
         self.slow: set[Statement] = set()
         self.unrunnable = {each: Error("SyntaxError", each.syntax_error) for each in self.statements if not each.code}
         self.broken_places = {each.place for each in self.unrunnable}

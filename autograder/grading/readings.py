@@ -14,15 +14,16 @@ from autograder.grading.attempt import Attempt
 from autograder.grading.budget import Budget
 from autograder.grading.loading import Loaded, Loader, Reading
 from autograder.grading.sandbox.client import Allowance, Sandbox
+from autograder.grading.upload.notebooks import Notebook
 
 PUBLIC, FINAL = 0, 1
 MAX_READINGS = 60  # for one question
 
 
 class Readings:
-    def __init__(self, cells: Sequence[tuple[str, str]], names: Sequence[str], exam: Exam, sandbox: Sandbox) -> None:
+    def __init__(self, notebook: Notebook, names: Sequence[str], exam: Exam, sandbox: Sandbox) -> None:
         self.names, self.exam = names, exam
-        self.loader = Loader(cells, names, sandbox)
+        self.loader = Loader(notebook, names, sandbox)
         self.whole = Reading(len(self.loader.statements))
         seconds = sandbox.limits.seconds_per_submission
         self.loading_time = Allowance(0.1 * seconds)

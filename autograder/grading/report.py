@@ -41,8 +41,8 @@ class QuestionResult(Struct):
 
 
 class Report(Struct):
-    # "refused" is the student's to mend and scores 0. "fault" and "withheld" are the grader's, and have no score.
-    status: Literal["graded", "refused", "fault", "withheld"]
+    # "refused" is the student's to mend and scores 0. The last three have no score.
+    status: Literal["graded", "refused", "fault", "withheld", "by hand"]
     questions: list[QuestionResult] = []
     message: str = ""
     graded_file: str = ""
@@ -63,7 +63,7 @@ class Report(Struct):
 
     @property
     def has_answers(self) -> bool:
-        return self.status == "withheld" or any(question.answered for question in self.questions)
+        return any(question.answered for question in self.questions)
 
     @property
     def preface(self) -> str:

@@ -1,5 +1,6 @@
 """The one scoring path: uploaded files in, a report out."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,9 +11,9 @@ from autograder.grading.newer_python import newer_feature
 from autograder.grading.readings import FINAL, PUBLIC, Readings
 from autograder.grading.report import CheckResult, QuestionResult, Report, withheld
 from autograder.grading.sandbox.client import Sandbox
-from autograder.grading.upload import read_submission
-from autograder.grading.upload.documents import Document
+from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
+from autograder.grading.upload.notebooks import Notebook
 from autograder.hidden import hidden
 from autograder.mistakes import mistakes
 from autograder.problems import Refusal
@@ -27,25 +28,25 @@ from gdkit.questions import NAMES, question
 def grade(files: Sequence[File], exam: Exam, sandbox: Sandbox) -> Report:
     """Raises only when the grader itself is at fault."""
     try:
-        document, notes = read_submission(files, exam.settings.limits.file_mb)
+        notebook, notes = read_upload(files, NAMES, exam.settings.limits.file_mb)
     except Refusal as refusal:
         return Report("refused", [unscored(name, exam, f"not graded. {refusal}") for name in NAMES], str(refusal))
-    report = grade_document(document, NAMES, exam, sandbox)
+    report = grade_notebook(notebook, NAMES, exam, sandbox)
     report.notes[:0] = notes
     return report
 
 
-def grade_document(document: Document, names: Sequence[str], exam: Exam, sandbox: Sandbox) -> Report:
+def grade_notebook(notebook: Notebook, names: Sequence[str], exam: Exam, sandbox: Sandbox) -> Report:
     with np.errstate(all="ignore"):  # answers may return inf and nan
-        readings = Readings(document.cells, names, exam, sandbox)
+        readings = Readings(notebook, names, exam, sandbox)
         public = {name: readings.best(name, PUBLIC) for name in names}
-        results = [result_of(public[name], readings.best(name, FINAL), exam) for name in names]
+        results = [result_of(public[name], readings.best(name, FINAL), notebook, exam) for name in names]
     statements = readings.loader.statements
     for name, attempt in public.items():
-        if feature := newer_feature(document.python, failures_of(attempt), statements):
-            return withheld(document.name, name, feature)
+        if feature := newer_feature(notebook.python, failures_of(attempt), statements):
+            return withheld(notebook.name, name, feature)
     notes = [skipped(each, Error("SyntaxError", each.syntax_error)) for each in statements if each.syntax_error]
-    return Report("graded", results, "", document.name, notes[:5])
+    return Report("graded", results, "", notebook.name, notes[:5])
 
 
 def failures_of(attempt: Attempt) -> list[tuple[Statement | None, Error]]:
@@ -81,7 +82,7 @@ def check_results(name: str, exam: Exam, found: list[Verdict]) -> list[CheckResu
     ]
 
 
-def result_of(public: Attempt, final: Attempt, exam: Exam) -> QuestionResult:
+def result_of(public: Attempt, final: Attempt, notebook: Notebook, exam: Exam) -> QuestionResult:
     name = final.question.name
     if not public.definitions:
         notes = notes_on(public, PUBLIC)
@@ -91,6 +92,10 @@ def result_of(public: Attempt, final: Attempt, exam: Exam) -> QuestionResult:
             return unscored(
                 name, exam, "\n".join([f"no function named `{name}` could be defined.", *notes]), "not_defined"
             )
+        for place, text in notebook.text_cells:
+            if re.search(rf"(?m)^\s*def +{name} *\(", text):
+                reason = f"it is in {place}, a Markdown or raw cell, which does not run. Make that a code cell."
+                return unscored(name, exam, reason, "not_code")
         return unscored(name, exam, f"{NOT_ANSWERED}.")
     public_text = public_summary(name, explained(public.stages[PUBLIC].verdicts, hint_for(public, PUBLIC)))
     found, hint = final.stages[FINAL].verdicts, hint_for(final, FINAL)

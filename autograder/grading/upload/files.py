@@ -1,11 +1,11 @@
-"""Files on disk and in zips, under one interface. Archives are read in memory and never unpacked."""
+"""Files on disk and in zips, under one interface. No archive is unpacked, so its paths lead nowhere."""
 
 import io
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,18 +14,19 @@ from typing import IO
 MEGABYTE = 2**20
 
 CLUTTER = re.compile(
-    r"(^|/)(__MACOSX|__pycache__|site-packages|\.?venv|\.git|gdkit)/"
-    r"|(^|/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|__init__\.py)$"
-    r"|(^|/)tests/[^/]*\.py$"
+    r"(^|.*?/)(__MACOSX|__pycache__|site-packages|node_modules|\.?venv|\.git|\.virtual_documents|gdkit)/"
+    r"|(^|.*/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|__init__\.py)$"
+    r"|(^|.*/)tests/(?=[^/]*\.py$)"
 )
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class File:
     name: str
     size: int
     open: Callable[[], IO[bytes]]
+    is_link: bool = False  # which could lead anywhere, and is never opened
 
 
 def readable_name(name: str) -> str:
@@ -34,30 +35,46 @@ def readable_name(name: str) -> str:
 
 
 def file_at(path: Path, name: str) -> File:
-    return File(name, path.stat().st_size, lambda: path.open("rb"))
-
-
-def paths_in(folder: Path) -> list[tuple[str, Path]]:
-    """Every file below the folder, by its name there. Links could lead anywhere, and are not followed."""
-    inside = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    regular = [path for path in inside if path.is_file() and not path.is_symlink()]
-    return [(readable_name(path.relative_to(folder).as_posix()), path) for path in regular]
-
-
-def files_in(folder: Path) -> list[File]:
-    return [file_at(path, name) for name, path in paths_in(folder)]
+    return File(name, path.stat().st_size, partial(io.FileIO, path))
 
 
 def file_holding(name: str, data: bytes) -> File:
     return File(name, len(data), partial(io.BytesIO, data))
 
 
-def members(stream: IO[bytes], name: str) -> list[File]:
-    # Seeking in a compressed stream means reading it again, so a zip within a zip is held in memory.
-    archive = zipfile.ZipFile(io.BytesIO(stream.read()) if isinstance(stream, zipfile.ZipExtFile) else stream)
+def files_in(folder: Path, but_not: Path | None = None) -> list[File]:
+    """Every file below the folder, by its name there."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if Path(parent, name) != but_not]
+        for path in (Path(parent, name) for name in folders + names):
+            name = readable_name(path.relative_to(folder).as_posix())
+            if path.is_symlink():
+                found.append(File(name, 0, io.BytesIO, is_link=True))
+            elif path.is_file():
+                found.append(file_at(path, name))
+    return sorted(found, key=lambda file: file.name)
+
+
+def without_clutter(files: Sequence[File]) -> tuple[list[File], set[str]]:
+    """The files that could be a student's work, and the names of the files and folders that cannot."""
+    environments = tuple(file.name.removesuffix("pyvenv.cfg") for file in files if file.name.endswith("/pyvenv.cfg"))
+    kept, clutter = [], set()
+    for file in files:
+        if file.name.startswith(environments):
+            clutter.add(next(filter(file.name.startswith, environments)))
+        elif match := CLUTTER.match(file.name):
+            clutter.add(match[0])
+        else:
+            kept.append(file)
+    return kept, clutter
+
+
+def members(archive: zipfile.ZipFile, prefix: str, opener: Callable[[int], IO[bytes]] | None = None) -> list[File]:
+    opener = opener or partial(open_member, archive)
     return [
-        File(f"{name}/{member_name(member)}", member.file_size, partial(open_member, archive, member))
-        for member in archive.infolist()
+        File(prefix + member_name(member), member.file_size, partial(opener, position))
+        for position, member in enumerate(archive.infolist())
         if not member.is_dir()
     ]
 
@@ -69,7 +86,8 @@ def member_name(member: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
-def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+def open_member(archive: zipfile.ZipFile, position: int) -> IO[bytes]:
+    member = archive.infolist()[position]
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise NotImplementedError("unusual compression")  # the others can swell without bound in a single read
     return archive.open(member)

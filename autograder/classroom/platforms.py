@@ -1,0 +1,136 @@
+"""How each learning platform names the files in its download, and when two of them are surely one student's."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePosixPath
+
+import dateutil.parser
+import yaml
+
+from autograder.classroom.submissions import Student, Upload
+from autograder.grading.upload.files import File
+from autograder.problems import Problem
+
+# Canvas writes a name in lower case, without spaces or punctuation.
+CANVAS = re.compile(
+    r"(?:(?P<anonymous>(?P<first>LATE_)?anon)_(?P<code>[A-Za-z0-9]+)"
+    r"|(?P<name>[^\W_A-Z]+(?:[_-][^\W\d_A-Z][^\W_A-Z]*)*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
+    r"_(?:(?P<upload>\d+)_(?!\d\dT\d\d_)(?P<original>[^/]+)|(?:text|link)\.html)"
+)
+MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_?/|_).+")
+GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
+BLACKBOARD = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_[^/]+|\.txt)")
+BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
+GRADESCOPE_METADATA = "submission_metadata.yml"
+PLATFORMS_OWN_FILES = (GRADESCOPE_METADATA, "index.html")
+
+
+def from_canvas(match: re.Match[str]) -> Upload:
+    student = Student(match["name"], match["id"], "Canvas")
+    if match["anonymous"]:
+        student = Student(f"anon {match['code']}", match["code"], "anonymous Canvas")
+    is_late = bool(match["late"] or match["first"])
+    return Upload(match[0], [], int(match["upload"] or 0), is_late, not match["upload"], (student,))
+
+
+def from_moodle(match: re.Match[str]) -> Upload:
+    is_text = match["kind"] != "file"
+    name = f"{match['name']}_{match['id']}" + f"_{match['kind']}" * is_text
+    return Upload(name, is_text_or_link=is_text, students=(Student(match["name"], match["id"], "Moodle"),))
+
+
+def from_gradescope(match: re.Match[str]) -> Upload:
+    return Upload(f"submission_{match['upload']}", order=int(match["upload"]))
+
+
+def from_blackboard(match: re.Match[str]) -> Upload:
+    """The title and the user name may both hold underscores. The receipt tells them apart, where there is one."""
+    student = Student(match["who"], match["who"].rpartition("_")[2], "Blackboard")
+    order = int(match["time"].replace("-", ""))
+    return Upload(f"{match['who']}_attempt_{match['time']}", order=order, students=(student,))
+
+
+def from_brightspace(match: re.Match[str]) -> Upload:
+    try:
+        order = dateutil.parser.parse(re.sub(r"(\d{1,2})(\d\d)( ?[AP]M)$", r"\1:\2\3", match["time"])).timestamp()
+    except (ValueError, OverflowError):
+        order = 0
+    return Upload(match["folder"], order=order, students=(Student(match["name"], match["id"], "Brightspace"),))
+
+
+# Canvas comes last, because other names can look like its own.
+PLATFORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Upload]]] = [
+    (MOODLE, from_moodle),
+    (GRADESCOPE, from_gradescope),
+    (BLACKBOARD, from_blackboard),
+    (BRIGHTSPACE, from_brightspace),
+    (CANVAS, from_canvas),
+]
+
+
+def platform_upload(name: str) -> Upload | None:
+    """The upload, still empty, that a file of this name belongs to."""
+    for pattern, make in PLATFORMS:
+        if match := pattern.fullmatch(name):
+            return make(match)
+    return None
+
+
+def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> None:
+    """Gradescope and Blackboard say who is who in files of their own."""
+    submitters = next((gradescope_submitters(file) for file in files if file.name == GRADESCOPE_METADATA), {})
+    receipts = {}
+    for upload in uploads:
+        upload.students = submitters.get(upload.name, upload.students)
+        for receipt in [file for file in upload.files if file.name == f"{upload.name}.txt" and upload.students]:
+            upload.files.remove(receipt)
+            upload.is_text_or_link = not upload.files
+            with receipt.open() as stream:
+                named = re.match(r"[^:\n]*: *(.+) \((.+)\)", stream.read(500).decode(errors="replace"))
+            if named and upload.students[0].name.endswith(f"_{named[2]}"):
+                receipts[upload.students] = (Student(named[1], named[2], "Blackboard"),)
+    for upload in uploads:
+        upload.students = receipts.get(upload.students, upload.students)
+
+
+def gradescope_submitters(metadata: File) -> dict[str, tuple[Student, ...]]:
+    try:
+        with metadata.open() as stream:
+            # The base loader builds no objects, and keeps an id's leading zeros.
+            table = yaml.load(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        return {
+            folder: tuple(
+                Student(each.get(":name", ""), each.get(":sid", ""), "Gradescope", each.get(":email", ""))
+                for each in details[":submitters"]
+            )
+            for folder, details in table.items()
+        }
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
+        raise Problem(f"{GRADESCOPE_METADATA} is damaged ({error}). Download it again.") from None
+
+
+def name_letters(name: str) -> list[str]:
+    """Equal for "Sample, Ána" and Canvas's "sampleána", and whichever name comes first."""
+    return sorted(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
+
+
+def are_one_students(uploads: Sequence[Upload], everyone: set[Student], roster: Mapping[str, str]) -> bool:
+    """These uploads name the same student. Is that the platform's word, or might it be chance?"""
+    student = uploads[0].students[0]
+    if student.platform == "Brightspace":
+        return all(upload.order for upload in uploads)  # or the latest is not known
+    if student.platform == "Gradescope":
+        return bool(student.id or student.email)
+    if student.platform != "Canvas" or name_letters(roster.get(student.id, "")) == name_letters(student.name):
+        return True
+    # hw_3_1001_ann.ipynb has Canvas's form too, so look for what only Canvas does.
+    originals = [match["original"] for upload in uploads if (match := CANVAS.fullmatch(upload.name))]
+    work = [name for name in originals if name and name.lower().endswith((".ipynb", ".zip"))]
+    scripts = [name for name in originals if name and name.lower().endswith(".py")]
+    is_among_others = len(student.id) > 1 and len({each.name for each in everyone}) == len(everyone) > 1
+    if not is_among_others:
+        work += scripts
+    stems = {re.sub(r"(-\d+| ?\(\d+\)|( -)? copy( \d+)?)+$", "", PurePosixPath(name).stem.lower()) for name in work}
+    is_renamed = len(set(work)) == len(work) and (len(student.id) > 1 or len(work) < 2)
+    return len(stems) <= 1 and (is_among_others or is_renamed and bool(work))

@@ -1,0 +1,107 @@
+"""Two uploads are one student's only on the platform's own evidence."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.classroom.downloads import Downloads
+from support import RIGHT, cells, write, zipped
+
+FILLED = cells(RIGHT["gradient"])
+RECEIPT = "Name: Sample Ana (s_ana)\nAssignment: Lab_3\n"
+
+
+def found(files, is_zipped=False, roster=None):
+    with tempfile.TemporaryDirectory() as name:
+        files = files if isinstance(files, dict) else dict.fromkeys(files, FILLED)
+        folder = write(Path(name), {"all.zip": zipped(files)} if is_zipped else files)
+        path = folder / "all.zip" if is_zipped else folder
+        return Downloads([path], Path("out"), ["gradient"], 100, roster or {}).submissions
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            ["anon_aB3x9_71_hw.ipynb", "LATE_anon_Zq81k_72_hw.ipynb", "LATE_anon_Zq81k_73_mine.ipynb"],
+            {"aB3x9": "anon_aB3x9_71_hw.ipynb", "Zq81k": "LATE_anon_Zq81k_73_mine.ipynb"},
+        ),
+        (
+            ["sampleana_101_71_hw.ipynb", "sampleana_101_71_hw (1).ipynb", "samplebo_102_72_hw.ipynb"],
+            {"101": "sampleana_101_71_hw.ipynb", "102": "samplebo_102_72_hw.ipynb"},
+        ),
+        (
+            {
+                "Lab_3_s_ana_attempt_2027-02-03-23-58-11.txt": RECEIPT,
+                "Lab_3_s_ana_attempt_2027-02-03-23-58-11_hw.ipynb": FILLED,
+                "Lab_3_s_ana_attempt_2027-02-04-08-00-00_hw.ipynb": FILLED,
+                "Lab_3_bo_attempt_2027-02-03-23-58-11_hw.ipynb": FILLED,
+            },
+            {"s_ana": "Lab_3_s_ana_attempt_2027-02-04-08-00-00", "bo": "Lab_3_bo_attempt_2027-02-03-23-58-11"},
+        ),
+        (
+            [
+                "11-900 - Sample Ana - Oct 10, 2025 922 AM/hw.ipynb",
+                "11-900 - Sample Ana - Oct 10, 2025 1022 AM/hw.ipynb",
+                "12-900 - Sample Ana - Oct 9, 2025 1022 PM/hw.ipynb",
+                "index.html",
+            ],
+            {"11": "11-900 - Sample Ana - Oct 10, 2025 1022 AM", "12": "12-900 - Sample Ana - Oct 9, 2025 1022 PM"},
+        ),
+    ],
+    ids=["anonymous Canvas", "a stray copy", "Blackboard", "Brightspace"],
+)
+def test_each_student_gets_their_latest_upload(files, expected, is_zipped):
+    submissions = found(files, is_zipped)
+    assert {each.students[0].id: each.uploads[0].name for each in submissions} == expected
+    assert len(submissions) == len(expected)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["hw_3_1001_ann.ipynb", "hw_3_1002_bob.ipynb", "hw_3_1003_cy.ipynb"],
+        ["gradient_descent_2027_02_03T23_58_11_000000.zip", "gradient_descent_2027_02_03T23_58_40_000000.zip"],
+        ["hw_1_2_ana.ipynb", "hw_1_2_bo.py"],
+        ["a/hw.ipynb", "b/hw.ipynb"],
+    ],
+)
+def test_different_students_are_never_merged(names):
+    assert [each.students for each in found(names)] == [()] * len(names)
+
+
+def test_in_doubt_both_are_graded_until_the_gradebook_settles_it():
+    names = ["sampleana_101_71_draft.ipynb", "sampleana_101_72_final.ipynb", "samplebo_102_73_hw.ipynb"]
+    assert [bool(each.doubt) for each in found(names)] == [True, True, False]
+    assert len(found(names, roster={"101": "Sample, Ana"})) == 2
+
+
+def test_a_plain_zip_of_a_class_is_not_one_student():
+    assert len(found(["class/ana.ipynb", "class/bo.ipynb", "class/cy/hw.ipynb"], is_zipped=True)) == 3
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize("export", ["hw_handin.zip", "hw_2027_02_03T23_58_11_000000.zip"])
+def test_a_students_folder_with_its_export_is_one_submission(export, is_zipped):
+    files = {"lab/hw.ipynb": FILLED, f"lab/{export}": zipped({"hw.ipynb": FILLED}), "lab/gdkit/data.py": ""}
+    assert len(found(files, is_zipped)) == 1
+
+
+words = st.sampled_from(["hw", "lab", "cs", "final", "gradient_descent", "LATE", "submission", "v2", "(1)"])
+numbers = st.sampled_from(["1", "3", "12", "101", "1001", "1002", "2027"])
+parts = st.lists(words | numbers, max_size=3)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(data=st.data(), separator=st.sampled_from(["_", "_", "-", " ", " - "]), shared=parts)
+def test_no_set_of_ordinary_names_loses_a_student(data, separator, shared):
+    names = []
+    for student in ("ann", "bob", "cy", "di"):
+        name = [*shared, *data.draw(parts)]
+        name.insert(data.draw(st.integers(0, len(name))), student)
+        names.append(separator.join(name) + data.draw(st.sampled_from([".ipynb", ".zip", ".py", "/hw.ipynb"])))
+    assert sorted(file.name for each in found(names) for file in each.uploads[0].files) == sorted(names)
