@@ -2,20 +2,19 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import solutions
-from autograder.exam import Exam
+from autograder.course import Course
+from autograder.course.questions import OURS
 from autograder.grading.report import QuestionResult
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade_notebook
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem
-from gdkit.questions import NAMES
+from gdkit.feedback import as_text
 
-ANSWERS = Path(solutions.__file__).with_name("answers")
 HEADER = re.compile(r"# %% (right|wrong): *(.*?)(?: *-> *(\w+))? *")
 
 
@@ -31,24 +30,33 @@ class Answer:
         return f"{self.question}: {self.name}"
 
 
-def read_answers(paths: Iterable[Path]) -> Iterator[Answer]:
-    """Files named after their question, in which `# %% right: NAME` or `# %% wrong: NAME -> LABEL` starts an answer."""
-    for path in paths:
-        for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
-            if file.stem not in NAMES:
-                raise Problem(f"{file} should be named after a question: {', '.join(NAMES)}.")
-            _, *parts = re.split(r"(?m)^(# ?%%.*)$", file.read_text(encoding="utf-8-sig", errors="replace"))
-            for line, source in zip(parts[::2] or [""], parts[1::2] or [""]):
-                if not (header := HEADER.fullmatch(line)):
-                    raise Problem(
-                        f"{file}: start each answer with `# %% right: NAME` or `# %% wrong: NAME`, not `{line}`."
-                    )
-                yield Answer(file.stem, header[1] == "right", header[2], header[3], source.strip("\n"))
+def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
+    """From files named after their question, or else the answers that come with gdlab's questions."""
+    files = [
+        file
+        for path in paths
+        for file in (sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path])
+    ]
+    for file in files:
+        if file.stem not in course.questions:
+            raise Problem(f"{file} should be named after a question: {', '.join(course.questions)}.")
+        yield from answers_in(file, file.stem)
+    for name in [] if paths else course.questions:
+        if (file := OURS / name / "answers.txt").exists():
+            yield from answers_in(file, name)
 
 
-def grade_answer(answer: Answer, exam: Exam, sandbox: Sandbox) -> QuestionResult:
+def answers_in(file: Path, question: str) -> Iterator[Answer]:
+    _, *parts = re.split(r"(?m)^(# ?%%.*)$", file.read_text(encoding="utf-8-sig", errors="replace"))
+    for line, source in zip(parts[::2] or [""], parts[1::2] or [""]):
+        if not (header := HEADER.fullmatch(line)):
+            raise Problem(f"{file}: start each answer with `# %% right: NAME` or `# %% wrong: NAME`, not `{line}`.")
+        yield Answer(question, header[1] == "right", header[2], header[3], source.strip("\n"))
+
+
+def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionResult:
     notebook = Notebook(str(answer), [("cell 1", answer.source)], python=sys.version_info[:2])
-    return grade_notebook(notebook, [answer.question], exam, sandbox).questions[0]
+    return grade_notebook(notebook, [answer.question], course, sandbox).questions[0]
 
 
 @dataclass
@@ -58,11 +66,12 @@ class Finding:
 
     @property
     def is_graded_rightly(self) -> bool:
-        return self.result.passed_all == self.answer.is_right
+        return self.result.final.passed == self.answer.is_right
 
     @property
     def is_named(self) -> bool:
-        return bool(self.result.label) and self.answer.label in (None, self.result.label)
+        labels = [self.result.label, *(failure.label for failure in self.result.final.failures)]
+        return bool(self.result.label) and self.answer.label in (None, *labels)
 
     @property
     def is_misnamed(self) -> bool:
@@ -75,7 +84,7 @@ def summary(findings: list[Finding]) -> str:
         if not finding.is_graded_rightly:
             lines += [
                 f"{'REJECTED' if finding.answer.is_right else 'MISSED'} {finding.answer}",
-                finding.result.feedback,
+                as_text(finding.result.final),
             ]
         elif finding.is_misnamed:
             lines.append(f"MISNAMED {finding.answer} got {finding.result.label}, not {finding.answer.label}")
@@ -86,6 +95,7 @@ def summary(findings: list[Finding]) -> str:
     for title, outcomes in (
         ("right accepted", [finding.is_graded_rightly for finding in right]),
         ("wrong caught", [finding.is_graded_rightly for finding in wrong]),
+        ("line found", [bool(finding.result.final.lines) for finding in wrong]),
         ("mistakes named", [finding.is_named for finding in wrong]),
     ):
         share = f" ({sum(outcomes) / len(outcomes):.1%})" if outcomes else ""

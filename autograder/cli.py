@@ -1,17 +1,14 @@
 """The `gdlab` command."""
 
 import io
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from autograder.exam import draw_exam, read_exam
-from autograder.grading.sandbox.client import Sandbox
+import autograder
 from autograder.problems import Problem
-from autograder.settings import load_settings
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -19,7 +16,7 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
-config_option = click.option("--config", type=FILE, help="Settings  [default: ./otter_config.json, else gdlab's own]")
+config_option = click.option("--config", type=FILE, help="Settings  [default: ./otter_config.json, if there is one]")
 unconfined_option = click.option(
     "--allow-unconfined",
     is_flag=True,
@@ -45,17 +42,38 @@ def main() -> None:
     """Build and grade the gradient descent assignment."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
+    require_edits_to_count()
+
+
+def require_edits_to_count() -> None:
+    """In a clone, an installed copy would silently ignore what was edited there."""
+    installed = Path(autograder.__file__).resolve().parent.parent
+    for clone in (Path.cwd(), *Path.cwd().parents):
+        if clone != installed and (clone / "solutions/lesson.md").exists() and (clone / "autograder/cli.py").exists():
+            for home, package in ((clone, "autograder"), (clone, "solutions"), (clone / "assignment", "gdkit")):
+                for file in (home / package).rglob("*"):
+                    copy = installed / file.relative_to(home)
+                    if file.suffix in (".py", ".md", ".html", ".txt") and ".ipynb_checkpoints" not in file.parts:
+                        if not copy.exists() or copy.read_bytes() != file.read_bytes():
+                            raise Problem(
+                                f"{file} differs from the installed gdlab. Run `pip install -e .` in {clone}."
+                            )
 
 
 @main.command()
 @click.option("--out", type=FOLDER, default="dist", show_default=True)
 @config_option
 def build(out: Path, config: Path | None) -> None:
-    """Write autograder.zip, handout.zip and solution.ipynb."""
-    from autograder import build as building
+    """Write the handout, the single-file notebook, autograder.zip and the solution."""
+    from autograder import building
+    from autograder.course import is_generated, load_course
 
-    score = building.build(load_settings(config), out)
-    click.echo(f"The solution scores {score:g} and the blank 0. Wrote {', '.join(building.OUTPUTS)} to {out}.")
+    course = load_course(config)
+    score = building.build(course, out)
+    written = f" ({course.possible:g} with the written questions)" * bool(course.written)
+    click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {', '.join(building.OUTPUTS)} to {out}.")
+    if course.settings.edition is not None and not any(map(is_generated, course.questions)):
+        click.echo("`edition` had no effect, because none of the `questions` is generated from it.")
 
 
 @main.command()
@@ -63,23 +81,32 @@ def build(out: Path, config: Path | None) -> None:
 @click.option("--out", type=FOLDER, required=True, help="Where to write the results.")
 @click.option("--canvas", type=FILE, help="A gradebook exported from Canvas, to make a file to import.")
 @click.option("--assignment", help="The title or id of this assignment's column in that gradebook.")
+@click.option("--moodle", type=FILE, help="The grading worksheet from Moodle, to fill in.")
+@click.option("--adjust", type=FILE, multiple=True, help="A sheet of student, question, score and reason. Repeatable.")
+@click.option("--docker", is_flag=True, help="Grade in a container, as macOS and Windows must.")
+@click.option("--image", default="ubuntu:22.04", show_default=True, help="What --docker builds its image on.")
 @click.option("--overwrite", is_flag=True, help="Let imports replace grades that are there. Never an EX.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), help="Submissions at a time  [default: all cores]")
 @click.option("--autograder", "-a", type=FILE, help="Use the settings and inputs of this autograder.zip.")
 @config_option
 @unconfined_option
-def grade(jobs: int | None, autograder: Path | None, config: Path | None, **options: Any) -> None:
+def grade(autograder: Path | None, config: Path | None, docker: bool, image: str, **options: Any) -> None:
     """Grade files, folders, or a download from a learning platform.
 
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
     from autograder.classroom import Options, grade_class
+    from autograder.course import load_course, read_course
 
     if autograder and config:
         raise Problem("--autograder brings its own settings, so it cannot go with --config.")
-    exam = read_exam(autograder) if autograder else draw_exam(load_settings(config))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    summary, faults = grade_class(exam, Options(jobs=jobs or cores, **options))
+    course = read_course(autograder) if autograder else load_course(config)
+    if docker:
+        from autograder.classroom.container import grade_in_container
+
+        summary, faults = grade_in_container(course, Options(**options), image)
+    else:
+        summary, faults = grade_class(course, Options(**options))
     click.echo(summary)
     sys.exit(GRADER_FAULT if faults else 0)
 
@@ -93,13 +120,16 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
 
     Each file is named after its question. In it, `# %% right: NAME` or `# %% wrong: NAME` starts an answer.
     """
-    from autograder.audit import ANSWERS, Finding, grade_answer, read_answers, summary
+    from autograder.audit import Finding, grade_answer, read_answers, summary
+    from autograder.course import load_course
+    from autograder.grading.sandbox.client import Sandbox
 
-    answers, exam = list(read_answers(paths or [ANSWERS])), draw_exam(load_settings(config))
+    course = load_course(config)
+    answers = list(read_answers(paths, course))
     if not answers:
         raise Problem("No answers were found. Each .txt or .py file should be named after its question.")
-    with Sandbox(exam.settings.limits, allow_unconfined or not paths) as sandbox:
-        findings = [Finding(answer, grade_answer(answer, exam, sandbox)) for answer in answers]
+    with Sandbox(course.limits, allow_unconfined or not paths) as sandbox:
+        findings = [Finding(answer, grade_answer(answer, course, sandbox)) for answer in answers]
     click.echo(summary(findings))
     sys.exit(0 if all(each.is_graded_rightly and not each.is_misnamed for each in findings) else GRADER_FAULT)
 
@@ -108,15 +138,20 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is stale.")
 def sync(check: bool) -> None:
     """In a checkout, remake the built files in assignment/."""
-    from autograder.handout import built_files
+    from autograder.building.handout import built_files
+    from autograder.course import load_course
     from autograder.output import write_whole
 
     if not Path("assignment/gdkit").is_dir():
         raise Problem("Run this at the root of a gdlab checkout.")
-    files = {Path("assignment", path): text.encode() for path, text in built_files().items()}
+    files = {Path("assignment", path): text.encode() for path, text in built_files(load_course()).items()}
     stale = {path: data for path, data in files.items() if not path.exists() or path.read_bytes() != data}
-    if check and stale:
-        raise Problem(f"Stale: {', '.join(map(str, stale))}. Run `gdlab sync`.")
+    left_over = [path for path in Path("assignment/tests").glob("*") if path.is_file() and path not in files]
+    if check and (stale or left_over):
+        raise Problem(f"Stale: {', '.join(map(str, [*stale, *left_over]))}. Run `gdlab sync`.")
+    for path in left_over:
+        path.unlink()
+        click.echo(f"Removed {path}")
     for path, data in stale.items():
         write_whole(path, data)
         click.echo(f"Wrote {path}")

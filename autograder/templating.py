@@ -1,9 +1,14 @@
 """The files in templates/. Text put into an HTML template is escaped."""
 
+import base64
+import hashlib
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
+
+from gdkit.feedback import details_html, example_text, prose
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -13,6 +18,12 @@ _ENVIRONMENT = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     keep_trailing_newline=True,
     auto_reload=False,
+)
+_ENVIRONMENT.filters.update(
+    prose=lambda text: Markup(prose(text)),
+    details=lambda feedback: Markup(details_html(feedback, with_points=True)),
+    example=example_text,
+    digest=lambda script: f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}",
 )
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import psutil
+from autograder.handout import reference
 from sample_class import write_class
 
 import solutions
-from autograder.handout import reference
 
 BIN = Path(sys.executable).parent
 CORES = len(os.sched_getaffinity(0))

@@ -4,9 +4,10 @@ import random
 import sys
 from pathlib import Path
 
-from autograder.audit import ANSWERS, read_answers
 from autograder.handout import notebook
 from gdkit.questions import NAMES
+
+from autograder.audit import ANSWERS, read_answers
 
 WRONG_SHARE = 0.2
 

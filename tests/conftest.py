@@ -1,10 +1,10 @@
 import pytest
-
 from autograder.exam import draw_exam
+from autograder.settings import Limits, load_settings
+
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from autograder.settings import Limits, load_settings
 from support import gdlab
 
 

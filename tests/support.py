@@ -7,7 +7,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from autograder.handout import reference
 from gdkit.questions import NAMES
 

@@ -7,14 +7,14 @@ import sys
 
 import nbformat
 import pytest
+from autograder.handout import stub
+from autograder.settings import Limits
+from gdkit.questions import NAMES
 from nbconvert import PythonExporter
 
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from autograder.handout import stub
-from autograder.settings import Limits
-from gdkit.questions import NAMES
 from support import HALVED_GRADIENT, RIGHT, cells, lost, needs_linux, notebook, result_of, with_first_line
 
 STRAY = [

@@ -2,18 +2,18 @@
 
 import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from autograder.audit import ANSWERS, Answer, Finding, grade_answer, read_answers
 from autograder.exam import draw_exam, read_exam
 from autograder.hidden import hidden
 from autograder.mistakes import mistakes
 from gdkit.bytecode import Habits
+from gdkit.questions import NAMES, question
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.audit import ANSWERS, Answer, Finding, grade_answer, read_answers
 from gdkit.calls import Outcome
 from gdkit.diagnosis import diagnose
 from gdkit.feedback import verdicts
-from gdkit.questions import NAMES, question
 from support import HALVED_GRADIENT, RIGHT, gdlab, write
 
 CORPUS = list(read_answers([ANSWERS]))

@@ -2,12 +2,12 @@ import json
 import zipfile
 
 import pytest
+from autograder.settings import PLUGIN, load_settings
 from click.testing import CliRunner
 
 from autograder import handout
 from autograder.cli import main
 from autograder.problems import Problem
-from autograder.settings import PLUGIN, load_settings
 from support import HALVED_GRADIENT, RIGHT, ROOT, gdlab, notebook, table, write
 
 CONFIG = (ROOT / "otter_config.json").read_text()

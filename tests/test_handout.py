@@ -12,13 +12,13 @@ from importlib import import_module
 
 import nbformat
 import pytest
+from autograder.hidden import hidden
+from gdkit.questions import NAMES, question
 from nbclient import NotebookClient
 
 from autograder import handout
 from autograder.audit import ANSWERS, read_answers
-from autograder.hidden import hidden
 from gdkit.calls import Observer
-from gdkit.questions import NAMES, question
 from support import RIGHT, ROOT
 
 FILES = {path: data.decode() for path, data in handout.handout_files().items()}

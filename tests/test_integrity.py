@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from autograder.settings import Limits
 
 import solutions
 from autograder.grading.report import to_gradescope
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from autograder.settings import Limits
 from support import HALVED_GRADIENT, cells, lost, needs_linux, notebook, result_of, run, table, with_first_line, write
 
 pytestmark = needs_linux

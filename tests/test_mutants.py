@@ -6,9 +6,9 @@ from itertools import count, takewhile
 import pytest
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
+from gdkit.questions import NAMES
 
 from autograder.audit import Answer, grade_answer
-from gdkit.questions import NAMES
 from support import RIGHT
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import otter
 import pandas as pd
 import pytest
+from autograder.handout import stub
+from gdkit.questions import NAMES
 
 import gdkit
 from autograder.audit import ANSWERS, read_answers
-from autograder.handout import stub
 from gdkit import live
 from gdkit.checks import worked_answers
 from gdkit.notebook import as_html, as_text
-from gdkit.questions import NAMES
 from support import HALVED_GRADIENT, RIGHT, ROOT, with_first_line
 
 CORPUS = {str(answer): answer for answer in read_answers([ANSWERS])}

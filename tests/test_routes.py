@@ -12,10 +12,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from gdkit.questions import NAMES
 from otter.grade.utils import merge_scores_to_df
 
 from autograder import handout
-from gdkit.questions import NAMES
 from support import (
     BIN,
     HALVED_GRADIENT,

@@ -1,6 +1,7 @@
 """Calls an answer and records what happened, as plain data."""
 
 import contextlib
+import dis
 import linecache
 import pickle
 import sys
@@ -13,7 +14,6 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.bytecode import Habits, habits, stored_sizes
 from gdkit.cells import does_nothing, names_in
 from gdkit.formulas import built
 from gdkit.values import collect, plain, show_argument
@@ -25,6 +25,7 @@ class Error:
     message: str
     line: str = ""
     place: str = ""
+    number: int = 0
 
     @property
     def is_fatal(self) -> bool:
@@ -46,7 +47,8 @@ class Footprint:
 
     names: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)  # those names that hold data
-    habits: Habits = field(default_factory=Habits)
+    data: list[str] = field(default_factory=list)  # variables that seem to stand in for an argument
+    unused: list[str] = field(default_factory=list)  # parameters
 
 
 @dataclass(frozen=True)
@@ -62,17 +64,23 @@ class Observer:
         self.function = function
         self.convention = convention
         self.earlier: Any = None
-        self.sizes_at_first = stored_sizes(function)
 
     def footprint(self, cases: list[bytes], notebook: dict[str, Any]) -> Footprint:
-        found = habits(self.function, self.sizes_at_first)
         ran: set[CodeType] = set()
         with tracing(lambda frame, event, argument: ran.add(frame.f_code) if is_students(frame) else None):
             for packed_arguments in cases:
                 self.call(packed_arguments)
         names = sorted({name for code in ran for name in (code.co_name, *names_in(code))})
         variables = [name for name in names if name in notebook and not is_fixed(notebook[name])]
-        return Footprint(names, variables, found)
+        found = Footprint(names, variables)
+        read = {step.argval for code in ran for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+        parameters = pickle.loads(cases[0]) if cases else {}
+        for name in read.intersection(variables):
+            is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10
+            found.data = sorted(found.data + [name] * (is_dataset or name in parameters))
+        if (code := getattr(self.function, "__code__", None)) in ran:
+            found.unused = unused_parameters(code)
+        return found
 
     def call(self, packed_arguments: bytes, repeat: int = 1) -> Outcome:
         """Call with a fresh copy of the arguments. A repeated call's value is the list of its results."""
@@ -127,12 +135,32 @@ def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
     return tracing(lambda frame, event, argument: on_line if is_students(frame) else None)
 
 
+def line_limit(count: int) -> contextlib.AbstractContextManager[None]:
+    """Like `time_limit`, but the same on every machine."""
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal count
+        if (count := count - 1) < 0:
+            raise Timeout
+        return on_line
+
+    return tracing(lambda frame, event, argument: on_line if is_students(frame) else None)
+
+
 def is_students(frame: FrameType) -> bool:
     return frame.f_globals.get("__name__") == "__main__"
 
 
 def is_stub(function: Any) -> bool:
     return isinstance(function, FunctionType) and does_nothing(function.__code__)
+
+
+def unused_parameters(code: Any) -> list[str]:
+    used = set(code.co_cellvars)
+    for step in dis.get_instructions(code):
+        if "LOAD_FAST" in step.opname:  # newer Pythons load two in one step
+            used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in used]
 
 
 def is_fixed(value: Any) -> bool:
@@ -157,6 +185,7 @@ def describe(error: BaseException) -> Error:
     for frame, number in traceback.walk_tb(error.__traceback__):
         if is_students(frame) and number:
             file = frame.f_code.co_filename
+            found.number = number
             found.line = linecache.getline(file, number).strip()[:200]
             found.place = f"{file}, line {number}" if file.startswith(("cell ", "the script")) else ""
     return found

@@ -8,12 +8,13 @@ import marshal
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import CodeType
 
 SCRIPT = "the script"  # the place of code that is not in cells
+SET_UP = "gdlab_set_up"  # the single-file notebook's first cell, which the grader has no need of
 MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
 # IPython reads a cell again for each line of its own syntax, so a pasted log could take minutes.
 MAX_TRANSFORMED_CHARACTERS = 1_000_000
@@ -100,7 +101,7 @@ class CellReader:
                 if isinstance(item, Statement):
                     found.append(item)
                     continue
-                found += self.unwrap(place, item)
+                found += [each for each in self.unwrap(place, item) if SET_UP not in each.mentions]
                 if isinstance(item, ast.Raise) and place != SCRIPT:
                     break
         return found
@@ -264,6 +265,16 @@ def reached_from(names: Iterable[str], statements: Sequence[Statement]) -> list[
         count = len(wanted)
         wanted.update(*[each.reads for each in statements if each.sets & wanted])
     return [each for each in statements if each.sets & wanted]
+
+
+def code_behind(name: str, setters: Mapping[str, Sequence[Statement]]) -> list[Statement]:
+    """The statements that gave this name, and those that it uses, their present values."""
+    names, found = [name], []
+    for each in names:  # which grows
+        for statement in setters.get(each, []):
+            found.append(statement)
+            names += sorted(statement.reads.difference(names))
+    return list(dict.fromkeys(found))
 
 
 def answered_in(statements: Iterable[Statement], questions: Iterable[str]) -> set[str]:

@@ -1,18 +1,15 @@
 """What a question, a check and a case are, and how one result is judged."""
 
-import json
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 from gdkit.calls import Convention, Outcome
-from gdkit.values import as_array
+from gdkit.values import as_array, is_alike
 
 
 @dataclass(eq=False)
@@ -26,10 +23,14 @@ class Case:
     traits: tuple[str, ...] = ()  # labels of hints that apply if only such cases fail
 
     def __post_init__(self) -> None:
-        if self.expected is not None:
-            self.expected = np.asarray(self.expected, dtype=float)
+        if (numbers := as_array(self.expected)) is not None:
+            self.expected = numbers
             if self.tolerance is None:
-                self.tolerance = tolerance_for(10 + np.abs(self.expected).max())
+                self.tolerance = tolerance_for(10 + np.abs(numbers).max(initial=0))
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.expected, np.ndarray)
 
     @cached_property
     def packed(self) -> bytes:
@@ -41,6 +42,11 @@ class Case:
         if yours is None or yours.shape != np.shape(target):
             return False
         return bool((abs(yours - target) <= self.tolerance).all())
+
+
+def examples(*arguments: dict[str, Any]) -> list[Case]:
+    """Inputs small enough to work by hand. Their expected results are filled in when the question is loaded."""
+    return list(map(Case, arguments))
 
 
 def tolerance_for(size_of_terms: Any) -> Any:
@@ -60,7 +66,7 @@ Judge = Callable[[Case, Any], None]
 
 
 def equal(case: Case, value: Any) -> None:
-    if not case.matches(as_array(value)):
+    if not (case.matches(as_array(value)) if case.is_numeric else is_alike(value, case.expected, tolerance_for(10))):
         raise Wrong(case.expected)
 
 
@@ -91,95 +97,141 @@ def anything(case: Case, value: Any) -> None:
     """For a check that looks at the arguments afterwards, not at the result."""
 
 
-@dataclass(frozen=True)
+def squeezed(case: Case, value: Any) -> tuple[Any, Wrong] | None:
+    """The usual slip of form: an axis of length 1 too many or too few, as in a column for a vector."""
+    yours = as_array(value) if case.is_numeric else None
+    if yours is None or yours.shape == case.expected.shape or yours.squeeze().shape != case.expected.squeeze().shape:
+        return None
+    return yours.reshape(case.expected.shape).tolist(), Wrong(case.expected, "wrong_form")
+
+
+@dataclass(frozen=True, eq=False)
 class Check:
     name: str
     title: str
     judge: Judge | None = None  # the question's own judge unless given
-    strategies: Sequence[st.SearchStrategy[Case]] = ()
-    examples: Callable[[], Iterable[Case]] = tuple
+    draw: Callable[..., Case] | None = None
+    variants: Sequence[Any] = ()
+    listed: Callable[[], Iterable[Case]] = tuple
     guards_arguments: bool = False
+    hidden: bool = False
 
 
 Decorator = Callable[[Callable[..., Any]], Check]
 
 
-def drawn(*variants: Any, judge: Judge | None = None) -> Decorator:
+def drawn(*variants: Any, judge: Judge | None = None, hidden: bool = False) -> Decorator:
     """Make a check from a function that draws one case. Its docstring is the line that students read.
 
     Each variant is passed in turn as a second argument, so that every run covers all of them.
     """
-
-    def decorate(function: Callable[..., Case]) -> Check:
-        strategy = st.composite(function)
-        strategies = [strategy(variant) for variant in variants] or [strategy()]
-        return Check(function.__name__, str(function.__doc__), judge, strategies)
-
-    return decorate
+    return lambda function: Check(function.__name__, title_of(function), judge, function, variants, hidden=hidden)
 
 
-def listed(judge: Judge | None = None, guards_arguments: bool = False) -> Decorator:
+def listed(judge: Judge | None = None, guards_arguments: bool = False, hidden: bool = False) -> Decorator:
     """Make a check from a function that lists its cases."""
-    return lambda function: Check(function.__name__, str(function.__doc__), judge, (), function, guards_arguments)
+    return lambda f: Check(f.__name__, title_of(f), judge, listed=f, guards_arguments=guards_arguments, hidden=hidden)
 
 
-@dataclass
+def title_of(function: Callable[..., Any]) -> str:
+    if not function.__doc__:
+        raise ValueError(f"`{function.__name__}` needs a docstring, which is what students read")
+    return " ".join(function.__doc__.split())
+
+
+@dataclass(eq=False)
 class Trial:
     """A case, what the answer did with it, and the verdict."""
 
+    check: Check
     case: Case
     outcome: Outcome
-    wrong: Wrong | None
-    judge: Judge | None  # that alone decided the verdict
+    value: Any  # the result, with any slip of form mended
+    wrong: Wrong | None = None
+    slip: Wrong | None = None
 
     @cached_property
     def yours(self) -> Any:
-        return as_array(self.outcome.value)
+        return as_array(self.value)
 
+    @property
+    def has_side_effect(self) -> bool:
+        return bool(self.outcome.changed or self.outcome.overwrote)
 
-def run_judge(judge: Judge, case: Case, outcome: Outcome, guards_arguments: bool = False) -> Trial:
-    wrong = None
-    try:
-        if outcome.error:
-            raise Wrong(case.expected)
-        judge(case, outcome.value)
-        if guards_arguments and outcome.changed:
-            raise Wrong("its arguments to be left as they were")
-        if guards_arguments and outcome.overwrote:
-            raise Wrong("the result of the call before this one to be left as it was")
-    except Wrong as verdict:
-        wrong = verdict.with_traceback(None)
-    return Trial(case, outcome, wrong, None if guards_arguments and (outcome.changed or outcome.overwrote) else judge)
-
-
-@cache
-def worked_answers() -> dict[str, Any]:
-    """The right and the typical wrong results for each question's examples, as bare numbers."""
-    return json.loads(Path(__file__).with_name("worked.json").read_text(encoding="utf-8"))
+    @property
+    def is_flawed(self) -> bool:
+        return bool(self.wrong or self.slip)
 
 
 @dataclass
-class Question:
-    name: str
-    examples: list[dict[str, Any]]  # small enough to work by hand
-    properties: list[Check]
-    judge: Judge = equal
-    convention: Convention = field(default_factory=Convention)
+class Mistake:
+    """A classic mistake, known by the results that it gives. `predict` may have none for a case."""
 
-    @cached_property
-    def worked(self) -> list[Case]:
-        return list(map(Case, self.examples, worked_answers()[self.name]["expected"]))
+    label: str
+    text: str
+    predict: Callable[[Case], Any]
+
+
+EXAMPLES = Check("examples", "Is right on some small examples")
+ARGUMENTS = Check("arguments", "Leaves its arguments as they were", anything, guards_arguments=True)
+IN_FULL = Check("in_full", "")
+
+
+@dataclass(eq=False)
+class Question:
+    """`parts` holds what the question's files define. docs/questions.md lists the names that count."""
+
+    name: str
+    parts: Mapping[str, Any]
+    cases: dict[str, list[Case]] = field(default_factory=dict)  # by check
+    mistakes: list[Mistake] = field(default_factory=list)
 
     @cached_property
     def checks(self) -> list[Check]:
-        def examples() -> list[Case]:
-            return [*self.worked, self.worked[0]]  # once more, in case the answer remembers
+        """The public ones first."""
+        own = [part for part in self.parts.values() if isinstance(part, Check)]
+        return [EXAMPLES, *(c for c in own if not c.hidden), ARGUMENTS, *(c for c in own if c.hidden)]
 
-        return [
-            Check("examples", "Is right on some small examples", examples=examples),
-            *self.properties,
-            Check("arguments", "Leaves its arguments as they were", anything, (), examples, True),
-        ]
+    @property
+    def convention(self) -> Convention:
+        return self.parts.get("CONVENTION", Convention())
+
+    def queue(self, hidden: bool) -> list[tuple[Check, Case]]:
+        return [(check, case) for check in self.checks if check.hidden == hidden for case in self.cases[check.name]]
+
+    def set_examples(self, cases: list[Case]) -> None:
+        self.parts.get("EXAMPLES", [])[:] = cases  # laws may draw from them
+        self.cases["examples"] = self.cases["arguments"] = [*cases, cases[0]]  # once more, in case it remembers
 
     def trial(self, check: Check, case: Case, outcome: Outcome) -> Trial:
-        return run_judge(check.judge or self.judge, case, outcome, check.guards_arguments)
+        trial = Trial(check, case, outcome, outcome.value)
+        if outcome.error:
+            trial.wrong = Wrong(case.expected)
+            return trial
+        trial.wrong = self.verdict(check, case, trial.value)
+        if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
+            trial.value, trial.slip = mended
+            trial.wrong = self.verdict(check, case, trial.value)
+        if check.guards_arguments and not trial.wrong and trial.has_side_effect:
+            trial.wrong = Wrong(None)
+        return trial
+
+    def verdict(self, check: Check, case: Case, value: Any) -> Wrong | None:
+        try:
+            (check.judge or self.parts.get("judge", equal))(case, value)
+        except Wrong as wrong:
+            return wrong.with_traceback(None)
+        except AssertionError as failed:  # the short way to state a law
+            return Wrong(str(failed) or case.expected)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return Wrong(case.expected)  # a judge need not foresee every shape that a wrong result may have
+        return None
+
+
+def public_question(name: str, parts: Mapping[str, Any]) -> Question:
+    """From the names in a built test file, whose CASES and MISTAKES stand in for the reference."""
+    question = Question(name, dict(parts), dict(parts["CASES"]))
+    question.set_examples(cases := parts["CASES"]["examples"])
+    for label, (text, results) in parts["MISTAKES"].items():
+        question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))
+    return question

@@ -17,7 +17,7 @@ def load_data() -> tuple[np.ndarray, np.ndarray]:
     return _POINTS[:, 0].copy(), _POINTS[:, 1].copy()
 
 
-def model(w: Vector, x: np.ndarray) -> np.ndarray:
+def model(w: Vector | list[np.ndarray], x: np.ndarray) -> np.ndarray:
     return np.sin(w[0] * x + w[1])
 
 

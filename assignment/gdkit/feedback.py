@@ -1,15 +1,13 @@
-"""Turns trials into the text that a student reads."""
+"""What a student is told about one question, as data, and as text and HTML."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import indent
-
-from gdkit.checks import Check, Question, Trial
-from gdkit.diagnosis.hints import Hint
-from gdkit.values import show, show_argument
+from dataclasses import dataclass, field
+from html import escape
 
 NOT_ANSWERED = "not answered yet"
 HIDDEN_REMAIN = "Hidden checks with more inputs will run when your work is graded."
+BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
 
 
 @dataclass
@@ -17,75 +15,110 @@ class Verdict:
     name: str
     title: str
     passed: bool
-    detail: str = ""
+    hidden: bool = False
+    points: float = 0
+    note: str = ""
 
 
-def verdicts(question: Question, runs: Sequence[tuple[Check, list[Trial]]]) -> list[Verdict]:
-    found = []
-    for check, trials in runs:
-        failed = [trial for trial in trials if trial.wrong]
-        if failed:
-            found.append(Verdict(check.name, check.title, False, counterexample(question, smallest(failed))))
-        else:
-            detail = "" if trials else "Not run, because an earlier call did not finish."
-            found.append(Verdict(check.name, check.title, bool(trials), detail))
-    # Doing no harm is no achievement in an answer that does nothing else right.
-    if [verdict.name for verdict in found if verdict.passed] == ["arguments"]:
-        harmless = next(verdict for verdict in found if verdict.passed)
-        harmless.passed, harmless.detail = False, "This counts once another public check passes."
-    return found
+@dataclass
+class Failure:
+    """One example, and the hint that it bears out."""
+
+    example: list[tuple[str, str]]  # the call, and then rows such as ("yours", "[1.0]")
+    label: str = ""
+    hint: str = ""
+    picture: str = ""  # a PNG, in base 64
+    caption: str = ""
 
 
-def smallest(failed: list[Trial]) -> Trial:
-    """The first of those that are about as short as the shortest, as examples are listed simplest first."""
-    shortest = min(len(trial.case.packed) for trial in failed)
-    return next(trial for trial in failed if len(trial.case.packed) <= shortest + 40)
+@dataclass(frozen=True)
+class Line:
+    place: str
+    number: int
+    text: str
 
 
-def counterexample(question: Question, trial: Trial) -> str:
-    case, outcome, expected = trial.case, trial.outcome, trial.wrong and trial.wrong.expected
-    arguments = ", ".join(f"{name}={show_argument(value)}" for name, value in case.arguments.items())
-    lines = [f"{question.name}({arguments})" + (f", called {case.repeat} times" if case.repeat > 1 else "")]
-    if error := outcome.error:
-        lead = "stopped  " if error.is_fatal else f"raised    {error.kind}:"
-        lines.append(f"{lead} {error.message}")
-        if error.line:
-            lines.append(f"at        {error.line}" + (f"    ({error.place})" if error.place else ""))
-    else:
-        digits = 17 if show(outcome.value) == show(expected) else 10
-        result = outcome.value[:2] if case.repeat > 1 and isinstance(outcome.value, list) else [outcome.value]
-        lines += [f"{word:10}{show(each, digits)}" for word, each in zip(["yours", "then"], result)]
-        if outcome.changed:
-            lines.append(f"and       {outcome.changed}")
-    if expected is not None:
-        lines.append(f"expected  {show(expected, 10 if error else digits)}")
-    return "\n".join(line[:1000] for line in lines)
+@dataclass
+class Feedback:
+    name: str
+    headline: str
+    verdicts: list[Verdict] = field(default_factory=list)  # shown only if the answer ran
+    ran: bool = False
+    failures: list[Failure] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    lines_are_enough: bool = False  # one small change passes every check here
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return self.ran and all(verdict.passed for verdict in self.verdicts)
+
+    def pointers(self) -> list[tuple[str, str]]:
+        """Where to look, and the line itself."""
+        effect = "one small change is enough" if self.lines_are_enough else "a small change helps"
+        return [
+            (f"Look at {line.place}, line {line.number}, where {effect}:", line.text.strip())
+            for line in dict.fromkeys(self.lines)
+        ]
 
 
-def explained(found: Sequence[Verdict], hint: Hint | None) -> list[Verdict]:
-    """Show each error once, and put the hint under the first failure."""
-    shown: list[Verdict] = []
-    seen = set()
-    for verdict in found:
-        detail = verdict.detail
-        gist = next((line for line in detail.splitlines() if line.startswith("raised")), detail)
-        if gist in seen and gist.startswith("raised"):
-            detail = "The same error as above."
-        seen.add(gist)
-        if hint and not verdict.passed:
-            detail, hint = f"{detail}\nHint ({hint.label}): {hint.text}", None
-        shown.append(Verdict(verdict.name, verdict.title, verdict.passed, detail))
-    return shown
+def mark(verdict: Verdict) -> str:
+    return "✓" if verdict.passed else "✗"
 
 
-def checklist(found: Sequence[Verdict]) -> str:
-    return "\n".join(
-        f"{'✓' if verdict.passed else '✗'} {verdict.title}\n{indent(verdict.detail, '    ')}".rstrip()
-        for verdict in found
-    )
+def example_text(example: Sequence[tuple[str, str]]) -> str:
+    return "\n".join(f"{word:10}{text}" if word else text for word, text in example)
 
 
-def public_summary(name: str, found: Sequence[Verdict]) -> str:
-    passed = sum(verdict.passed for verdict in found)
-    text = f"{name}: {passed} of {len(found)} public checks passed\n{checklist(found)}"
-    return f"{text}\n{HIDDEN_REMAIN}" if passed == len(found) else text
+def as_text(feedback: Feedback) -> str:
+    rows = []
+    for failure in feedback.failures:
+        rows += example_text(failure.example).split("\n")
+        rows += [f"Hint ({failure.label}): {failure.hint}"] * bool(failure.hint)
+    rows += [f"{lead}  {code}" for lead, code in feedback.pointers()]
+    checklist = [f"{mark(each)} {each.title}{each.note and f' ({each.note})'}" for each in feedback.verdicts]
+    parts = [f"{feedback.name}: {feedback.headline}", *(f"    {row}" for row in rows)]
+    return "\n".join(parts + checklist * feedback.ran + feedback.notes)
+
+
+def prose(text: str) -> str:
+    """Escaped, with backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+
+
+def block(code: str) -> str:
+    style = "white-space: pre-wrap; overflow-wrap: anywhere; margin: 0.4em 0; padding: 0.4em 0.6em; background: #8881"
+    return f'<pre style="{style}">{escape(code, quote=False)}</pre>'
+
+
+def paragraph(html: str) -> str:
+    return f'<p style="margin: 0.4em 0">{html}</p>'
+
+
+def details_html(feedback: Feedback, with_points: bool = False) -> str:
+    """All but the headline. Styles are inline, for notebooks and Gradescope."""
+    parts = []
+    for failure in feedback.failures:
+        parts.append(block(example_text(failure.example)))
+        if failure.hint:
+            parts.append(paragraph(f"<b>Hint ({escape(failure.label)}):</b> {prose(failure.hint)}"))
+    parts += [paragraph(prose(lead)) + block(code) for lead, code in feedback.pointers()]
+    for failure in feedback.failures:
+        if failure.picture:
+            image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
+            parts.append(paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>'))
+    checklist = []
+    for each in feedback.verdicts * feedback.ran:
+        aside = ["hidden"] * each.hidden + [each.note] * bool(each.note)
+        aside += [f"{each.points * each.passed:.4g} of {each.points:.4g}"] * with_points
+        row = f'<b style="color: {BLUE if each.passed else RED}">{mark(each)}</b> {prose(each.title)}'
+        checklist.append(row + f" <small>({prose(', '.join(aside))})</small>" * bool(aside))
+    parts += [paragraph("<br>".join(checklist))] * bool(checklist)
+    return "".join(parts + [paragraph(prose(note)) for note in feedback.notes])
+
+
+def as_html(feedback: Feedback, with_points: bool = False) -> str:
+    colour = BLUE if feedback.passed else GREY if feedback.headline.startswith(NOT_ANSWERED) else RED
+    style = f"border-left: 4px solid {colour}; padding: 0.1em 0.8em; margin: 0.5em 0"
+    headline = paragraph(f"<b>{escape(feedback.name)}: {prose(feedback.headline)}</b>")
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{headline}{details_html(feedback, with_points)}</div>'

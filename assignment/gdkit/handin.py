@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from IPython.core.getipython import get_ipython
 from IPython.display import Javascript, display
 
 from gdkit.calls import is_stub
-from gdkit.cells import Statement, answered_in, statements_in
+from gdkit.cells import Statement, answered_in, code_behind, statements_in
 from gdkit.history import HISTORY
 
 FOLDER = Path.cwd()  # before any cell can change it
@@ -35,7 +36,7 @@ class Saved:
     def lacks(self, names: list[str]) -> list[str]:
         """The answers whose present code, helpers included, is not in this file."""
         held = {each.meaning for each in self.statements}
-        return [name for name in names if any(each.meaning not in held for each in HISTORY.code_behind(name))]
+        return [name for name in names if any(each.meaning not in held for each in code_behind(name, HISTORY.setters))]
 
     def likeness(self) -> tuple[int, float]:
         """Copies may hold the same answers. The open one has most of what was run, or was saved last."""
@@ -50,11 +51,14 @@ def hand_in(grader: Any) -> None:
     try:
         if not in_kernel:
             raise NotSaved("Python holds none of your answers yet. Run all the cells, and then this one.")
-        saved = find_saved(in_kernel)
+        saved = None if "google.colab" in str(get_ipython()) else find_saved(in_kernel)
     except NotSaved as problem:
         older = "".join(f" {path.name} is from before, so do not upload it." for path in our_zips())
         return say(f"No zip was made. {problem}{older}", is_good=False)
     passing = [name for name in in_kernel if grader.check(name, global_env=HISTORY.notebook).passed_all]
+    if not saved:  # Colab keeps the notebook where Python cannot reach it
+        steps = "\nTo hand it in, choose File → Download → Download .ipynb, and upload that file."
+        return say(f"You have answered {tally(questions, set(in_kernel), in_kernel, passing)}{steps}", is_good=True)
     answered = answered_in(saved.statements, questions).union(in_kernel)
     archive = write_zip(saved)
     text = f"Your submission has been exported. {archive.name} holds {saved.path.name}, which answers "

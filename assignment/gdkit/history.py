@@ -33,6 +33,7 @@ class History:
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
         self.setters: dict[str, list[Statement]] = {}  # by name: what gave it its value
         self.has_browser = False
+        self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
         self.started = 0.0
 
@@ -71,15 +72,6 @@ class History:
             if callable(self.before.get(name)) and self.notebook.get(name) is self.before[name]:
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
                 self.failed_edits[name] = self.before[name], message
-
-    def code_behind(self, name: str) -> list[Statement]:
-        """The statements that gave this name, and those that it uses, their present values."""
-        names, found = [name], []
-        for each in names:  # which grows
-            for statement in self.setters.get(each, []):
-                found.append(statement)
-                names += sorted(statement.reads.difference(names))
-        return found
 
     def require_latest_edit(self, names: Iterable[str], notebook: dict[str, Any]) -> None:
         for name in names:

@@ -1,4 +1,4 @@
-"""Runs a question's public checks in the student's own Python, with Hypothesis searching and shrinking."""
+"""Runs a question's public checks in the student's own Python."""
 
 import contextlib
 from typing import Any
@@ -6,23 +6,37 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from gdkit.calls import Observer, is_stub, time_limit
-from gdkit.checks import Case, Check, Question, Trial, worked_answers
-from gdkit.diagnosis import Mistake, diagnose
-from gdkit.feedback import NOT_ANSWERED, Verdict, explained, verdicts
+from gdkit.calls import Observer, Outcome, is_stub, time_limit
+from gdkit.cells import code_behind, lines_of
+from gdkit.checks import Case, Check, Question, Trial
+from gdkit.feedback import NOT_ANSWERED, Feedback, Line
 from gdkit.history import HISTORY, CannotCheck
 from gdkit.libraries import quietly, showing_nothing
+from gdkit.mending import Patch, editable_code
 from gdkit.replay import require_that_the_grader_agrees
-from gdkit.strategies import SEARCH
+from gdkit.second_python import SecondPython
+from gdkit.session import runnable
+from gdkit.strategies import SEARCH, strategies_of
+from gdkit.verdicts import cases_to_inspect, explain, look_closer, run_cases, verdicts_of
+from gdkit.worker import Load, Select, TryPatches
 
 SECONDS_PER_CALL = 5
+MAX_CRASHES = 2
 
 
 class Stop(BaseException):
     """Ends a search at once: shrinking an input that hangs would take minutes."""
 
 
-def run_public(question: Question, notebook: dict[str, Any]) -> list[Verdict]:
+def check(question: Question, notebook: dict[str, Any]) -> Feedback:
+    try:
+        return run_public(question, notebook)
+    except CannotCheck as obstacle:
+        return Feedback(question.name, str(obstacle))
+
+
+def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
+    """First the very cases that the grader shows. If they pass, Hypothesis looks for others."""
     name, function = question.name, notebook.get(question.name)
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
@@ -30,49 +44,71 @@ def run_public(question: Question, notebook: dict[str, Any]) -> list[Verdict]:
     if not callable(function):
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     observer = Observer(function, question.convention)
-    runs: list[tuple[Check, list[Trial]]] = [(check, []) for check in question.checks]
     with showing_nothing(notebook):
-        with contextlib.suppress(Stop):
-            for check, trials in runs:
-                search(question, check, observer, trials)
-        every_trial = [trial for _, trials in runs for trial in trials]
-        finished = [t.case.packed for t in every_trial if not (t.outcome.error and t.outcome.error.is_fatal)]
-        footprint = observer.footprint(finished[:10], notebook)
+        trials = run_cases(question, question.queue(hidden=False), lambda case: call(observer, case))
+        for law in question.checks:
+            if not any(trial.is_flawed for trial in trials):
+                trials += search(question, law, observer)
+        with time_limit(SECONDS_PER_CALL):
+            footprint = observer.footprint(cases_to_inspect(trials), notebook)
     HISTORY.require_latest_edit(footprint.names, notebook)
-    found = verdicts(question, runs)
-    if all(verdict.passed for verdict in found):
-        require_that_the_grader_agrees(question, runs, HISTORY)
-        return found
     with quietly():
-        return explained(found, diagnose(question, every_trial, known_mistakes(question), footprint.habits))
+        feedback = explain(question, verdicts_of(question.checks, trials), trials, footprint)
+        with contextlib.suppress(OSError):  # no process can be started
+            if feedback.passed:
+                require_that_the_grader_agrees(question, HISTORY)
+            elif name in HISTORY.setters:
+                find_the_line(question, feedback, trials)
+    return feedback
 
 
-def search(question: Question, check: Check, observer: Observer, trials: list[Trial]) -> None:
-    """Add to `trials` every input tried, on the way to the smallest one that fails."""
+def call(observer: Observer, case: Case) -> Outcome:
+    with time_limit(SECONDS_PER_CALL + case.repeat - 1):
+        return observer.call(case.packed, case.repeat)
 
-    def attempt(case: Case) -> bool:
-        with time_limit(SECONDS_PER_CALL + case.repeat - 1):
-            outcome = observer.call(case.packed, case.repeat)
-        trials.append(question.trial(check, case, outcome))
-        if outcome.error and outcome.error.is_fatal:
-            raise Stop
-        return not trials[-1].wrong
+
+def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
+    """Every input tried, on the way to the smallest one that fails."""
+    trials: list[Trial] = []
 
     @SEARCH
-    @hypothesis.given(st.one_of(check.strategies))
+    @hypothesis.given(st.one_of(strategies_of(law)))
     def holds(case: Case) -> None:
-        assert attempt(case)
+        if case.expected is None and not (law.judge or "judge" in question.parts):
+            raise Stop  # only the reference knows the result
+        trials.append(trial := question.trial(law, case, call(observer, case)))
+        if trial.outcome.error and trial.outcome.error.is_fatal:
+            raise Stop
+        assert not trial.wrong
 
-    for case in check.examples():
-        attempt(case)
-    if check.strategies:
+    if law.draw:
         # A random answer may fail only now and then. The failure is in `trials` either way.
-        with contextlib.suppress(AssertionError, hypothesis.errors.Flaky):
+        with contextlib.suppress(AssertionError, Stop, hypothesis.errors.Flaky):
             holds()
+    return trials
 
 
-def known_mistakes(question: Question) -> list[Mistake]:
-    return [
-        Mistake(label, mistake["text"], dict(zip(question.worked, mistake["results"])).get)
-        for label, mistake in worked_answers()[question.name]["mistakes"].items()
-    ]
+def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -> None:
+    behind = set(code_behind(question.name, HISTORY.setters))
+    statements = [runnable(each) for run in HISTORY.runs for each in run.statements if each in behind]
+    sources = {run.place: run.source for run in HISTORY.runs}
+    pythons: list[SecondPython] = []
+
+    def bench(patches: list[Patch], cases: list[Case], lines: int) -> list[list[Outcome]]:
+        """A patch that crashes the second Python fails, and the rest go to another."""
+        found: list[list[Outcome]] = []
+        while len(found) < len(patches) and len(pythons) <= MAX_CRASHES:
+            if not pythons or pythons[-1].has_stopped:
+                pythons.append(stack.enter_context(SecondPython()))
+                pythons[-1].ask(Load([question.name], statements, {}, set()), len(statements))
+                pythons[-1].ask(Select(question.name, question.convention), 1)
+            request = TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], lines)
+            found += pythons[-1].ask(request, len(request.patches))
+            found += [[]] * pythons[-1].has_stopped
+        return found + [[]] * (len(patches) - len(found))
+
+    with contextlib.ExitStack() as stack:
+        if mend := look_closer(question, feedback, trials, editable_code(question.name, HISTORY.setters), bench):
+            for statement, number in mend.places:
+                place = min(statement.sets, default=question.name)
+                feedback.lines.append(Line(place, number, lines_of(sources[statement.place])[number - 1]))

@@ -1,66 +1,105 @@
-"""Connects the public checks to Otter and Jupyter."""
+"""Connects the public checks to Jupyter, through Otter or without it."""
 
-import html
-import textwrap
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from otter.test_files import GradingResults, TestFile
 
-from gdkit.feedback import NOT_ANSWERED, Verdict, public_summary
-from gdkit.handin import hand_in, this_notebook
-from gdkit.history import HISTORY, CannotCheck
-from gdkit.live import run_public
-from gdkit.questions import question
+from gdkit import feedback, live
+from gdkit.checks import public_question
+from gdkit.feedback import Feedback
+from gdkit.handin import FOLDER, hand_in, this_notebook
+from gdkit.history import HISTORY
 
-__all__ = ["PublicChecks", "hand_in", "this_notebook"]
+__all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 
-
-class PublicChecks:
-    """Serves the test cases of one Otter test file from a single run, so that they share one hint."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.found: dict[str, Verdict] = {}
-        self.obstacle = ""
-
-    def require(self, check: str, notebook: dict[str, Any]) -> None:
-        if not self.found and not self.obstacle:
-            try:
-                self.found = {each.name: each for each in run_public(question(self.name), notebook)}
-            except CannotCheck as obstacle:
-                self.obstacle = str(obstacle)
-        if self.obstacle:
-            raise AssertionError(self.obstacle)
-        if not self.found[check].passed:
-            raise AssertionError("\n" + self.found[check].detail)
+LATEST: dict[str, Feedback] = {}  # Otter's results hold only text, so the records are kept here
 
 
-def summary(results: TestFile) -> str:
-    """Otter's results without its traceback into the test file, or its claim that all tests passed."""
-    found = []
-    for result in results.test_case_results:
-        detail = (result.message or "").partition("AssertionError: ")[2]
-        if not result.passed and not detail.startswith("\n"):
-            return f"{results.name}: {detail or result.message}"
-        found.append(Verdict("", result.test_case.name, result.passed, textwrap.dedent(detail).strip("\n")))
-    return public_summary(results.name, found)
+def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
+    """What Otter looks for in a test file: a test case for each public check. One run serves them all."""
+    if not sys.modules.get("otter"):
+        return {}
+    from otter.test_files import test_case
+
+    question = public_question(name, parts)
+
+    def test_of(position: int) -> Callable[[dict[str, Any]], None]:
+        def test(env: dict[str, Any]) -> None:
+            if position == 0:
+                LATEST[name] = live.check(question, env)
+            verdicts = LATEST[name].verdicts
+            if not verdicts or not verdicts[position].passed:
+                is_first = position == 0 or verdicts and all(each.passed for each in verdicts[:position])
+                raise AssertionError(feedback.as_text(LATEST[name]) if is_first else "see above")
+
+        return test
+
+    found: dict[str, Any] = dict(OK_FORMAT=False, name=name)
+    for position, check in enumerate(question.checks):
+        found[f"test_{check.name}"] = test_case(check.title, success_message=feedback.HIDDEN_REMAIN)(test_of(position))
+    return found
 
 
-def as_text(results: TestFile | GradingResults) -> str:
-    files = results.results.values() if isinstance(results, GradingResults) else [results]
-    return "\n\n".join(map(summary, files))
+def test_file(grader: Any, name: str) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    exec(Path(FOLDER, grader._tests_dir, f"{name}.py").read_text(encoding="utf-8"), parts)
+    return parts
 
 
-def as_html(results: TestFile | GradingResults) -> str:
-    colour = "#0072B2" if results.passed_all_public else "#999" if NOT_ANSWERED in as_text(results) else "#D55E00"
-    style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; margin: 0; white-space: pre-wrap"
-    return f'<pre class="tex2jax_ignore mathjax_ignore" style="{style}">{html.escape(as_text(results))}</pre>'
+@dataclass(repr=False)
+class Checked:
+    records: list[Feedback]
+
+    @property
+    def passed_all(self) -> bool:
+        return all(each.passed for each in self.records)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(feedback.as_text, self.records))
+
+    def _repr_html_(self) -> str:
+        return "".join(map(feedback.as_html, self.records))
+
+
+class Checker:
+    """Stands in for Otter in the single-file notebook, because installing Otter replaces some of Colab's libraries."""
+
+    _tests_dir = Path(__file__).parent.with_name("tests")
+
+    def check(self, question: str, global_env: dict[str, Any] | None = None) -> Checked:
+        return Checked(
+            [live.check(public_question(question, test_file(self, question)), global_env or HISTORY.notebook)]
+        )
+
+    def check_all(self) -> Checked:
+        return Checked([self.check(path.stem).records[0] for path in sorted(self._tests_dir.glob("*.py"))])
+
+
+def draw(grader: Any, name: str, picture: str) -> Any:
+    """A picture that came with a question."""
+    from gdkit.plots.drawing import picture as guarded
+
+    function = test_file(grader, name)[picture]
+    answers = list(inspect.signature(function).parameters)
+    if missing := [each for each in answers if each not in HISTORY.notebook]:
+        return print(f"This picture needs {' and '.join(missing)}. Answer that, then run this cell again.")
+    return guarded(function)(*map(HISTORY.notebook.get, answers))
+
+
+def checked(results: Any) -> Checked:
+    """From Otter's results for one question or for all."""
+    files = results.results.values() if hasattr(results, "results") else [results]
+    return Checked([LATEST.get(file.name) or Feedback(file.name, file.summary()) for file in files])
 
 
 if shell := get_ipython():
     HISTORY.follow(shell)
     formatters = shell.display_formatter.formatters  # type: ignore[union-attr]
-    for kind in (TestFile, GradingResults):
-        formatters["text/plain"].for_type(kind, lambda results, page, cycle: page.text(as_text(results)))
-        formatters["text/html"].for_type(kind, as_html)
+    for kind in (("otter.test_files.abstract_test", "TestFile"), ("otter.test_files", "GradingResults")):
+        formatters["text/plain"].for_type_by_name(*kind, lambda results, page, cycle: page.text(repr(checked(results))))
+        formatters["text/html"].for_type_by_name(*kind, lambda results: checked(results)._repr_html_())

@@ -4,59 +4,41 @@ What the student has run is run again, as the grader would, in a new process and
 """
 
 import ast
-import contextlib
-import os
-import pickle
 import re
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from gdkit.calls import Error, Observer, Outcome, Timeout, time_limit
+from gdkit.calls import Error, Outcome
 from gdkit.cells import Statement, needed_by
+from gdkit.checks import Case, Question
 from gdkit.history import CannotCheck, History
-from gdkit.libraries import showing_nothing
-from gdkit.session import Session, runnable
+from gdkit.second_python import SecondPython
+from gdkit.session import runnable
+from gdkit.worker import Call, Inspect, Load, Select
 
-if TYPE_CHECKING:  # the new process starts sooner without Hypothesis
-    from gdkit.checks import Check, Question, Trial
-
-SLOW_CELL_SECONDS, STATEMENT_SECONDS, REPLAY_SECONDS = 0.2, 5, 60
+SLOW_CELL_SECONDS = 0.2
 
 # A notebook that keeps to these modules, and has none of these words, needs no replay.
 SURE_MODULES = {"gdkit", "otter", "numpy", "pandas", "collections", "copy", "dataclasses", "functools", "itertools"}
 SURE_MODULES |= {"math", "operator", "random", "time", "typing", "warnings"}
 MAY_REACH_OUTSIDE = re.compile(r"open|load(?!_data$)|read|file|memmap|import|exec|eval|get_ipython|^(In|Out|_\d*)$")
-NOT_ON_THE_GRADER = re.compile(
-    r"socket\.|subprocess\.|shutil\.|webbrowser\.|_winapi\.Create"
-    r"|os\.(system|exec|fork|posix_spawn|spawn|startfile|kill|mkdir|rmdir|link|symlink|chmod|chown|utime)"
-)
-FILE_EVENTS = ("open", "os.remove", "os.rename", "os.truncate", "sqlite3.connect")
 
 
-def require_that_the_grader_agrees(
-    question: "Question", runs: "list[tuple[Check, list[Trial]]]", history: History
-) -> None:
+def require_that_the_grader_agrees(question: Question, history: History) -> None:
     statements = [statement for run in history.runs for statement in run.statements]
     if not any(map(may_reach_outside, statements)):
         return
     statements = [statement for statement in statements if statement.code]
     slow = {each for run in history.runs if run.seconds > SLOW_CELL_SECONDS for each in run.statements}
     quick = [each for each in statements if each.is_definition or each not in slow]
-    trials = [(check, trial.case) for check, trials in runs for trial in trials]
+    queue = question.queue(hidden=False)
     for chosen in [quick, statements] if quick != statements else [quick]:
-        try:
-            errors, outcomes, names = replay(chosen, question, [(case.packed, case.repeat) for _, case in trials])
-        except (OSError, subprocess.SubprocessError):
-            return  # as in a browser's Python, which cannot start a process
-        failed = [
-            outcome for (check, case), outcome in zip(trials, outcomes) if question.trial(check, case, outcome).wrong
-        ]
+        if not (found := replay(chosen, question, [case for _, case in queue])):
+            break
+        skipped, outcomes, names = found
+        failed = [outcome for pair, outcome in zip(queue, outcomes) if question.trial(*pair, outcome).is_flawed]
         if outcomes and not failed:
             return
-    skipped = {statement: error for statement, error in zip(chosen, errors) if error}
+    if not found and chosen is quick:  # nothing is known
+        return
     causes: list[tuple[Error, Statement | None]] = [
         (skipped[each], each) for each in needed_by([question.name, *names], names, skipped)
     ]
@@ -87,56 +69,14 @@ def may_reach_outside(statement: Statement) -> bool:
 
 
 def replay(
-    statements: list[Statement], question: "Question", cases: list[tuple[bytes, int]]
-) -> tuple[list[Error | None], list[Outcome], list[str]]:
-    """Each statement's error, each case's outcome, and the names that the answer used."""
-    paths = [str(Path(__file__).parent.parent), *filter(os.path.isabs, sys.path)]
-    start = f"import sys; sys.path[:] = {paths!a}; import gdkit.replay; gdkit.replay.serve()"
-    request = list(map(runnable, statements)), question.name, question.convention, cases
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-B", "-c", f"__name__ = ''; {start}"]
-        done = subprocess.run(
-            command, input=pickle.dumps(request), capture_output=True, cwd=folder, timeout=REPLAY_SECONDS, check=True
-        )
-    return pickle.loads(done.stdout)
-
-
-def serve() -> None:
-    steps, name, convention, cases = pickle.load(sys.stdin.buffer)
-    reply = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    session, errors, outcomes, names = Session([name]), [], [], []
-    tempfile.tempdir = os.getcwd()
-    with showing_nothing({}):
-        sys.addaudithook(FileGuard())
-        for step in steps:
-            with contextlib.suppress(Timeout), time_limit(STATEMENT_SECONDS):
-                errors.append(session.run(*step).error)
-        if function := session.answer(name, []):
-            observer = Observer(function, convention)
-            outcomes = [observer.call(*case) for case in cases]
-            names = observer.footprint([packed for packed, _ in cases[:10]], session.notebook).names
-    pickle.dump((errors, outcomes, names), reply)
-    reply.flush()
-    os._exit(0)  # whatever threads the notebook has left running
-
-
-class FileGuard:
-    """Refuses what the grader refuses, which also keeps a second run away from the student's own files."""
-
-    def __init__(self) -> None:
-        self.folder = Path.cwd().resolve()
-        self.libraries = [Path(entry).resolve() for entry in (sys.prefix, sys.base_prefix)]
-        self.libraries += [Path(str(sys.modules[name].__file__)).resolve().parent for name in ("numpy", "pandas")]
-
-    def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if NOT_ON_THE_GRADER.match(event):
-            raise PermissionError(f"the grader does not allow {event}")
-        if event not in FILE_EVENTS:
-            return
-        only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
-        for name in arguments[: 2 if event == "os.rename" else 1]:
-            if not isinstance(name, int) and name != os.devnull:
-                path = Path(os.fsdecode(name)).resolve()
-                if not any(map(path.is_relative_to, [self.folder, *self.libraries * only_reads])):
-                    raise PermissionError(f"the grader has no file {path.name!r}")
+    statements: list[Statement], question: Question, cases: list[Case]
+) -> tuple[dict[Statement, Error], list[Outcome], list[str]] | None:
+    """The statements' errors, each case's outcome, and the names that the answer used. None if it took too long."""
+    with SecondPython() as python:
+        steps = python.ask(Load([question.name], list(map(runnable, statements)), {}, set()), len(statements))
+        errors = {statement: step.error for statement, step in zip(statements, steps) if step.error}
+        if python.ask(Select(question.name, question.convention), 1) == [False]:
+            return errors, [], []
+        outcomes = python.ask(Call([(case.packed, case.repeat) for case in cases]), len(cases))
+        footprints = python.ask(Inspect([case.packed for case in cases[:10]]), 1)
+    return (errors, outcomes, footprints[0].names) if footprints else None

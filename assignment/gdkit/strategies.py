@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from gdkit.checks import Case, Check
 from gdkit.formulas import Formula
 
 Draw = st.DrawFn
@@ -31,6 +32,13 @@ numbers = st.sampled_from(SIMPLE)
 positives = st.sampled_from([number for number in SIMPLE if number > 0])
 rates = st.sampled_from([0.1, 0.25, 0.05, 0.3])
 counts = st.integers(2, 5)
+
+
+def strategies_of(check: Check) -> list[st.SearchStrategy[Case]]:
+    if not check.draw:
+        return []
+    strategy = st.composite(check.draw)
+    return [strategy(variant) for variant in check.variants] or [strategy()]
 
 
 def lists(size: int, elements: st.SearchStrategy[Any] = numbers, unique: bool = False) -> Any:

@@ -11,6 +11,7 @@ import pandas as pd
 
 MAX_ITEMS = 5_000
 MAX_NUMBERS = 20_000
+OTHER_TYPE = "a value of type"
 
 
 class Endless(Exception):
@@ -47,7 +48,11 @@ def plain(value: Any, depth: int = 4) -> Any:
         return plain(value.to_numpy())
     if isinstance(value, Sequence) and not isinstance(value, str) and depth and len(value) <= MAX_ITEMS:
         return [plain(item, depth - 1) for item in value]
-    return f"a value of type {type(value).__name__}"
+    if isinstance(value, bool | np.bool_ | str):
+        return ascii(value[:200]) if isinstance(value, str) else str(value)
+    if isinstance(value, dict) and depth and len(value) <= MAX_ITEMS:
+        return [[f"{key!a:.200}:", plain(value[key], depth - 1)] for key in sorted(value, key=repr)]
+    return f"{OTHER_TYPE} {type(value).__name__}"
 
 
 def as_array(value: Any) -> np.ndarray | None:
@@ -57,6 +62,16 @@ def as_array(value: Any) -> np.ndarray | None:
     except ValueError:
         return None
     return array.astype(float, copy=False) if array.dtype.kind in "fi" else None
+
+
+def is_alike(yours: Any, expected: Any, tolerance: float) -> bool:
+    """For plain data that is not one array, such as a pair of a vector and a number."""
+    if isinstance(expected, list):
+        is_as_long = isinstance(yours, list) and len(yours) == len(expected)
+        return is_as_long and all(is_alike(*pair, tolerance) for pair in zip(yours, expected))
+    if isinstance(expected, int | float):
+        return isinstance(yours, int | float) and abs(yours - expected) <= tolerance * (1 + abs(expected))
+    return bool(yours == expected)
 
 
 def show(value: Any, digits: int = 10) -> str:
@@ -77,4 +92,4 @@ def show_argument(value: Any) -> str:
     """An argument as a student would type it, with long ones cut short."""
     if isinstance(value, np.ndarray):
         return f"np.array({show(value, 17)})" + (f" of shape {value.shape}" if len(value) > 8 else "")
-    return show(value, 17)
+    return repr(value) if isinstance(value, str | dict) else show(value, 17)

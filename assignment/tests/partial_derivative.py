@@ -1,45 +1,100 @@
-"""The public checks for partial_derivative. Their inputs are in gdkit/questions/partial_derivative.py."""
+# The public checks for partial_derivative. This file is built; editing it changes no grade.
+from hypothesis import strategies as st
+from numpy import array
 
-from otter.test_files import test_case
-
-from gdkit.notebook import PublicChecks
-
-OK_FORMAT = False
-name = "partial_derivative"
-checks = PublicChecks(name)
+from gdkit.checks import Case, drawn, examples, is_zero_only_when_due, same_signs
+from gdkit.formulas import Formula
+from gdkit.strategies import Draw, lists, numbers, weighted_sum
 
 
-@test_case(
-    name="Is right on some small examples",
+def on_a_plane(draw: Draw, slope: float) -> Case:
+    slopes = draw(lists(draw(st.integers(1, 4))))
+    index = draw(st.integers(0, len(slopes) - 1))
+    slopes[index] = slope
+    point = draw(lists(len(slopes)))
+    return Case(dict(f=weighted_sum(slopes), point=point, var_idx=index, h=draw(numbers)), expected=slope)
+
+
+@drawn(2.0, 0.0, judge=is_zero_only_when_due)
+def flat(draw: Draw, slope: float) -> Case:
+    """Is zero along a coordinate that makes no difference, and only then"""
+    return on_a_plane(draw, slope)
+
+
+@drawn(2.0, -3.0, judge=same_signs)
+def direction(draw: Draw, slope: float) -> Case:
+    """Is positive where f rises, and negative where it falls"""
+    return on_a_plane(draw, slope)
+
+
+@drawn()
+def linear(draw: Draw) -> Case:
+    """Is exact on linear functions, whatever h is"""
+    return on_a_plane(draw, draw(numbers))
+
+
+EXAMPLES = examples(
+    dict(f=Formula("lambda a: a**2"), point=[3], var_idx=0, h=0.5),
+    dict(f=Formula("lambda a, b: a * b**2"), point=[2, 2], var_idx=1, h=0.1),
+    dict(f=Formula("lambda a, b: a**2 + 3 * b"), point=[1.0, 5.0], var_idx=0, h=2.0),
+    dict(f=Formula("lambda a, b: a / b"), point=[1.0, 3.0], var_idx=1, h=-0.25),
+    dict(f=Formula("lambda a, b, c: a * b * c**3"), point=array([2.0, -1.0, 0.1]), var_idx=2, h=0.7),
 )
-def test_examples(env):
-    checks.require("examples", env)
 
 
-@test_case(
-    name="Is zero along a coordinate that makes no difference, and only then",
-)
-def test_flat(env):
-    checks.require("flat", env)
+# The inputs that are always tried, and what classic mistakes give on the examples.
+from numpy import array, inf, nan
+from gdkit.authoring import Case, Formula
 
+CASES = {
+    'examples': [
+        Case({'f': Formula('lambda a: a**2'), 'point': [3], 'var_idx': 0, 'h': 0.5}, 6.5),
+        Case({'f': Formula('lambda a, b: a * b**2'), 'point': [2, 2], 'var_idx': 1, 'h': 0.1}, 8.2),
+        Case({'f': Formula('lambda a, b: a**2 + 3 * b'), 'point': [1.0, 5.0], 'var_idx': 0, 'h': 2.0}, 4.0),
+        Case({'f': Formula('lambda a, b: a / b'), 'point': [1.0, 3.0], 'var_idx': 1, 'h': -0.25}, -0.12121212121),
+        Case({'f': Formula('lambda a, b, c: a * b * c**3'), 'point': array([2.0, -1.0, 0.1], 'float64'), 'var_idx': 2, 'h': 0.7}, -1.46),
+    ],
+    'flat': [
+        Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a: 0.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 0.0),
+        Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a, b: 0.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, 0.0),
+        Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a, b, c, d: 0.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, 0.0),
+    ],
+    'direction': [
+        Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a: -3.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, -3.0),
+        Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a, b: -3.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, -3.0),
+        Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
+        Case({'f': Formula('lambda a, b, c, d: -3.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, -3.0),
+    ],
+    'linear': [
+        Case({'f': Formula('lambda a: 1.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 1.0),
+        Case({'f': Formula('lambda a, b, c, d: 2.6 * a + 3.0 * b - 1.7 * c - 1.7 * d'), 'point': [-0.5, 1.5, 2.6, 1.0], 'var_idx': 2, 'h': -2.0}, -1.7),
+        Case({'f': Formula('lambda a, b, c: -1.0 * a + 0.5 * b - 1.7 * c'), 'point': [-0.5, -0.5, 1.0], 'var_idx': 2, 'h': 1.5}, -1.7),
+        Case({'f': Formula('lambda a, b, c, d: 1.0 * a + 3.0 * b - 1.0 * c + 2.6 * d'), 'point': [0.5, 1.5, -1.0, 1.0], 'var_idx': 1, 'h': 2.6}, 3.0),
+        Case({'f': Formula('lambda a: 3.0 * a'), 'point': [3.0], 'var_idx': 0, 'h': 1.5}, 3.0),
+    ],
+}
+MISTAKES = {
+    'central_difference': ('This is the central difference, which steps both ways. It is more accurate, but the forward one is due.', [6.0, 8.0, 2.0, -0.11188811189, -1.04]),
+    'half_step_central': ('This steps half of h each way. The forward quotient starts at the point and takes one whole step.', [6.0, 8.0, 2.0, -0.11130434783, -0.305]),
+    'backward_difference': ('This is the backward difference. The forward one steps in the direction of h.', [5.5, 7.8, 0.0, -0.10256410256, -0.62]),
+    'moves_every_coordinate': ('Every coordinate moves by h. A partial derivative holds all but one of them still.', [6.5, 12.61, 7.0, 0.24242424242, -0.5896]),
+    'repeated_values': ('Every coordinate that equals the chosen one moves with it. Choose by position, not by value.', [6.5, 12.61, 4.0, -0.12121212121, -1.46]),
+    'index_off_by_one': ('It moves the coordinate before the one asked for. var_idx already counts from 0.', [6.5, 4.0, 3.0, 0.33333333333, 0.002]),
+    'not_divided': ('This is the rise alone. A slope is the rise for each unit of run.', [3.25, 0.82, 8.0, 0.0303030303, -1.022]),
+    'missing_brackets': ('Only one of the two values is divided by h. Check the brackets.', [-5.75, -71.18, 16.0, 1.69696969697, -1.02114285714]),
+    'nothing_subtracted': ('This is a height over the run. The rise is the difference between two heights.', [24.5, 88.2, 12.0, -1.45454545455, -1.46285714286]),
+    'replaced_not_moved': ('The coordinate is set to h. It should move by h from where it was.', [-17.5, -79.8, 1.5, 17.3333333333, -0.97714285714]),
+    'relative_step': ('The step is scaled by the coordinate. It should be h itself.', [7.5, 8.4, 4.0, -0.14814814815, -0.1118]),
+    'integer_input': ('When the point holds integers, so does an array made from it, and the fraction of h is lost.', [0.0, 0.0, 4.0, -0.12121212121, -1.46]),
+    'same_point_twice': ('The result is always 0, so f sees the same point twice. Are two names sharing one list or array?', [0.0, 0.0, 0.0, 0.0, 0.0]),
+    'whole_gradient': ('It returns a quotient for every coordinate. Only the one for var_idx is due.', [[6.5], [4.0, 8.2], [4.0, 3.0], [0.33333333333, -0.12121212121], [-0.001, 0.002, -1.46]]),
+}
 
-@test_case(
-    name="Is positive where f rises, and negative where it falls",
-)
-def test_direction(env):
-    checks.require("direction", env)
+from gdkit.notebook import otter_tests
 
-
-@test_case(
-    name="Is exact on linear functions, whatever h is",
-)
-def test_linear(env):
-    checks.require("linear", env)
-
-
-@test_case(
-    name="Leaves its arguments as they were",
-    success_message="Hidden checks with more inputs will run when your work is graded.",
-)
-def test_arguments(env):
-    checks.require("arguments", env)
+globals().update(otter_tests("partial_derivative", globals()))

@@ -13,16 +13,25 @@ from pathlib import Path
 import msgspec
 
 from autograder.classroom.submissions import Submission
-from autograder.grading.report import Report, Stored, decode_results
+from autograder.grading.formats import Stored, decode_results
+from autograder.grading.report import Report
 from autograder.output import write_whole
 
 LEDGER = ".gdlab.json"
-REMADE_BY_EACH_RUN = ("final_grades.csv", "students.csv", "report.html", "canvas_import.csv")
+REMADE_BY_EACH_RUN = (
+    "final_grades.csv",
+    "students.csv",
+    "report.html",
+    "canvas_import.csv",
+    "moodle_import.csv",
+    "feedback.zip",
+)
 
 
 class Ledger(msgspec.Struct):
     digests: dict[str, str] = {}  # of each file, as gdlab wrote it
     stems: dict[str, str] = {}  # by owner
+    adjusted_by: list[str] = []
 
 
 def digest(data: bytes) -> str:
@@ -71,13 +80,13 @@ class OutputFolder:
     def stored(self, name: str) -> Stored | None:
         try:
             return decode_results(self.path(name).read_bytes())
-        except (FileNotFoundError, msgspec.MsgspecError):
+        except (FileNotFoundError, KeyError, msgspec.MsgspecError):
             return None
 
     def finished(self, stem: str, key: str) -> Report | None:
         """The report of an earlier run on the same files and the same course."""
         for name in (result_name(stem), f"earlier/{result_name(f'{stem}.{key[:12]}')}"):
-            if (stored := self.stored(name)) and stored.key == key and stored.report.has_score:
+            if (stored := self.stored(name)) and stored.key == key and stored.report.is_scored:
                 return stored.report
         return None
 
@@ -88,17 +97,20 @@ class OutputFolder:
             write_whole(path, data)
         self.ledger.digests[name] = digest(data)
 
+    def is_untouched(self, name: str) -> bool:
+        return self.ledger.digests.get(name) == digest(self.path(name).read_bytes())
+
     def make_way(self, name: str, key: str = "") -> None:
         """`key` is that of the result that will take the file's place."""
         path = self.path(name)
         if not path.exists():
             return
-        data = path.read_bytes()
-        is_untouched = self.ledger.digests.pop(name, "") == digest(data)
+        is_untouched = self.is_untouched(name)
+        self.ledger.digests.pop(name, "")
         stored = self.stored(name) if path.suffix == ".json" else None
         if is_untouched and (not stored or stored.key == key):
             return path.unlink()
-        mark = stored.key[:12] if stored and is_untouched else digest(data)[:12]
+        mark = stored.key[:12] if stored and is_untouched else digest(path.read_bytes())[:12]
         kept = self.root / "earlier" / path.relative_to(self.root).with_suffix(f".{mark}{path.suffix}")
         kept.parent.mkdir(parents=True, exist_ok=True)
         path.replace(kept)

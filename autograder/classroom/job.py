@@ -3,11 +3,12 @@
 import contextlib
 import hashlib
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.classroom.folder import OutputFolder
+from autograder.classroom.likeness import Shape, shape_of
 from autograder.classroom.submissions import Submission, Upload
-from autograder.exam import Exam
+from autograder.course import Course
 from autograder.grading.report import Report, fault
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
@@ -16,7 +17,6 @@ from autograder.grading.upload.files import DAMAGE, MEGABYTE
 from autograder.grading.upload.search import ALL_ZIPS
 from autograder.problems import Problem, Refusal
 from gdkit.cells import answered_in
-from gdkit.questions import NAMES
 
 
 @dataclass
@@ -24,13 +24,18 @@ class Result:
     report: Report
     key: str = ""  # changes when the files or the course do
     is_kept: bool = False  # from an earlier run
+    shapes: dict[str, Shape] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.shapes = {question.name: shape_of(question.code) for question in self.report.questions}
 
 
 @dataclass
 class Job:
-    exam: Exam
+    course: Course
     folder: OutputFolder
     allow_unconfined: bool
+    is_in_container: bool
     sandbox: Sandbox | None = None
 
     def run(self, submission: Submission) -> Result:
@@ -56,8 +61,8 @@ class Job:
         counted = self.choose(uploads) if len(uploads) > 1 else uploads[0]
         if counted.is_text_or_link:
             return Report("by hand", message="Text or a link was handed in, and no file, so there is no score yet.")
-        self.sandbox = self.sandbox or Sandbox(self.exam.settings.limits, self.allow_unconfined)
-        report = grade(counted.files, self.exam, self.sandbox)
+        self.sandbox = self.sandbox or Sandbox(self.course.limits, self.allow_unconfined, self.is_in_container)
+        report = grade(counted.files, self.course, self.sandbox)
         report.upload = counted.name
         if others := ", ".join(upload.name for upload in uploads if upload is not counted):
             report.notes.insert(0, f"Of {len(uploads)} uploads, {counted.name} counted. Not counted: {others}.")
@@ -68,8 +73,10 @@ class Job:
         counts = []
         for upload in uploads:
             with contextlib.suppress(Refusal):
-                notebook, _ = read_upload(upload.files, NAMES, self.exam.settings.limits.file_mb)
-                counts.append((upload, len(answered_in(notebook.statements, NAMES)), notebook.is_script))
+                notebook, _ = read_upload(upload.files, list(self.course.questions), self.course.limits.file_mb)
+                counts.append(
+                    (upload, len(answered_in(notebook.statements, list(self.course.questions))), notebook.is_script)
+                )
         most = max((count for _, count, _ in counts), default=0)
         for upload, count, is_script in counts:
             if count == most or (count > most / 2 and not is_script):
@@ -77,10 +84,10 @@ class Job:
         return uploads[0]
 
     def key(self, submission: Submission) -> str:
-        digest = hashlib.sha256(f"{self.exam.fingerprint} {submission.students!a}".encode())
+        digest = hashlib.sha256(f"{self.course.fingerprint} {submission.students!a}".encode())
         for file in (file for upload in submission.uploads for file in upload.files):
             digest.update(f"{file.name!a} {file.size}".encode())
-            if file.size <= ALL_ZIPS * self.exam.settings.limits.file_mb * MEGABYTE:
+            if file.size <= ALL_ZIPS * self.course.limits.file_mb * MEGABYTE:
                 with contextlib.suppress(*DAMAGE), file.open() as stream:  # grading reports the damage
                     while piece := stream.read(MEGABYTE):
                         digest.update(piece)

@@ -5,51 +5,57 @@ from collections import Counter
 from dataclasses import dataclass
 
 from autograder.classroom.downloads import Downloads
+from autograder.classroom.folder import OutputFolder, result_name
 from autograder.classroom.job import Result
+from autograder.classroom.likeness import Likeness
 from autograder.classroom.submissions import Submission
 from autograder.classroom.tables import Row
+from autograder.course import Course
 from autograder.grading.report import QuestionResult, Report
-from autograder.settings import Settings
 from autograder.templating import render
-from gdkit.questions import NAMES
 
 # A person might give more than the grader could, since the answer never ran to its end.
 ACCIDENTS = {
     "syntax_error": "has a syntax error",
-    "not_code": "is answered in a text cell, which does not run",
+    "not_code": "is in a cell that does not run it",
     "not_defined": "could not be defined",
     "never_ends": "did not finish",
     "exits": "stopped Python",
     "out_of_memory": "ran out of memory",
     "unavailable_library": "imports a library that is not available",
 }
-MISTAKES_SHOWN = 15
+MISTAKES_SHOWN, GROUPS_WITH_CODE = 15, 30
 
 
 @dataclass
-class Example:
-    stem: str
-    question: QuestionResult
+class Lesson:
+    """A mistake that is worth teaching again, with one student's answer that has it."""
+
+    row: Row
+    example: QuestionResult
+    students: int = 0
+    points: float = 0
 
 
 class Overview:
-    def __init__(self, settings: Settings, downloads: Downloads) -> None:
-        self.left_out, self.kept, self.failures = downloads.left_out, 0, 0
+    def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
+        self.course, self.folder, self.left_out = course, folder, downloads.left_out
         self.notes = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
-        self.possible = settings.possible
-        self.rows: list[Row] = []
+        self.rows: dict[str, Row] = {}  # by stem
         self.attention: list[tuple[Row, list[str]]] = []
+        self.counts: Counter[str] = Counter()
         self.answered: Counter[str] = Counter()
-        self.passes: dict[str, Counter[tuple[str, bool]]] = {name: Counter() for name in NAMES}
-        self.mistakes: Counter[tuple[str, str]] = Counter()
-        self.examples: dict[tuple[str, str], Example] = {}
-        self.unnamed = 0
+        self.passes: dict[str, Counter[tuple[str, bool]]] = {name: Counter() for name in course.questions}
+        self.lessons: dict[tuple[str, str], Lesson] = {}
+        self.likeness = Likeness()
 
-    def add(self, submission: Submission, result: Result) -> None:
+    def add(self, submission: Submission, result: Result) -> Row:
         report = result.report
-        self.rows.append(row := Row.of(submission, report))
-        self.kept += result.is_kept
-        self.failures += report.status in ("fault", "withheld")
+        row = self.rows[submission.stem] = Row.of(submission, report)
+        self.counts["kept"] += result.is_kept
+        self.counts["failed"] += report.status in ("fault", "withheld") and not report.has_score
+        self.counts["from another course"] += report.is_from_another_course
+        self.likeness.add(submission.stem, result.shapes)
         if reasons := reasons_to_look(submission, report):
             self.attention.append((row, reasons))
         for upload in submission.uploads:
@@ -57,50 +63,65 @@ class Overview:
                 if report.graded_file and not f"{report.graded_file}/".startswith(f"{file.name}/"):
                     self.left_out.append((file.name, f"{report.graded_file} was graded in its place"))
         for question in report.questions:
-            if question.answered:
-                self.add_answer(submission.stem, question)
+            if question.answered and not question.is_written:
+                self.add_answer(row, question)
+        return row
 
-    def add_answer(self, stem: str, question: QuestionResult) -> None:
+    def add_answer(self, row: Row, question: QuestionResult) -> None:
         self.answered[question.name] += 1
         for check in question.checks:
             self.passes[question.name][check.title, check.hidden] += check.passed
-        if not question.label:
-            self.unnamed += question.score < question.possible
+        if not question.failure.label:
+            self.counts["unnamed"] += not question.final.passed
             return
-        key = question.name, question.label
-        self.mistakes[key] += 1
-        if key not in self.examples or stem < self.examples[key].stem:  # the same whatever finishes first
-            self.examples[key] = Example(stem, question)
+        lesson = self.lessons.setdefault((question.name, question.label), Lesson(row, question))
+        lesson.students += 1
+        lesson.points += question.possible - question.automatic
+        # The clearest example, whichever finishes first.
+        pairs = (lesson.row, lesson.example), (row, question)
+        lesson.row, lesson.example = min(
+            pairs, key=lambda p: (not p[1].final.lines_are_enough, len(p[1].code), p[0].file)
+        )
 
     @property
     def totals(self) -> list[float]:
-        return [row.total for row in self.rows if row.total is not None]
+        return [row.total for row in self.rows.values() if row.total is not None]
 
-    def commonest(self) -> list[tuple[int, Example]]:
-        ranked = sorted(self.mistakes, key=lambda key: (-self.mistakes[key], key))
-        return [(self.mistakes[key], self.examples[key]) for key in ranked[:MISTAKES_SHOWN]]
+    def costliest(self) -> list[Lesson]:
+        ranked = sorted(self.lessons, key=lambda key: (-round(self.lessons[key].points, 5), key))
+        return [self.lessons[key] for key in ranked[:MISTAKES_SHOWN]]
 
     def averages(self) -> str:
         if not self.totals:
             return "No scores."
         mean, median = statistics.mean(self.totals), statistics.median(self.totals)
-        return f"Mean {mean:.1f}, median {median:g}, out of {self.possible:g}."
+        return f"Mean {mean:.1f}, median {median:g}, out of {self.course.possible:g}."
 
     def summary(self) -> list[str]:
-        earlier = f" ({self.kept} kept from an earlier run)" if self.kept else ""
+        earlier = f" ({self.counts['kept']} kept from an earlier run)" * bool(self.counts["kept"])
         lines = [f"Graded {len(self.totals)} of {len(self.rows)} submissions{earlier}. {self.averages()}"]
-        if self.failures:
-            lines.append(f"The grader could not score {self.failures}. Running again retries them.")
-            lines += [f"{row.file}: {row.status}" for row in self.rows if row.total is None][:3]
-        lines += [f"Commonest mistake: {e.question.label} in {e.question.name} ({n})." for n, e in self.commonest()[:1]]
-        lines += sorted({row.submission.doubt for row in self.rows} - {""})[:5]
+        if self.counts["failed"]:
+            lines.append(f"The grader could not score {self.counts['failed']}. Running again retries them.")
+            lines += [f"{row.file}: {row.status}" for row in self.rows.values() if row.total is None][:3]
+        if count := self.counts["from another course"]:
+            lines.append(f"From another course or edition than these settings describe: {count}. Check --config or -a.")
+        for each in self.costliest()[:1]:
+            lines.append(f"Costliest mistake: {each.example.label} in {each.example.name} ({each.students}).")
+        lines += sorted({row.submission.doubt for row in self.rows.values()} - {""})[:5]
         if self.attention:
             lines.append(f"Need a person's attention: {len(self.attention)}.")
         return lines + self.notes
 
+    def answer_of(self, stem: str, name: str) -> QuestionResult | None:
+        stored = self.folder.stored(result_name(stem))
+        return next((each for each in stored.report.questions if each.name == name), None) if stored else None
+
     def page(self) -> str:
-        tenths = Counter(min(9, int(10 * total / self.possible + 1e-9)) for total in self.totals)
-        return render("report.html", overview=self, bins=[tenths[k] for k in range(10)])
+        tenths = Counter(min(9, int(10 * total / self.course.possible + 1e-9)) for total in self.totals)
+        bins, groups = [tenths[k] for k in range(10)], self.likeness.groups()
+        return render(
+            "report.html", overview=self, course=self.course, bins=bins, groups=groups, with_code=GROUPS_WITH_CODE
+        )
 
 
 def reasons_to_look(submission: Submission, report: Report) -> list[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import multiprocessing
+import os
 import signal
 import sys
 from collections import deque
@@ -13,12 +14,18 @@ from typing import Any
 from autograder.classroom.job import Job, Result
 from autograder.classroom.submissions import Submission
 from autograder.grading.report import fault
+from autograder.grading.sandbox.client import NO_FORK
 from autograder.problems import Problem
 
 
 @contextlib.contextmanager
-def run_all(job: Job, submissions: Sequence[Submission], jobs: int) -> Iterator[Iterator[tuple[Submission, Result]]]:
+def run_all(
+    job: Job, submissions: Sequence[Submission], jobs: int | None
+) -> Iterator[Iterator[tuple[Submission, Result]]]:
     """Gives results as they come. Leaving the block ends every process."""
+    if not hasattr(os, "fork"):
+        raise Problem(NO_FORK)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting = deque(submissions)
     processes: dict[Any, Any] = {}
     holding: dict[Any, Submission] = {}
@@ -51,7 +58,7 @@ def run_all(job: Job, submissions: Sequence[Submission], jobs: int) -> Iterator[
 
     try:
         gc.freeze()  # or each process's collector would copy every page
-        for _ in range(jobs):
+        for _ in range(jobs or cores):
             hand_out()
         yield results()
     finally:

@@ -76,8 +76,12 @@ def unquoted(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
 
 
+class Verbatim(str):
+    """Text that is not a student's, and must not change."""
+
+
 def as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell != "--" and FORMULA.match(cell) else cell
+    return f"'{cell}" if type(cell) is str and cell not in ("-", "--") and FORMULA.match(cell) else cell
 
 
 def csv_bytes(rows: Iterable[Iterable[object]], for_excel: bool = False) -> bytes:

@@ -1,26 +1,28 @@
 """One answer, as one reading of the notebook leaves it, put through its checks."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from autograder.exam import Exam
+from autograder.course.questions import CodeQuestion
 from autograder.grading.loading import Loaded
 from autograder.grading.sandbox.client import Allowance, Stopped, Worker
-from autograder.grading.sandbox.worker import Call, Inspect, IsUntidy, Select
-from autograder.hidden import hidden
 from gdkit.calls import Error, Footprint, Outcome
 from gdkit.cells import Statement, needed_by
-from gdkit.checks import Check, Trial
-from gdkit.feedback import Verdict, verdicts
-from gdkit.questions import question
+from gdkit.checks import Case, Trial
+from gdkit.feedback import Verdict
+from gdkit.mending import editable_code
+from gdkit.verdicts import cases_to_inspect, run_cases, verdicts_of
+from gdkit.worker import Call, Inspect, IsUntidy, Select
 
-INSPECTED_CASES = 4
+PUBLIC, FINAL = 0, 1
 
 
 @dataclass
 class Stage:
     """What is known after the public checks, or after all of them."""
 
-    runs: list[tuple[Check, list[Trial]]]
+    trials: list[Trial]
     verdicts: list[Verdict]
     footprint: Footprint = field(default_factory=Footprint)
     is_untidy: bool = False
@@ -29,16 +31,12 @@ class Stage:
     def passed(self) -> bool:
         return all(verdict.passed for verdict in self.verdicts)
 
-    @property
-    def trials(self) -> list[Trial]:
-        return [trial for _, trials in self.runs for trial in trials]
-
 
 class Attempt:
-    def __init__(self, name: str, exam: Exam, loaded: Loaded) -> None:
-        self.question, self.exam, self.loaded = question(name), exam, loaded
-        self.definitions = [each for each, step in loaded.steps.items() if name in step.defined]
-        self.stages: list[Stage] = []  # the public one, and then the final one
+    def __init__(self, question: CodeQuestion, points: Mapping[str, float], loaded: Loaded) -> None:
+        self.question, self.points, self.loaded = question, points, loaded
+        self.definitions = [each for each, step in loaded.steps.items() if question.name in step.defined]
+        self.stages: list[Stage] = []
         self.finished_seconds = 0.0
 
     @property
@@ -46,46 +44,42 @@ class Attempt:
         worker = self.loaded.worker
         return worker if worker and worker.status is None and self.definitions else None
 
+    @cached_property
+    def code(self) -> list[Statement]:
+        return editable_code(self.question.name, self.loaded.setters | {self.question.name: self.definitions[-1:]})
+
     def run_next_stage(self, allowance: Allowance) -> Stage:
-        """A call that hangs or crashes ends the worker. Checks that finished before it keep their points."""
-        checks = hidden(self.question.name).checks if self.stages else self.question.checks
-        runs: list[tuple[Check, list[Trial]]] = [(check, []) for check in checks]
+        is_final = bool(self.stages)
+        trials = list(self.stages[PUBLIC].trials) if is_final else []
         if worker := self.worker:
-            self.call(worker, runs, allowance)
+            queue = self.question.queue(hidden=is_final)
+            outcomes = self.outcomes(worker, [case for _, case in queue], allowance)
+            trials += run_cases(self.question, queue, lambda case: next(outcomes))
             self.finished_seconds = worker.finished_seconds
-        found = verdicts(self.question, runs)
-        for public in self.stages:
-            runs, found = public.runs + runs, public.verdicts + found
-        self.stages.append(Stage(runs, found))
+            if trials[-1].outcome.error and trials[-1].outcome.error.is_fatal:
+                worker.end()
+        verdicts = verdicts_of([check for check in self.question.checks if is_final or not check.hidden], trials)
+        for verdict in verdicts:
+            verdict.points = self.points[verdict.name]
+        self.stages.append(Stage(trials, verdicts))
         return self.stages[-1]
 
-    def call(self, worker: Worker, runs: list[tuple[Check, list[Trial]]], allowance: Allowance) -> None:
-        name = self.question.name
-        queue = [(check, trials, case) for check, trials in runs for case in self.exam.cases[name, check.name]]
-        worker.begin_question(self.finished_seconds)
-        request = Call([(case.packed, case.repeat) for _, _, case in queue])
-        replies = worker.ask(request, worker.call_limits(len(queue)), allowance)
-        for position, (check, trials, case) in enumerate(queue):
-            try:
-                if position == 0:
-                    worker.ask_once(Select(name, self.question.convention))
-                outcome = next(replies)
-            except Stopped as stop:
-                outcome = Outcome(error=Error(stop.kind, stop.message, f"def {name}", str(self.definitions[-1])))
-            trials.append(self.question.trial(check, case, outcome))
-            if outcome.error and outcome.error.is_fatal:
-                worker.end()
-                return
+    def outcomes(self, worker: Worker, cases: list[Case], allowance: Allowance) -> Iterator[Outcome]:
+        try:
+            worker.begin_question(self.finished_seconds)
+            worker.ask_once(Select(self.question.name, self.question.convention))
+            request = Call([(case.packed, case.repeat) for case in cases])
+            yield from worker.ask(request, worker.call_limits(len(cases)), allowance)
+        except Stopped as stop:
+            yield Outcome(error=Error(stop.kind, stop.message, f"def {self.question.name}", str(self.definitions[-1])))
 
     def inspect(self, stage: Stage) -> None:
-        if not (worker := self.worker):
-            return
-        cases = [trial.case.packed for trial in stage.trials if trial.wrong or stage.passed]
-        try:
-            stage.is_untidy = not stage.passed and worker.ask_once(IsUntidy())
-            stage.footprint = worker.ask_once(Inspect(sorted(cases, key=len)[:INSPECTED_CASES]))
-        except Stopped:
-            worker.end()
+        if worker := self.worker:
+            try:
+                stage.is_untidy = not stage.passed and worker.ask_once(IsUntidy())
+                stage.footprint = worker.ask_once(Inspect(cases_to_inspect(stage.trials)))
+            except Stopped:
+                worker.end()
 
     def missed(self, stage: Stage) -> list[Statement]:
         """The skipped statements that this answer may have needed."""
@@ -96,7 +90,7 @@ class Attempt:
         """The statements that were put aside for being slow, and might change this stage."""
         stage = self.stages[position]
         needs = self.loaded.put_aside.intersection(self.missed(stage))
-        lacks_a_name = any(t.outcome.error and t.outcome.error.kind == "NameError" for t in stage.trials)
+        lacks_a_name = any(trial.outcome.error and trial.outcome.error.kind == "NameError" for trial in stage.trials)
         if not needs and not stage.passed and (stage.footprint.variables or lacks_a_name):
             return self.loaded.put_aside  # any of them might set or fill a variable, through a helper
         return needs

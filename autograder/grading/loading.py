@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.grading.sandbox.client import Allowance, Sandbox, Stopped, Worker
-from autograder.grading.sandbox.worker import Load, RunAgain
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.calls import Error
 from gdkit.cells import SCRIPT, Statement
 from gdkit.session import Step, runnable
+from gdkit.worker import Load, RunAgain
 
 # A statement that takes longer is put aside as an experiment, and gets its full time only if an answer may need it.
 HURRIED_SECONDS = 0.05
@@ -32,6 +33,11 @@ class Loaded:
     steps: dict[Statement, Step] = field(default_factory=dict)
     skipped: dict[Statement, Error] = field(default_factory=dict)  # in the notebook's order, wherever they are
     put_aside: frozenset[Statement] = frozenset()  # for being slow
+    requests: list[Load | RunAgain] = field(default_factory=list)  # that bring another worker to the same state
+
+    @cached_property
+    def setters(self) -> dict[str, list[Statement]]:
+        return {name: [each] for each, step in self.steps.items() if not step.error for name in each.sets}
 
 
 class Loader:
@@ -69,7 +75,7 @@ class Loader:
         sources = {each.place: self.sources[each.place] for each in chosen}
         statements = list(map(runnable, chosen))
         loaded = Loaded(Worker(self.sandbox))
-        request = Load(self.questions, sources, statements, self.broken_places, reading.strict, reading.tidy)
+        request = Load(self.questions, statements, sources, self.broken_places, reading.strict, reading.tidy)
         if not self.run(loaded, request, chosen, reading, allowance):
             return Loaded()
         errors = {each: step.error for each, step in loaded.steps.items() if step.error}
@@ -82,6 +88,7 @@ class Loader:
         self, loaded: Loaded, request: Load | RunAgain, chosen: list[Statement], reading: Reading, allowance: Allowance
     ) -> bool:
         assert loaded.worker
+        loaded.requests.append(request)
         patient = {each for each in chosen if each.is_definition or each in reading.awaited}
         limits = [self.sandbox.limits.seconds_per_call if each in patient else HURRIED_SECONDS for each in chosen]
         replies = loaded.worker.ask(request, limits, allowance)

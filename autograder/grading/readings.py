@@ -9,36 +9,38 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from autograder.exam import Exam
+from autograder.course import Course
 from autograder.grading.attempt import Attempt
 from autograder.grading.budget import Budget
 from autograder.grading.loading import Loaded, Loader, Reading
 from autograder.grading.sandbox.client import Allowance, Sandbox
 from autograder.grading.upload.notebooks import Notebook
 
-PUBLIC, FINAL = 0, 1
 MAX_READINGS = 60  # for one question
 
 
 class Readings:
-    def __init__(self, notebook: Notebook, names: Sequence[str], exam: Exam, sandbox: Sandbox) -> None:
-        self.names, self.exam = names, exam
+    def __init__(self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> None:
+        self.course = course
         self.loader = Loader(notebook, names, sandbox)
         self.whole = Reading(len(self.loader.statements))
         seconds = sandbox.limits.seconds_per_submission
         self.loading_time = Allowance(0.1 * seconds)
-        self.waiting_time = Budget(0.15 * seconds, names)
+        self.waiting_time = Budget(0.1 * seconds, names)
         # Kept apart, so that nothing hidden can sway what a student sees before publication.
-        self.calling_time = Budget(0.25 * seconds, names), Budget(0.5 * seconds, names)
+        self.calling_time = Budget(0.2 * seconds, names), Budget(0.4 * seconds, names)
         self.alone: dict[tuple[str, Reading], Attempt] = {}
         with self.loaded(self.whole) as loaded:
-            self.together = {name: Attempt(name, exam, loaded) for name in names}
+            self.together = {name: self.new_attempt(name, loaded) for name in names}
             for budget in self.calling_time:
                 for name, attempt in self.together.items():
                     with budget.spend(name) as allowance:
                         stage = attempt.run_next_stage(allowance)
                     if loaded.put_aside:
                         attempt.inspect(stage)
+
+    def new_attempt(self, name: str, loaded: Loaded) -> Attempt:
+        return Attempt(self.course.questions[name], self.course.points[name], loaded)
 
     @contextmanager
     def loaded(self, reading: Reading, name: str = "") -> Iterator[Loaded]:
@@ -68,8 +70,7 @@ class Readings:
 
     def merit(self, attempt: Attempt, stage: int) -> tuple[float, bool, int, int]:
         """The points, and then how much there is to tell the student."""
-        points = self.exam.settings.points[attempt.question.name]
-        earned = sum(points[verdict.name] for verdict in attempt.stages[stage].verdicts if verdict.passed)
+        earned = sum(verdict.points for verdict in attempt.stages[stage].verdicts if verdict.passed)
         returned = sum(not trial.outcome.error for trial in attempt.stages[stage].trials)
         return earned, bool(attempt.definitions), returned, len(attempt.missed(attempt.stages[stage]))
 
@@ -106,7 +107,7 @@ class Readings:
     def attempt(self, name: str, reading: Reading) -> Attempt:
         if (name, reading) not in self.alone:
             with self.loaded(reading, name) as loaded:
-                attempt = self.alone[name, reading] = Attempt(name, self.exam, loaded)
+                attempt = self.alone[name, reading] = self.new_attempt(name, loaded)
                 for budget in self.calling_time:
                     with budget.spend(name) as allowance:
                         stage = attempt.run_next_stage(allowance)

@@ -1,74 +1,109 @@
 """The result of grading one submission, which every route renders."""
 
 from platform import python_version
-from typing import Any, Literal
+from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-FORMAT_VERSION = 1
+from gdkit.feedback import Failure, Feedback, Line, Verdict
 
 
-class CheckResult(Struct):
-    name: str
-    title: str
-    hidden: bool
-    points: float
-    passed: bool
+class Adjustment(Struct):
+    """A score that a person gave."""
+
+    score: float
+    reason: str
 
 
 class QuestionResult(Struct):
     name: str
-    checks: list[CheckResult]
-    public_feedback: str  # depends on no hidden input
-    feedback: str
+    possible: float
+    public: Feedback  # depends on no hidden input
+    final: Feedback
+    automatic: float = 0
     answered: bool = False
-    label: str = ""
-    hint: str = ""
-    example: str = ""
-
-    @property
-    def passed_all(self) -> bool:
-        return all(check.passed for check in self.checks)
+    accident: str = ""  # why it could not be run
+    code: list[Line] = []
+    is_written: bool = False
+    text: str = ""  # of a written answer
+    adjustment: Adjustment | None = None
 
     @property
     def score(self) -> float:
-        return round(float(sum(check.points for check in self.checks if check.passed)), 5)
+        return self.adjustment.score if self.adjustment else round(self.automatic, 5)
 
     @property
-    def possible(self) -> float:
-        return round(sum(check.points for check in self.checks), 5)
+    def is_unmarked(self) -> bool:
+        return self.is_written and not self.adjustment
+
+    @property
+    def checks(self) -> list[Verdict]:
+        return self.final.verdicts
+
+    @property
+    def failure(self) -> Failure:
+        return self.final.failures[0] if self.final.failures else Failure([])
+
+    @property
+    def label(self) -> str:
+        return self.accident or self.failure.label
 
 
 class Report(Struct):
-    # "refused" is the student's to mend and scores 0. The last three have no score.
+    # "refused" is the student's to mend and scores 0. The last three have no automatic score.
     status: Literal["graded", "refused", "fault", "withheld", "by hand"]
     questions: list[QuestionResult] = []
     message: str = ""
     graded_file: str = ""
     notes: list[str] = []
     upload: str = ""  # which of a student's uploads counted
-
-    @property
-    def score(self) -> float:
-        return round(sum(question.score for question in self.questions), 5)
+    is_from_another_course: bool = False
+    threshold: float | None = None  # Otter's `score_threshold`
+    adjustment: Adjustment | None = None  # of the total
 
     @property
     def possible(self) -> float:
         return round(sum(question.possible for question in self.questions), 5)
 
     @property
-    def has_score(self) -> bool:
+    def automatic(self) -> float:
+        return self.total_of([question.automatic for question in self.questions])
+
+    @property
+    def score(self) -> float:
+        if self.adjustment:
+            return self.adjustment.score
+        return self.total_of([each.adjustment.score if each.adjustment else each.automatic for each in self.questions])
+
+    def total_of(self, scores: list[float]) -> float:
+        total = round(float(sum(scores)), 5)
+        if self.threshold is None:
+            return total
+        return self.possible if total >= round(self.threshold * self.possible, 5) else 0.0
+
+    @property
+    def is_scored(self) -> bool:
+        """By the grader itself."""
         return self.status in ("graded", "refused")
+
+    @property
+    def has_score(self) -> bool:
+        return self.is_scored or self.adjustment is not None
 
     @property
     def has_answers(self) -> bool:
         return any(question.answered for question in self.questions)
 
     @property
+    def unmarked(self) -> list[str]:
+        return [] if self.adjustment else [question.name for question in self.questions if question.is_unmarked]
+
+    @property
     def preface(self) -> str:
-        graded = self.graded_file and f"Graded {self.graded_file}."
-        return "\n".join(filter(None, [self.message, graded, *self.notes]))
+        lines = [self.message, self.graded_file and f"Graded {self.graded_file}.", *self.notes]
+        if self.threshold is not None:
+            lines.append(f"This is pass or fail: {self.threshold:.0%} of the points earns all of them.")
+        return "\n".join(filter(None, lines))
 
 
 def fault(cause: str) -> Report:
@@ -83,47 +118,3 @@ def withheld(graded_file: str, question: str, feature: str) -> Report:
         "Python 3.14, or install gdlab on a newer Python."
     )
     return Report("withheld", message=message, graded_file=graded_file)
-
-
-def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
-    """The contents of results.json. Gradescope itself rejects one that has no score, and shows nothing of it."""
-    document: dict[str, Any] = {
-        "output": report.preface,
-        "output_format": "text",
-        "stdout_visibility": "hidden",
-    }
-    if not report.has_score:
-        if needs_score or report.status == "fault":
-            document |= {"score": 0, "output": f"{report.message} The 0 is a placeholder, not a grade."}
-        return document | {"tests": [entry("Not graded yet", report.message, "visible", status="failed")]}
-    public = "\n\n".join(question.public_feedback for question in report.questions)
-    passed = all(check.passed for question in report.questions for check in question.checks if not check.hidden)
-    later = "after_published" if show_hidden else "hidden"
-    tests = [entry("Public Tests", report.message or public, "visible", status="passed" if passed else "failed")]
-    tests += [entry(q.name, q.feedback, later, score=q.score, max_score=q.possible) for q in report.questions]
-    return document | {"score": report.score, "tests": tests}
-
-
-def entry(name: str, output: str, visibility: str, **more: Any) -> dict[str, Any]:
-    return {"name": name, **more, "visibility": visibility, "output": output, "output_format": "text"}
-
-
-class Stored(Struct):
-    """What `gdlab grade` keeps under `extra_data`, to resume and to report on the class."""
-
-    format: int
-    key: str
-    report: Report
-
-
-class StoredResults(Struct):
-    extra_data: Stored
-
-
-def encode_results(report: Report, show_hidden: bool, key: str) -> bytes:
-    document = to_gradescope(report, show_hidden) | {"extra_data": Stored(FORMAT_VERSION, key, report)}
-    return msgspec.json.format(msgspec.json.encode(document))
-
-
-def decode_results(data: bytes) -> Stored:
-    return msgspec.json.decode(data, type=StoredResults).extra_data

@@ -1,11 +1,17 @@
 """Grades the submission folder beside this script's own, with the code that came in the zip."""
 
+import json
 import sys
 from pathlib import Path
+
+STOPPED = "The grader stopped early. This is not your fault: tell your instructor. The 0 is a placeholder, not a grade."
 
 if __name__ == "__main__":
     source = Path(__file__).resolve().parent
     sys.path.insert(0, str(source / "files" / "gdlab_grader"))
+    # In place from the start, in case the grader cannot load or is killed.
+    (source.parent / "results").mkdir(exist_ok=True)
+    (source.parent / "results" / "results.json").write_text(json.dumps({"score": 0, "output": STOPPED}))
 
     from autograder.grading.otter_results import run
 

@@ -1,102 +1,143 @@
-"""Names the mistake behind a wrong answer, or stays silent when unsure."""
+"""Names the mistake behind a wrong answer, with an example that shows it, or stays silent when unsure."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from gdkit.bytecode import Habits
-from gdkit.checks import Case, Question, Trial, run_judge
-from gdkit.diagnosis import conditions, errors, patterns
-from gdkit.diagnosis.hints import HINTS, Hint, hint
+from gdkit.calls import Footprint
+from gdkit.checks import IN_FULL, Mistake, Question, Trial
+from gdkit.diagnosis import errors, patterns
+from gdkit.hints import HINTS, Clue
+from gdkit.values import as_array, show
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """A classic mistake, known by the results that it gives. `predict` may have none for a case."""
+@dataclass
+class Finding:
+    trial: Trial
+    label: str = ""
+    hint: str = ""
+    rows: list[tuple[str, str]] = field(default_factory=list)  # more to show with the example
+    is_side_effect: bool = False
+    is_slip: bool = False
 
-    label: str
-    text: str
-    predict: Callable[[Case], Any]
 
+def diagnose(question: Question, trials: Sequence[Trial], footprint: Footprint) -> list[Finding]:
+    """At most two: what is wrong with the results, and then with their form or with what the call did besides."""
+    hints = HINTS | question.parts.get("HINTS", {}) | question.parts.get("HIDDEN_HINTS", {})
+    hints |= {mistake.label: mistake.text for mistake in question.mistakes}
 
-def diagnose(question: Question, trials: Sequence[Trial], mistakes: Sequence[Mistake], habits: Habits) -> Hint | None:
-    """The single most useful hint."""
-    # Some checks forgive an error that matters here, so judge those trials again, in full.
-    judged = [t if t.judge is question.judge else run_judge(question.judge, t.case, t.outcome) for t in trials]
+    def finding(clue: Clue, **more: Any) -> Finding:
+        text = hints.get(clue.label, "")
+        text = text.format(**clue.details) if clue.details else text
+        return Finding(smallest(clue.trials), clue.label if text else "", text, **more)
+
+    judged = [in_full(question, trial) for trial in trials]
+    found = []
     with np.errstate(all="ignore"):
-        found = next(filter(None, candidates(judged, mistakes, habits)), None)
-    verdicts = [trial for trial in trials if trial.wrong]
-    return found or broken_law(verdicts)
+        if failed := [trial for trial in judged if trial.wrong]:
+            clue = next(filter(None, clues(judged, question, footprint)), Clue("", failed))
+            found.append(finding(clue))
+            found[0].rows = another_result(found[0].trial, judged) if clue.label == "remembers_calls" else []
+    if changed := [trial for trial in trials if trial.outcome.changed]:
+        rows = [("and", smallest(changed).outcome.changed)]
+        found.append(finding(Clue("changes_argument", changed), rows=rows, is_side_effect=True))
+    elif overwrote := [trial for trial in trials if trial.outcome.overwrote]:
+        rows = [("and", "the result of the call before this one changed")]
+        found.append(finding(Clue("shared_result", overwrote), rows=rows, is_side_effect=True))
+    elif slips := [trial for trial in trials if trial.slip and not trial.wrong]:
+        trial = smallest(slips)
+        shapes = patterns.shapes(as_array(trial.outcome.value), trial.yours)
+        found.append(finding(Clue(trial.slip.label if trial.slip else "", [trial], shapes), is_slip=True))
+    return [each for each in found if each.label] or found[:1]
 
 
-def candidates(trials: list[Trial], mistakes: Sequence[Mistake], habits: Habits) -> Iterator[Hint | None]:
+def in_full(question: Question, trial: Trial) -> Trial:
+    """A law may forgive an error that matters here, and a side effect is a finding of its own."""
+    is_lenient = trial.check.judge and not trial.wrong and trial.case.is_numeric or trial.check.name == "arguments"
+    if is_lenient or trial.wrong and trial.has_side_effect and trial.wrong.expected is None:
+        return question.trial(IN_FULL, trial.case, trial.outcome)
+    return trial
+
+
+def smallest(trials: Sequence[Trial]) -> Trial:
+    """The first of those that are about as short as the shortest, as examples are listed simplest first."""
+    visible = [trial for trial in trials if not trial.check.hidden] or trials
+    shortest = min(len(trial.case.packed) for trial in visible)
+    return next(trial for trial in visible if len(trial.case.packed) <= shortest + 40)
+
+
+def clues(trials: list[Trial], question: Question, footprint: Footprint) -> Iterator[Clue | None]:
     """Surest and most specific first."""
     failed = [trial for trial in trials if trial.wrong]
     returned = [trial for trial in trials if not trial.outcome.error]
-    yield errors.explain(failed)
-    if returned and all(is_nothing(trial) for trial in returned):
-        yield hint("returns_nothing")
-    if any(trial.outcome.changed for trial in trials):
-        yield hint("changes_argument")
-    if any(trial.outcome.overwrote for trial in trials):
-        yield hint("shared_result")
-    if not failed:
-        return
-    numeric = [trial for trial in returned if trial.case.expected is not None]
-    yield patterns.remembers(numeric)
-    yield lookalike(numeric, mistakes, factors=[1])
-    if habits.hoards and not trials[0].wrong:  # right at first, and wrong once it has stored something
-        yield hint("remembers_calls")
+    numeric = [trial for trial in returned if trial.case.is_numeric]
+    nothing = [trial for trial in returned if trial.wrong and trial.value in (None, [None] * trial.case.repeat)]
+    yield errors.explain(failed, errors.CERTAIN)
+    if nothing and len(nothing) == len(returned):
+        yield Clue("returns_nothing", nothing)
+    if unsteady := [trial for trial in numeric if trial.wrong and another_result(trial, numeric)]:
+        yield Clue("remembers_calls", unsteady)
+    yield lookalike(numeric, question.mistakes, factors=[1])
     yield broken_law(failed)
-    yield patterns.explain(numeric)
-    yield patterns.stops_early(numeric)
-    yield lookalike(numeric, mistakes, factors=[-1, 0.5, -0.5])
-    if habits.outside:
-        yield hint("reads_global", name=habits.outside[0])
-    if habits.unused and returned:
-        yield hint("ignores_argument", name=habits.unused[0])
-    yield conditions.explain(trials)
+    yield patterns.explain(numeric, question.parts.get("HINTS", {}))
+    yield lookalike(numeric, question.mistakes, factors=[-1, 0.5, -0.5])
+    if footprint.data:
+        yield Clue("reads_global", failed, dict(name=footprint.data[0]))
+    if footprint.unused and returned:
+        yield Clue("ignores_argument", failed, dict(name=footprint.unused[0]))
+    yield only_with_a_trait(failed)
     yield patterns.imprecise(numeric)
-    if all(not trial.outcome.error and is_nothing(trial) for trial in failed):
-        yield hint("sometimes_nothing")
+    if nothing:
+        yield Clue("sometimes_nothing", nothing)
     yield patterns.wrong_shape(numeric)
     yield patterns.one_entry_wrong(numeric)
-    yield errors.explain_loosely(failed)
+    yield errors.explain(failed, errors.LOOSE)
 
 
-def is_nothing(trial: Trial) -> bool:
-    return trial.outcome.value in (None, [None] * trial.case.repeat)
+def another_result(trial: Trial, trials: Sequence[Trial]) -> list[tuple[str, str]]:
+    """What the very same call gave another time, if that differs."""
+    results = [show(other.value) for other in trials if other.case is trial.case and other.value != trial.value]
+    return [("but once", result) for result in results[:1] if result != show(trial.value)]
 
 
-def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], factors: list[float]) -> Hint | None:
+def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], factors: list[float]) -> Clue | None:
     """The classic mistake that gives the same results, right and wrong ones alike."""
     wrong_first = sorted(trials, key=lambda trial: not trial.wrong)
     for factor in factors:
         for mistake in mistakes:
-            if behaves_like(wrong_first, mistake, factor):
-                return Hint(mistake.label, mistake.text)
+            if shown := explained_by(mistake.predict, factor, wrong_first):
+                return Clue(mistake.label, shown)
     return None
 
 
-def behaves_like(trials: list[Trial], mistake: Mistake, factor: float) -> bool:
-    explained = 0
+def explained_by(predict: Callable[..., Any], factor: float, trials: list[Trial]) -> list[Trial]:
+    """The failures that show the mistake. None, if any result is not the one that it gives."""
+    shown = []
     for trial in trials:
-        predicted = mistake.predict(trial.case)
-        if predicted is None:
+        if (predicted := predict(trial.case)) is None:
             continue
         target, yours = factor * np.asarray(predicted), trial.yours
-        if yours is not None and yours.size == target.size == 0:
-            continue
-        slack = np.max(trial.case.tolerance) + 1e-8 * abs(target)
-        if yours is None or yours.shape != target.shape or not (abs(yours - target) <= slack).all():
-            return False
-        explained += bool(trial.wrong)
-    return explained > 0
+        if yours is None or yours.size != target.size or yours.size and yours.squeeze().shape != target.squeeze().shape:
+            return []
+        if not (abs(yours.ravel() - target.ravel()) <= np.max(trial.case.tolerance) + 1e-8 * abs(target.ravel())).all():
+            return []
+        if trial.wrong and not trial.case.matches(np.asarray(predicted)):
+            shown.append(trial)
+    return shown
 
 
-def broken_law(failed: list[Trial]) -> Hint | None:
-    """Some judges know which law was broken. Of several, the one listed first is the likeliest cause."""
-    labels = [trial.wrong.label for trial in failed if trial.wrong and trial.wrong.label]
-    return hint(min(labels, key=list(HINTS).index)) if labels else None
+def broken_law(failed: list[Trial]) -> Clue | None:
+    """Some judges know which law was broken. The one broken most often is the likeliest cause."""
+    labels = Counter(trial.wrong.label for trial in failed if trial.wrong and trial.wrong.label)
+    for label, _ in labels.most_common(1):
+        return Clue(label, [trial for trial in failed if trial.wrong and trial.wrong.label == label])
+    return None
+
+
+def only_with_a_trait(failed: list[Trial]) -> Clue | None:
+    """Such a case differs from a passing one in that trait, and every case without the trait could have refuted it."""
+    shared = [label for label in failed[0].case.traits if all(label in trial.case.traits for trial in failed)]
+    return Clue(shared[0], failed) if len(shared) == 1 else None

@@ -4,7 +4,7 @@ import re
 import sys
 
 from gdkit.checks import Trial
-from gdkit.diagnosis.hints import Hint, hint
+from gdkit.hints import Clue
 
 IMPORTABLE = {*sys.stdlib_module_names, "numpy", "pandas", "sin", "cos", "sqrt", "ceil", "floor", "mean"}
 IMPORTABLE |= {"array", "product", "islice", "deepcopy", "DataFrame", "reduce", "permutation", "default_rng"}
@@ -26,7 +26,7 @@ CERTAIN = {
     "float_as_count": r"float\d*' object cannot be interpreted as an integer|slice indices must be",
     "truncated": r"Cannot cast ufunc .* to dtype\('int",
 }
-# These say less than a pattern in the inputs would.
+# These say less than a pattern in the results would.
 LOOSE = {
     "wrong_call": r"<lambda>\(\) (takes|missing|got an)",
     "list_arithmetic": r"can't multiply sequence|operand type.*'(list|tuple)'|can only concatenate",
@@ -35,23 +35,16 @@ LOOSE = {
 }
 
 
-def explain(failed: list[Trial]) -> Hint | None:
-    for error in filter(None, (trial.outcome.error for trial in failed)):
+def explain(failed: list[Trial], patterns: dict[str, str]) -> Clue | None:
+    raised = [(trial, error) for trial in failed if (error := trial.outcome.error)]
+    for trial, error in raised:
         name = re.search(r"'(\w{1,80})'", error.message)
         if error.kind in ("NameError", "UnboundLocalError") and name:
-            return hint("missing_import" if name[1] in IMPORTABLE else "undefined_name", name=name[1])
+            is_importable = error.kind == "NameError" and name[1] in IMPORTABLE
+            return Clue("missing_import" if is_importable else "undefined_name", [trial], dict(name=name[1]))
         if error.kind == "TypeError" and not error.line and "argument" in error.message:
-            return hint("wrong_signature")
-    return search(failed, CERTAIN)
-
-
-def explain_loosely(failed: list[Trial]) -> Hint | None:
-    return search(failed, LOOSE)
-
-
-def search(failed: list[Trial], patterns: dict[str, str]) -> Hint | None:
-    texts = {f"{error.kind}: {error.message}" for trial in failed if (error := trial.outcome.error)}
+            return Clue("wrong_signature", [trial])
     for label, pattern in patterns.items():
-        if any(re.search(pattern, text) for text in texts):
-            return hint(label)
+        if shown := [trial for trial, error in raised if re.search(pattern, f"{error.kind}: {error.message}")]:
+            return Clue(label, shown)
     return None

@@ -1,9 +1,11 @@
 """The lesson's pictures. Each takes the student's functions as arguments, and draws what they compute."""
 
+from gdkit.plots.any_model import model_fit, repeated, slope_check
 from gdkit.plots.bowl import bowl_arrows, bowl_descent, quotient_error, secant
 from gdkit.plots.fitting import best_curve, data, guesses, loss_contours, loss_surface
 from gdkit.plots.line import batch_cost, batch_sizes, line_fit, scaled_line_fit
 from gdkit.plots.sine_descent import (
+    batch_arrows,
     descent_on_contours,
     descent_on_surface,
     gradient_arrows,
@@ -15,6 +17,7 @@ from gdkit.plots.sine_descent import (
 )
 
 __all__ = [
+    "batch_arrows",
     "batch_cost",
     "batch_sizes",
     "best_curve",
@@ -29,11 +32,14 @@ __all__ = [
     "line_fit",
     "loss_contours",
     "loss_surface",
+    "model_fit",
     "momentum",
     "quotient_error",
+    "repeated",
     "restarts",
     "scaled_line_fit",
     "secant",
+    "slope_check",
     "step_size_rules",
     "step_sizes",
 ]

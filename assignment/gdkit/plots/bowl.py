@@ -77,5 +77,7 @@ def bowl_descent(
 ) -> go.Figure:
     slope = slope_of(f, partial_derivative)
     path = gradient_descent((lambda w: -slope(w)) if climb else slope, np.array(start, dtype=float), lr, 20)
-    steps = trail(path, "20 steps, from the square to the star", BLACK if climb else RED)
-    return map_of(f).contours("Gradient ascent" if climb else "Gradient descent", steps, labels=("x", "y"))
+    title, legend = "Gradient ascent" if climb else "Gradient descent", "20 steps, from the square to the star"
+    if not (abs(np.array(path, dtype=float)[-1]) <= 3).all():
+        title, legend = f"{title} diverges: the path leaves the map", "each step overshoots by more; try a smaller size"
+    return map_of(f).contours(title, trail(path, legend, BLACK if climb else RED), labels=("x", "y"))

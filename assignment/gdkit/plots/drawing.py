@@ -1,6 +1,8 @@
 """The parts that pictures share."""
 
 import functools
+import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +11,12 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from gdkit.calls import describe, is_stub
-from gdkit.libraries import quietly
-from gdkit.questions import NAMES
+from gdkit.calls import Timeout, describe, is_stub, time_limit
+from gdkit.libraries import showing_nothing
 
 Function = Callable[..., Any]
+
+SECONDS = 30
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, RED, GREEN, PINK, BLACK = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000"
@@ -33,26 +36,47 @@ TEMPLATE = go.layout.Template(
 )
 
 
+class NoResult(Exception):
+    """The message names an answer that returned None."""
+
+
 def picture(draw: Callable[..., go.Figure]) -> Callable[..., go.Figure | None]:
     """Says what is missing or wrong in place of a traceback, and keeps prints and warnings out of the way."""
 
     @functools.wraps(draw)
     def guarded(*arguments: Any, **options: Any) -> go.Figure | None:
-        needed = [f for f in (*arguments, *options.values()) if getattr(f, "__name__", "") in NAMES]
-        if unanswered := [f.__name__ for f in needed if is_stub(f)]:
-            print(f"This picture needs {' and '.join(unanswered)}. Answer that, then run this cell again.")
-            return None
+        given = inspect.signature(draw).bind(*arguments, **options).arguments
+        functions = {name: f for name, f in given.items() if callable(f)}
+        for name in given.keys() - functions.keys():
+            if draw.__annotations__.get(name) is Function:
+                example = f", such as `lambda t: {given[name]}`" * (name == "lr")
+                return print(f"`{name}` should be a function{example}. It is a {type(given[name]).__name__}.")
+        if unanswered := [f.__name__ for f in functions.values() if is_stub(f)]:
+            return print(f"This picture needs {' and '.join(unanswered)}. Answer that, then run this cell again.")
         try:
-            with quietly():
-                return draw(*arguments, **options)
-        except Exception as error:
+            with showing_nothing(vars(sys.modules["__main__"])), time_limit(SECONDS):
+                return draw(**given | {name: must_return(name, f) for name, f in functions.items()})
+        except (Exception, Timeout) as error:
             cause = describe(error)
-            print(f"This picture could not be drawn. {cause.kind}: {cause.message}")
-            print(f"The line was: {cause.line}\n" if cause.line else "", end="")
-            print("See that these pass their checks:", ", ".join(f.__name__ for f in needed))
-            return None
+            text = cause.message if isinstance(error, NoResult | Timeout) else f"{cause.kind}: {cause.message}"
+            answers = [name for name, f in functions.items() if name == getattr(f, "__name__", "")]
+            return print(
+                f"This picture could not be drawn: {text}"
+                + f"\nThe line was: {cause.line}" * bool(cause.line)
+                + f"\nIf {', '.join(answers)} pass their checks, look at what this cell gives the picture."
+                * bool(answers)
+            )
 
     return guarded
+
+
+def must_return(name: str, function: Function) -> Function:
+    def call(*arguments: Any, **options: Any) -> Any:
+        if (result := function(*arguments, **options)) is None:
+            raise NoResult(f"`{getattr(function, '__name__', name)}` returned None. Is its `return` missing?")
+        return result
+
+    return call
 
 
 def chart(title: str, *panels: tuple[str, str], traces: Sequence[Any] = ()) -> go.Figure:

@@ -1,14 +1,15 @@
 """The sine loss's gradient, and the ways to follow it."""
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 
 from gdkit.data import Vector
 from gdkit.plots.drawing import (
     BLACK,
+    BLUE,
     RED,
-    W0,
-    W1,
     Function,
     Landscape,
     arrows,
@@ -19,7 +20,7 @@ from gdkit.plots.drawing import (
     trail,
     with_slider,
 )
-from gdkit.plots.fitting import on_the_data
+from gdkit.plots.fitting import X, Y, on_the_data
 
 LOSS_BY_STEP = ("step", "loss")
 
@@ -54,9 +55,14 @@ def gradient_check(gradient: Function, partial_derivative: Function, avg_sq_loss
     places = np.random.default_rng(1).uniform(0, 3, (25, 2))
     by_calculus = np.array([on_the_data(gradient)(w.copy()) for w in places])
     by_quotient = np.array([[partial_derivative(height, w.tolist(), k, 1e-6) for k in (0, 1)] for w in places])
+    return agreement(by_calculus, by_quotient)
+
+
+def agreement(by_calculus: np.ndarray, by_quotient: np.ndarray) -> go.Figure:
     span = [by_quotient.min(), by_quotient.max()]
     traces = [go.Scatter(x=span, y=span, mode="lines", name="agreement", line=dict(color="#999", width=1))]
-    for k, (name, colour, symbol) in enumerate([(W0, BLACK, "circle"), (W1, RED, "x")]):
+    for k, colour, symbol in zip(range(by_quotient.shape[1]), [BLACK, RED, BLUE], ["circle", "x", "diamond"]):
+        name = f"w<sub>{k}</sub>"
         marker = dict(color=colour, symbol=symbol, size=8)
         traces.append(
             go.Scatter(x=by_quotient[:, k], y=by_calculus[:, k], mode="markers", name=f"by {name}", marker=marker)
@@ -152,3 +158,20 @@ def restarts(gradient_descent: Function, gradient: Function, avg_sq_loss: Functi
     trails = [trail(path[::5], colour=colour) for path, colour in zip(paths, colours)]
     title = f"{colours.count(RED)} of {count} random starts reach the lowest loss found, {ends.min():.4f}"
     return wide(avg_sq_loss).contours(title, *trails, second(bars), beside=("run, best first", "final loss"))
+
+
+@picture
+def batch_arrows(
+    minibatches: Function, gradient: Function, avg_sq_loss: Function, at: Vector, sizes: list[int]
+) -> go.Figure:
+    def step(rows: Any, name: str, colour: str, width: int, is_first: bool = True) -> go.Scatter:
+        ends = np.array([at, floats(at) - 0.4 * floats(gradient(floats(at), *np.array(rows, dtype=float).T.copy()))])
+        marker = dict(symbol="arrow", angleref="previous", size=[0, 8 + 2 * width])
+        line = dict(color=colour, width=width)
+        return go.Scatter(x=ends[:, 0], y=ends[:, 1], name=name, showlegend=is_first, marker=marker, line=line)
+
+    rows, choices = np.column_stack([X, Y]), {}
+    for size in sizes:
+        steps = [step(batch, "one batch", RED, 1, k == 0) for k, batch in enumerate(minibatches(rows.copy(), size))]
+        choices[str(size)] = [*steps, step(rows, "all the data", BLACK, 3)]
+    return with_slider(near(avg_sq_loss).contours("The step that each batch would take"), "batch size = ", choices)

@@ -17,9 +17,9 @@ from typing import TypeVar
 import msgspec
 import psutil
 
-from autograder.grading.sandbox.worker import Request
+from autograder.course.settings import Limits
 from autograder.problems import Problem
-from autograder.settings import Limits
+from gdkit.worker import Request
 
 T = TypeVar("T")
 
@@ -29,8 +29,9 @@ SECONDS_EARNED_PER_SLOW_SECOND = 20
 MAX_REPLY_MB = 4
 MAX_SCRATCH_FILES, MAX_SCRATCH_MB = 1000, 64
 
+NO_FORK = "This system cannot run the grader itself. Grade with `gdlab grade --docker`, and build under WSL."
 CANNOT_CONFINE = (
-    "This machine cannot confine student code ({reason}). Use `otter grade`, which runs it in containers. "
+    "This machine cannot confine student code ({reason}). Use `gdlab grade --docker` or `otter grade`. "
     "For files that you trust, pass --allow-unconfined to gdlab, or set GDLAB_ALLOW_UNCONFINED=1 for `otter run`."
 )
 
@@ -55,7 +56,7 @@ class Sandbox:
 
     def __init__(self, limits: Limits, allow_unconfined: bool = False, throwaway_container: bool = False) -> None:
         if not hasattr(os, "fork"):
-            raise Problem("gdlab builds and grades on Linux and macOS. On Windows, run it under WSL.")
+            raise Problem(NO_FORK)
         self.limits = limits
         self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
         self.control, theirs = socket.socketpair()

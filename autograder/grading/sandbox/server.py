@@ -12,7 +12,7 @@ from autograder.grading.sandbox.confinement import Confinement
 
 def serve(control_fd: int, memory_mb: int, throwaway_container: bool, allow_unconfined: bool) -> None:
     control = socket.socket(fileno=control_fd)
-    state = worker.State()
+    state = worker.prepare()
     confinement = None
     try:
         confinement = Confinement(throwaway_container)

@@ -29,6 +29,7 @@ class Notebook:
     text_cells: list[tuple[str, str]] = field(default_factory=list)
     python: tuple[int, int] | None = None  # the version that it last ran on
     is_script: bool = False
+    course: str = ""  # the mark in its metadata
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -86,7 +87,9 @@ def from_document(name: str, document: dict[str, Any]) -> Notebook:
         (notebook.cells if cell["cell_type"] == "code" else notebook.text_cells).append((f"cell {number}", source))
     if sum(len(source) for _, source in notebook.cells) > MAX_CODE_CHARACTERS:
         raise Unreadable(f"has over {MAX_CODE_CHARACTERS:,} characters of code")
-    language = (document.get("metadata") or {}).get("language_info") or {}
+    metadata = document.get("metadata") or {}
+    notebook.course = str((metadata.get("gdlab") or {}).get("course", ""))
+    language = metadata.get("language_info") or {}
     if version := re.match(r"(\d)\.(\d+)", str(language.get("version"))):
         notebook.python = int(version[1]), int(version[2])
     return notebook

@@ -1,0 +1,37 @@
+"""Tests a guess before it becomes a hint: would the answer pass, given the same numbers in another type?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gdkit.checks import Question, Trial
+from gdkit.diagnosis import Finding, smallest
+from gdkit.hints import HINTS
+from gdkit.mending import LINES_FOR_ANY_CASE, Bench
+
+
+def type_to_blame(question: Question, trials: Sequence[Trial], bench: Bench) -> Finding | None:
+    """Every failure must pass once that one argument has been converted."""
+    failed = [trial for trial in trials if trial.wrong]
+    for name in failed[0].case.arguments if failed else []:
+        converted = [dict(twins(trial.case.arguments.get(name))) for trial in failed]
+        for label, kind in converted[0]:
+            if all((label, kind) in each for each in converted):
+                changes = [(trial.case, {name: each[label, kind]}) for trial, each in zip(failed, converted)]
+                cases = [replace(case, arguments=case.arguments | change) for case, change in changes]
+                [outcomes] = bench([[]], cases, LINES_FOR_ANY_CASE)
+                again = [question.trial(t.check, case, outcome) for t, case, outcome in zip(failed, cases, outcomes)]
+                if len(again) == len(failed) and not any(trial.wrong for trial in again):
+                    return Finding(smallest(failed), label, HINTS[label].format(name=name, kind=kind))
+    return None
+
+
+def twins(value: Any) -> Iterator[tuple[tuple[str, str], Any]]:
+    if not isinstance(value, list | tuple | np.ndarray) or not all(np.isscalar(each) for each in value):
+        return
+    is_array, numbers = isinstance(value, np.ndarray), np.asarray(value)
+    if numbers.dtype.kind == "i":
+        yield ("integer_input", ""), numbers.astype(float) if is_array else type(value)(map(float, value))  # type: ignore[arg-type]
+    yield ("container_type", "a list" if is_array else "an array"), numbers.tolist() if is_array else numbers

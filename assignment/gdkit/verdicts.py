@@ -1,0 +1,114 @@
+"""From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
+
+from collections.abc import Callable, Sequence
+
+from gdkit.calls import Error, Footprint, Outcome
+from gdkit.cells import Statement
+from gdkit.checks import Case, Check, Question, Trial
+from gdkit.diagnosis import Finding, diagnose
+from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
+from gdkit.mending import Bench, Mend, Search
+from gdkit.mending.twins import type_to_blame
+from gdkit.values import show, show_argument
+
+VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
+SLIP_OF_FORM = "the form of the result is counted here, and only here"
+
+
+def run_cases(question: Question, queue: Sequence[tuple[Check, Case]], call: Callable[[Case], Outcome]) -> list[Trial]:
+    """A call that hangs or crashes is the last. Checks that finished before it keep their points."""
+    trials = []
+    for check, case in queue:
+        trials.append(trial := question.trial(check, case, call(case)))
+        if trial.outcome.error and trial.outcome.error.is_fatal:
+            break
+    return trials
+
+
+def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdict]:
+    first_slip = next((trial.check for trial in trials if trial.slip), None)
+    tried, failed = {trial.check for trial in trials}, {trial.check for trial in trials if trial.wrong}
+    found = []
+    for check in checks:
+        note = "not run, because an earlier call did not finish" * (check not in tried)
+        note = note or SLIP_OF_FORM * (check is first_slip and check not in failed)
+        found.append(Verdict(check.name, check.title, check not in failed and not note, check.hidden, note=note))
+    # Doing no harm is no achievement in an answer that does nothing else right.
+    is_right_somewhere = first_slip in tried - failed
+    passed = [verdict for verdict in found if verdict.passed and not verdict.hidden]
+    if [verdict.name for verdict in passed] == ["arguments"] and not is_right_somewhere:
+        passed[0].passed, passed[0].note = False, "this counts once another public check passes"
+    return found
+
+
+def explain(
+    question: Question,
+    verdicts: list[Verdict],
+    trials: Sequence[Trial],
+    footprint: Footprint,
+    known: Sequence[Failure] = (),
+) -> Feedback:
+    """Failures that are `known` already need no diagnosis."""
+    is_public = not any(verdict.hidden for verdict in verdicts)
+    headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {'public ' * is_public}checks passed"
+    feedback = Feedback(question.name, headline, verdicts, ran=True)
+    if feedback.passed:
+        feedback.notes += [HIDDEN_REMAIN] * is_public
+    else:
+        feedback.failures = list(known) or [
+            failure_of(question, finding) for finding in diagnose(question, trials, footprint)
+        ]
+    return feedback
+
+
+def failure_of(question: Question, finding: Finding) -> Failure:
+    failure = Failure(example_of(question.name, finding), finding.label, finding.hint)
+    trial = finding.trial
+    if "sketch" in question.parts and trial.wrong and not trial.outcome.error and not finding.is_side_effect:
+        failure.picture, failure.caption = question.parts["sketch"](trial) or ("", "")
+    return failure
+
+
+def example_of(name: str, finding: Finding) -> list[tuple[str, str]]:
+    trial = finding.trial
+    case, outcome, wrong = trial.case, trial.outcome, trial.slip if finding.is_slip else trial.wrong
+    expected = None if finding.is_side_effect or not wrong else wrong.expected
+    arguments = ", ".join(f"{parameter}={show_argument(value)}" for parameter, value in case.arguments.items())
+    rows = [("", f"{name}({arguments})" + (f", called {case.repeat} times" if case.repeat > 1 else ""))]
+    digits = 17 if show(outcome.value) == show(expected) else 10
+    if outcome.error:
+        rows += error_rows(outcome.error)
+    else:
+        results = outcome.value[:2] if case.repeat > 1 and isinstance(outcome.value, list) else [outcome.value]
+        rows += [(word, show(result, digits)) for word, result in zip(["yours", "then"], results)]
+    rows += finding.rows
+    if expected is not None:
+        rows.append(("expected", show(expected, 10 if outcome.error else digits)))
+    return [(word, text[:1000]) for word, text in rows]
+
+
+def error_rows(error: Error) -> list[tuple[str, str]]:
+    rows = [
+        ("stopped", error.message or error.kind) if error.is_fatal else ("raised", f"{error.kind}: {error.message}")
+    ]
+    return rows + [("at", error.line + f"    ({error.place})" * bool(error.place))] * bool(error.line)
+
+
+def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
+    """The smallest few that failed, or that passed if none did."""
+    finished = [trial for trial in trials if not (trial.outcome.error and trial.outcome.error.is_fatal)]
+    chosen = [trial for trial in finished if trial.wrong] or finished
+    return sorted((trial.case.packed for trial in chosen), key=len)[:4]
+
+
+def look_closer(
+    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], bench: Bench
+) -> Mend | None:
+    """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
+    if all(failure.label in VAGUE for failure in feedback.failures) and (
+        found := type_to_blame(question, trials, bench)
+    ):
+        feedback.failures = [failure_of(question, found)]
+    mend = Search(question, trials, code, bench).find()
+    feedback.lines_are_enough = bool(mend and mend.is_one_edit)
+    return mend

@@ -1,0 +1,147 @@
+"""The requests that a process holding a notebook obeys. Each yields its replies, which are plain data."""
+
+import marshal
+import os
+import random
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Protocol, TypeVar
+
+import numpy as np
+
+from gdkit.calls import Convention, Error, Footprint, Observer, Outcome, line_limit
+from gdkit.libraries import showing_nothing
+from gdkit.session import Session, Step, library_contents
+
+Reply = TypeVar("Reply")
+Runnable = tuple[str, bytes, frozenset[str]]
+
+
+class State:
+    session: Session
+    observer: Observer
+    question: str
+
+    def __init__(self) -> None:
+        tempfile.tempdir = self.folder = os.getcwd()
+        self.stand_ins = showing_nothing({})
+        self.stand_ins.__enter__()
+        self.libraries = library_contents()
+
+
+class Request(Protocol[Reply]):  # type: ignore[misc]
+    reply_type: ClassVar[type]
+
+    def serve(self, state: State) -> Iterator[Reply]: ...
+
+
+@dataclass
+class Load:
+    """Runs statements, with a reply for each."""
+
+    reply_type: ClassVar[type] = Step
+    questions: list[str]
+    statements: list[Runnable]
+    sources: dict[str, str]
+    broken_places: set[str]  # cells with a syntax error, none of which IPython would run
+    strict: bool = False
+    tidy: bool = False
+
+    def serve(self, state: State) -> Iterator[Step]:
+        state.session = Session(self.questions, self.strict, self.tidy)
+        state.session.failed_places |= self.broken_places
+        for place, source in self.sources.items():
+            state.session.remember_source(place, source)
+        for statement in self.statements:
+            yield state.session.run(*statement)
+
+
+@dataclass
+class RunAgain:
+    """Gives statements that came too early a second try, with a reply for each."""
+
+    reply_type: ClassVar[type] = Step
+    statements: list[Runnable]
+
+    def serve(self, state: State) -> Iterator[Step]:
+        for statement in self.statements:
+            yield state.session.run_again(*statement)
+
+
+@dataclass
+class Select:
+    """Chooses the answer to call, and says whether there is one."""
+
+    reply_type: ClassVar[type] = bool
+    name: str
+    convention: Convention
+
+    def serve(self, state: State) -> Iterator[bool]:
+        os.chdir(state.folder)
+        function = state.session.answer(self.name, state.libraries)
+        if function is not None:
+            state.question, state.observer = self.name, Observer(function, self.convention)
+        yield function is not None
+
+
+@dataclass
+class Call:
+    reply_type: ClassVar[type] = Outcome
+    cases: list[tuple[bytes, int]]
+
+    def serve(self, state: State) -> Iterator[Outcome]:
+        for case in self.cases:
+            yield state.observer.call(*case)
+
+
+@dataclass
+class TryPatches:
+    """Calls the answer as each patch leaves it. The notebook's names are put back after each."""
+
+    reply_type: ClassVar[type] = list[Outcome]
+    patches: list[list[bytes]]
+    cases: list[tuple[bytes, int]]
+    lines: int
+
+    def serve(self, state: State) -> Iterator[list[Outcome]]:
+        notebook = state.session.notebook
+        before = dict(notebook, __np__=np, __random__=np.random)
+        random.seed(0)
+        np.random.seed(0)
+        for patch in self.patches:
+            notebook.update(before)
+            yield self.outcomes(patch, state)
+        notebook.update(before)
+
+    def outcomes(self, patch: list[bytes], state: State) -> list[Outcome]:
+        try:
+            with line_limit(self.lines):
+                for code in patch:
+                    exec(marshal.loads(code), state.session.notebook)
+        except BaseException as error:
+            return [Outcome(error=Error(type(error).__name__, ""))]
+        observer, found = Observer(state.session.notebook[state.question], state.observer.convention), []
+        for case in self.cases:
+            with line_limit(self.lines):
+                found.append(outcome := observer.call(*case))
+            if outcome.error and outcome.error.is_fatal:
+                break
+        return found
+
+
+@dataclass
+class Inspect:
+    reply_type: ClassVar[type] = Footprint
+    cases: list[bytes]
+
+    def serve(self, state: State) -> Iterator[Footprint]:
+        yield state.observer.footprint(self.cases, state.session.notebook)
+
+
+@dataclass
+class IsUntidy:
+    reply_type: ClassVar[type] = bool
+
+    def serve(self, state: State) -> Iterator[bool]:
+        yield state.session.has_star_import or bool(state.session.overwritten(state.libraries))

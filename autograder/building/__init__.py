@@ -1,0 +1,67 @@
+"""Writes what an instructor hands out and uploads, once the solution and the blank score as they should."""
+
+import json
+import pickle
+from pathlib import Path
+
+from autograder.building import handout
+from autograder.building.handout import NOTEBOOK, zipped
+from autograder.building.sources import Source, require_no_reference
+from autograder.course import COURSE_FILE, GRADER_FOLDER, Course, grader_files
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scoring import grade
+from autograder.grading.upload.files import file_at, file_holding
+from autograder.grading.upload.notebooks import read_notebook
+from autograder.output import write_whole
+from autograder.problems import Problem
+from autograder.templating import TEMPLATES
+from gdkit.cells import answered_in
+from gdkit.feedback import as_text
+
+OUTPUTS = ("autograder.zip", "handout.zip", NOTEBOOK, "solution.ipynb")
+SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "environment.yml")
+# Otter runs the zip's tests on the empty notebook that the plugin leaves it, and needs at least one.
+NO_TEST = b'OK_FORMAT = False\nname = "graded_by_gdlab"\n'
+
+
+def build(course: Course, out: Path) -> float:
+    """Returns the solution's score."""
+    require_no_work_in(out / NOTEBOOK, course)
+    for name in OUTPUTS:  # an older build must not pass for the result of one that fails
+        (out / name).unlink(missing_ok=True)
+    student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()
+    single_file = handout.single_file(course, student_files, {}).encode()
+    with Sandbox(course.limits, allow_unconfined=True) as sandbox:  # both notebooks are the instructor's own
+        full = grade([file_holding("solution.ipynb", solution)], course, sandbox)
+        blank = grade([file_holding("blank.ipynb", student_files[NOTEBOOK])], course, sandbox)
+    if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
+        raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
+    if blank.has_answers or blank.status != "graded":
+        raise Problem(
+            f"The blank notebook should be graded and answer nothing. It scores {blank.score:g}. {blank.message}"
+        )
+    texts = {path: data.decode() for path, data in student_files.items()}
+    texts[NOTEBOOK] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[NOTEBOOK])["cells"])
+    for question in course.questions.values():
+        require_no_reference(Source(question), texts)
+    for name, data in zip(OUTPUTS, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
+        write_whole(out / name, data)
+    return full.score
+
+
+def require_no_work_in(path: Path, course: Course) -> None:
+    """The name is the one that a filled notebook has too."""
+    if path.exists():
+        statements = read_notebook(file_at(path, path.name)).statements
+        if answered_in(statements, course.questions):
+            raise Problem(f"{path} holds answers, and the build would replace it. Move it, or give another --out.")
+
+
+def autograder_files(course: Course) -> dict[str, bytes]:
+    return {
+        **{name: (TEMPLATES / name).read_text(encoding="utf-8").encode() for name in SCRIPTS},  # with LF line ends
+        "otter_config.json": json.dumps(course.settings.document, indent=2).encode(),
+        "tests/graded_by_gdlab.py": NO_TEST,
+        **{f"{GRADER_FOLDER}/{path}": file.read_bytes() for path, file in grader_files().items()},
+        f"{GRADER_FOLDER}/{COURSE_FILE}": pickle.dumps(course.data, protocol=4),
+    }

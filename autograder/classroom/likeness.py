@@ -1,0 +1,115 @@
+"""Finds groups of submissions that share more unusual code than chance explains. It changes no score."""
+
+import ast
+import math
+import statistics
+import textwrap
+import warnings
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from gdkit.cells import NOT_PYTHON
+from gdkit.feedback import Line
+from gdkit.mending.edits import is_beside_the_point
+
+FEWEST_WORDS = 12  # a shorter answer has no room to be unusual
+MOST_SHARERS = 30  # code that more people have is common, and looking at all their pairs would be slow
+ODDS_AGAINST_CHANCE = 50  # for the whole class
+LONG_ANSWER = 120
+
+Shape = list[tuple[int, int]]  # a digest and a length for each statement
+
+
+def shape_of(code: Sequence[Line]) -> Shape:
+    """The same whatever the names, comments, layout, printing and order of statements."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(textwrap.dedent("\n".join(line.text for line in code)))
+        found = [statement for node in tree.body for statement in statements(node)]
+    except NOT_PYTHON:
+        return []
+    return sorted((zlib.crc32(" ".join(words).encode()), len(words)) for words in found if len(words) > 1)
+
+
+def statements(node: ast.AST) -> Iterator[list[str]]:
+    if not is_beside_the_point(node):
+        inner = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.stmt)]
+        yield [] if isinstance(node, ast.FunctionDef) else words_of(node)
+        for child in inner:
+            yield from statements(child)
+
+
+def words_of(node: ast.AST) -> list[str]:
+    word = ascii(node.value) if isinstance(node, ast.Constant) else getattr(node, "attr", type(node).__name__)
+    words = [word]
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.stmt | ast.expr_context):
+            words += words_of(child)
+    return words
+
+
+@dataclass
+class Group:
+    stems: list[str]
+    questions: list[str]  # the most telling first
+    evidence: float
+
+
+class Likeness:
+    def __init__(self) -> None:
+        self.stems: list[str] = []
+        # By question, then by an answer's digest and length. Each is also listed without each one statement.
+        self.holders: dict[str, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
+        self.lengths: dict[str, list[int]] = defaultdict(list)
+
+    def add(self, stem: str, shapes: dict[str, Shape]) -> None:
+        for question, shape in shapes.items():
+            digest, length = sum(part[0] for part in shape), sum(part[1] for part in shape)
+            if length >= FEWEST_WORDS:
+                self.lengths[question].append(length)
+                for part, words in {(0, 0), *shape}:
+                    if words <= length / 4:
+                        self.holders[question][digest - part, length - words].append(len(self.stems))
+        self.stems.append(stem)
+
+    def evidence(self, question: str) -> dict[tuple[int, int], float]:
+        """For each pair that shares rare code: how few of all pairs share code so rare, on a log scale."""
+        count, usual = len(self.lengths[question]), statistics.median(self.lengths[question])
+        rarest: dict[tuple[int, int], tuple[int, int]] = {}
+        for (_, length), holders in self.holders[question].items():
+            if len(holders) <= min(MOST_SHARERS, max(3, count / 3)):
+                for pair in combinations(holders, 2):
+                    rarest[pair] = min(rarest.get(pair, (count + 1, 0)), (len(holders), -length))
+        pairs_by_rarity = Counter(sharers for sharers, _ in rarest.values())
+        as_rare = {sharers: sum(n for k, n in pairs_by_rarity.items() if k <= sharers) for sharers in pairs_by_rarity}
+        sharing = {member for pair in rarest for member in pair}
+        found = {}
+        for pair, (sharers, minus_length) in rarest.items():
+            found[pair] = math.log(math.comb(count, 2) / as_rare[sharers])
+            # Long answers do not converge, unless this class shows that they do.
+            if -minus_length >= max(LONG_ANSWER, 2 * usual) and len(sharing) <= count / 3:
+                found[pair] += math.log(ODDS_AGAINST_CHANCE * len(self.lengths) * as_rare[sharers]) + 1
+        return found
+
+    def groups(self) -> list[Group]:
+        shared: dict[tuple[int, int], list[tuple[float, str]]] = defaultdict(list)
+        for question in self.lengths:
+            for pair, weight in self.evidence(question).items():
+                shared[pair].append((weight, question))
+        bar = math.log(ODDS_AGAINST_CHANCE * max(1, math.comb(len(self.stems), 2)))
+        group_of: dict[str, Group] = {}
+        for pair, weights in shared.items():
+            evidence = sum(weight for weight, _ in weights) - math.log(math.comb(len(self.lengths), len(weights)))
+            if evidence > bar:
+                stems = [self.stems[member] for member in pair]
+                new = Group(stems, [question for _, question in sorted(weights, reverse=True)], evidence)
+                joined = [new, *(group_of[stem] for stem in stems if stem in group_of)]
+                best = max(joined, key=lambda group: (group.evidence, sorted(group.stems[:2])))
+                others = sorted({stem for group in joined for stem in group.stems} - set(best.stems[:2]))
+                merged = Group(sorted(best.stems[:2]) + others, best.questions, best.evidence)
+                group_of |= dict.fromkeys(merged.stems, merged)
+        distinct = {id(group): group for group in group_of.values()}
+        return sorted(distinct.values(), key=lambda group: (-group.evidence, group.stems))

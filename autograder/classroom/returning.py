@@ -1,0 +1,72 @@
+"""feedback.zip: every student's feedback, named for the platform's bulk upload."""
+
+import json
+import tempfile
+import textwrap
+import zipfile
+from pathlib import PurePosixPath
+
+from autograder.building.handout import zipped
+from autograder.classroom.tables import Row
+from autograder.grading.formats import adjusted
+from autograder.grading.report import Report
+from autograder.templating import render
+from gdkit.feedback import as_text
+
+
+class FeedbackZip:
+    def __init__(self, title: str, show_hidden: bool) -> None:
+        self.title, self.show_hidden = title, show_hidden
+        self.file = tempfile.TemporaryFile()  # noqa: SIM115
+        self.archive = zipfile.ZipFile(self.file, "w")
+        self.notes: list[str] = []
+
+    def add(self, row: Row, report: Report, page: bytes) -> None:
+        student = row.submission.students[0] if row.submission.students else None
+        if not student or not report.has_score:
+            return
+        if student.platform == "Moodle":
+            self.write(f"{student.name.replace('_', ' ')}_{student.id}_assignsubmission_file_/feedback.html", page)
+        elif student.platform.endswith("Canvas"):
+            # Canvas hands it back under the name of the student's own upload, so it must be that kind of file.
+            name = report.upload or row.submission.uploads[0].name
+            match PurePosixPath(name).suffix.lower():
+                case ".ipynb":
+                    self.write(name, self.as_notebook(row, report))
+                case ".zip":
+                    self.write(name, zipped({"feedback.html": page}))
+                case ".py" | ".txt" | ".md":
+                    self.write(name, textwrap.indent(self.as_text(report), "# ", bool).encode())
+                case _:
+                    self.notes.append(f"Not in feedback.zip, because Canvas would give it this name: {name}")
+
+    def write(self, name: str, data: bytes) -> None:
+        self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+
+    def as_text(self, report: Report) -> str:
+        parts = [f"{self.title}: {report.score:g} of {report.possible:g}", report.preface]
+        parts.append(adjusted(report.adjustment, report.automatic))
+        for each in report.questions:
+            parts += [
+                as_text(each.final if self.show_hidden else each.public),
+                adjusted(each.adjustment, each.automatic),
+            ]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    def as_notebook(self, row: Row, report: Report) -> bytes:
+        """In an output, where nothing is read as Markdown."""
+        html = render(
+            "feedback_body.html", title=self.title, who=row.submission.who, report=report, show_hidden=self.show_hidden
+        )
+        output = dict(
+            output_type="display_data", metadata={}, data={"text/html": html, "text/plain": self.as_text(report)}
+        )
+        cell = dict(cell_type="code", source="# Your feedback", metadata={}, execution_count=None, outputs=[output])
+        return json.dumps(dict(cells=[cell], metadata={}, nbformat=4, nbformat_minor=4)).encode()
+
+    def finish(self) -> bytes:
+        """Empty if no upload came from a platform that takes one."""
+        with self.file:
+            self.archive.close()
+            self.file.seek(0)
+            return self.file.read() if self.archive.namelist() else b""

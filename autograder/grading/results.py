@@ -1,0 +1,149 @@
+"""From the best attempts at a question to its result: the points, the hints, the line and the credit for it."""
+
+import ast
+import re
+from collections.abc import Sequence
+from contextlib import closing
+
+from autograder.course import Course
+from autograder.grading.attempt import FINAL, PUBLIC, Attempt
+from autograder.grading.bench import Bench
+from autograder.grading.budget import Budget
+from autograder.grading.report import QuestionResult
+from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.upload.notebooks import Notebook
+from gdkit.calls import Error
+from gdkit.cells import Statement, lines_of
+from gdkit.feedback import NOT_ANSWERED, Feedback, Line, Verdict
+from gdkit.mending import Mend, Search
+from gdkit.verdicts import VAGUE, explain, look_closer
+
+SEARCH_SHARE = 0.1  # of a submission's time, for each stage; it stops only answers that are slow themselves
+MAX_LINES_SHOWN = 300
+
+
+def unscored(name: str, course: Course, reason: str, accident: str = "", notes: Sequence[str] = ()) -> QuestionResult:
+    points = course.points[name]
+    checks = [Verdict(c.name, c.title, False, c.hidden, points[c.name]) for c in course.questions[name].checks]
+    feedback = Feedback(name, reason, checks, notes=list(notes))
+    return QuestionResult(name, course.worth(name), feedback, feedback, 0, bool(accident), accident)
+
+
+def skipped(statement: Statement, error: Error) -> str:
+    is_worded = error.is_fatal or error.kind in ("SyntaxError", "Slow")
+    return f"Skipped {statement}: {error.message if is_worded else f'{error.kind}: {error.message}'}."
+
+
+def notes_on(attempt: Attempt, stage: int) -> list[str]:
+    missed = [] if attempt.stages[stage].passed else attempt.missed(attempt.stages[stage])
+    return [skipped(each, attempt.loaded.skipped[each]) for each in missed[:3]]
+
+
+class Results:
+    def __init__(self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> None:
+        self.notebook, self.course, self.sandbox = notebook, course, sandbox
+        self.sources = dict(notebook.cells)
+        self.search_time = [Budget(SEARCH_SHARE * sandbox.limits.seconds_per_submission, names) for _ in range(2)]
+
+    def result(self, public: Attempt, final: Attempt) -> QuestionResult:
+        name, question = public.question.name, public.question
+        if not public.definitions:
+            return self.not_run(public)
+        stage = public.stages[PUBLIC]
+        early = explain(question.public, stage.verdicts, stage.trials, stage.footprint)
+        early.notes += notes_on(public, PUBLIC)
+        with closing(Bench(public, self.sandbox)) as bench:
+            mend = None if stage.passed else self.search(early, bench, PUBLIC)
+            if final is public:
+                late, mend = self.final_feedback(final, bench, early, mend)
+        if final is not public:
+            with closing(Bench(final, self.sandbox)) as bench:
+                late, mend = self.final_feedback(final, bench, None, None)
+        possible, share = self.course.worth(name), self.course.settings.one_edit_credit
+        earned = sum(verdict.points for verdict in late.verdicts if verdict.passed)
+        if mend and mend.is_one_edit and (credit := share * (possible - earned)):
+            earned += credit
+            late.notes.append(
+                f"One small edit makes it wholly right, so it gets back {share:.0%} of the points that it lost: {credit:.4g}."
+            )
+        late.headline += f" ({round(earned, 5):g} of {round(possible, 5):g} points)"
+        return QuestionResult(name, possible, early, late, earned, answered=True, code=self.listing(final))
+
+    def final_feedback(
+        self, attempt: Attempt, bench: Bench, early: Feedback | None, mend: Mend | None
+    ) -> tuple[Feedback, Mend | None]:
+        """What the public checks showed stays, if it was about the same code."""
+        stage = attempt.stages[FINAL]
+        known = early.failures if early and any(each.label not in VAGUE for each in early.failures) else []
+        feedback = explain(attempt.question, stage.verdicts, stage.trials, stage.footprint, known)
+        feedback.notes += notes_on(attempt, FINAL)
+        if stage.passed:
+            return feedback, None
+        if early and not known:
+            labels = [each.label for each in feedback.failures]
+            feedback.failures += [each for each in early.failures if each.label and each.label not in labels]
+        with self.search_time[FINAL].spend(attempt.question.name) as bench.allowance:
+            holds = (
+                mend and mend.is_one_edit and Search(attempt.question, stage.trials, [], bench).passes_all(mend.patch)
+            )
+        if early and holds:
+            feedback.lines, feedback.lines_are_enough = early.lines, True
+            return feedback, mend
+        # Where no one edit passed the public checks, none passes them all.
+        is_worth_it = not early or early.passed or mend and mend.is_one_edit
+        mend = self.search(feedback, bench, FINAL) if is_worth_it else None
+        feedback.lines = feedback.lines or (early.lines if early else [])
+        return feedback, mend
+
+    def search(self, feedback: Feedback, bench: Bench, position: int) -> Mend | None:
+        attempt = bench.attempt
+        question = attempt.question if position == FINAL else attempt.question.public
+        with self.search_time[position].spend(question.name) as bench.allowance:
+            mend = look_closer(question, feedback, attempt.stages[position].trials, attempt.code, bench)
+        for statement, number in mend.places if mend else []:
+            feedback.lines += self.lines(statement.place, number, number)
+        return mend
+
+    def not_run(self, attempt: Attempt) -> QuestionResult:
+        name, notes = attempt.question.name, notes_on(attempt, PUBLIC)
+        if any(each.syntax_error for each in attempt.missed(attempt.stages[PUBLIC])):
+            return unscored(name, self.course, "it has a syntax error.", "syntax_error", notes)
+        if notes:
+            return unscored(name, self.course, f"no function named `{name}` could be defined.", "not_defined", notes)
+        for cells, reason in (
+            (self.notebook.text_cells, "a Markdown or raw cell, which does not run. Make that a code cell."),
+            (
+                [cell for cell in self.notebook.cells if not self.has_stub(name, cell[0])],
+                "where running it defines nothing.",
+            ),
+        ):
+            for place, text in cells:
+                if re.search(rf"(?m)^\s*def +{name} *\(", text):
+                    return unscored(name, self.course, f"it is in {place}, {reason}", "not_code")
+        return unscored(name, self.course, f"{NOT_ANSWERED}.")
+
+    def has_stub(self, name: str, place: str) -> bool:
+        return any(each.place == place and name in each.sets for each in self.notebook.statements)
+
+    def lines(self, place: str, first: int, last: int) -> list[Line]:
+        texts = lines_of(self.sources[place])[first - 1 : last]
+        return [Line(place, number, text[:300]) for number, text in enumerate(texts, first)]
+
+    def listing(self, attempt: Attempt) -> list[Line]:
+        """The answer and its helpers, without the stub's docstring."""
+        found: list[Line] = []
+        for statement in sorted(attempt.code, key=lambda each: (len(each.place), each.place, each.line)):
+            node = statement.node
+            assert node
+            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+            lines = self.lines(statement.place, first, node.end_lineno or first)
+            if (
+                isinstance(node, ast.FunctionDef)
+                and node.name == attempt.question.name
+                and ast.get_docstring(node, False)
+            ):
+                lines = [
+                    each for each in lines if not node.body[0].lineno <= each.number <= (node.body[0].end_lineno or 0)
+                ]
+            found += lines
+        return list(dict.fromkeys(found))[:MAX_LINES_SHOWN]

@@ -1,0 +1,1 @@
+"""A folder for each question. Of its files, students receive only what public.py holds."""
