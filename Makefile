@@ -6,9 +6,9 @@ PINS := autograder/templates/requirements.txt
 
 demo: .venv/installed
 	$(BIN)/gdlab build
-	$(BIN)/python scripts/sample_class.py demo/class
-	$(BIN)/gdlab grade demo/class --out demo/grades --allow-unconfined
-	@$(BIN)/python -c "import pandas; print(pandas.read_csv('demo/grades/final_grades.csv').iloc[:, :-2].to_string(index=False))"
+	$(BIN)/python scripts/sample_class.py demo
+	cd demo && ../$(BIN)/gdlab grade submissions --out grades --canvas gradebook.csv --adjust marks.csv --allow-unconfined
+	@$(BIN)/python -c "import pandas; print(pandas.read_csv('demo/grades/students.csv').iloc[:, [0, 1, 4, 7, 5]].to_string(index=False, na_rep=''))"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)

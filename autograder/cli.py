@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-import autograder
+from autograder.clone import require_edits_to_count
 from autograder.problems import Problem
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -43,21 +43,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
     require_edits_to_count()
-
-
-def require_edits_to_count() -> None:
-    """In a clone, an installed copy would silently ignore what was edited there."""
-    installed = Path(autograder.__file__).resolve().parent.parent
-    for clone in (Path.cwd(), *Path.cwd().parents):
-        if clone != installed and (clone / "solutions/lesson.md").exists() and (clone / "autograder/cli.py").exists():
-            for home, package in ((clone, "autograder"), (clone, "solutions"), (clone / "assignment", "gdkit")):
-                for file in (home / package).rglob("*"):
-                    copy = installed / file.relative_to(home)
-                    if file.suffix in (".py", ".md", ".html", ".txt") and ".ipynb_checkpoints" not in file.parts:
-                        if not copy.exists() or copy.read_bytes() != file.read_bytes():
-                            raise Problem(
-                                f"{file} differs from the installed gdlab. Run `pip install -e .` in {clone}."
-                            )
 
 
 @main.command()
@@ -138,20 +123,7 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is stale.")
 def sync(check: bool) -> None:
     """In a checkout, remake the built files in assignment/."""
-    from autograder.building.handout import built_files
-    from autograder.course import load_course
-    from autograder.output import write_whole
+    from autograder.clone import sync_built_files
 
-    if not Path("assignment/gdkit").is_dir():
-        raise Problem("Run this at the root of a gdlab checkout.")
-    files = {Path("assignment", path): text.encode() for path, text in built_files(load_course()).items()}
-    stale = {path: data for path, data in files.items() if not path.exists() or path.read_bytes() != data}
-    left_over = [path for path in Path("assignment/tests").glob("*") if path.is_file() and path not in files]
-    if check and (stale or left_over):
-        raise Problem(f"Stale: {', '.join(map(str, [*stale, *left_over]))}. Run `gdlab sync`.")
-    for path in left_over:
-        path.unlink()
-        click.echo(f"Removed {path}")
-    for path, data in stale.items():
-        write_whole(path, data)
-        click.echo(f"Wrote {path}")
+    for change in sync_built_files(check):
+        click.echo(change)

@@ -1,20 +1,27 @@
-"""Times `gdlab grade` against stock `otter run` with 16 fixed-value tests, on the same cores, in one run."""
+"""Times each interface, and `gdlab grade` against stock `otter run` on the same cores, in one run."""
 
+import argparse
+import inspect
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import psutil
-from autograder.handout import reference
-from sample_class import write_class
+from nbclient import NotebookClient
+from sample_class import sample_notebooks
 
 import solutions
+from autograder.audit import read_answers
+from autograder.course import load_course
 
 BIN = Path(sys.executable).parent
 CORES = len(os.sched_getaffinity(0))
@@ -29,17 +36,23 @@ FIXED_CALLS = {
 
 
 def run(folder: Path, *command: object) -> tuple[float, str]:
-    """Seconds taken, and the memory of all its processes each second, with shared pages counted once."""
+    """Seconds taken, and the memory of all its processes every two seconds, with shared pages counted once."""
     start, samples = time.perf_counter(), []
     process = psutil.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while True:
         try:
-            if process.wait(timeout=1):
+            if process.wait(timeout=2):
                 raise SystemExit(f"Failed: {command}")
             median, peak = np.percentile(samples or [0], [50, 100]) / 2**20
             return time.perf_counter() - start, f"median {median:.0f} MB, peak {peak:.0f} MB"
         except psutil.TimeoutExpired:
             samples.append(sum(map(memory_of, [process, *process.children(recursive=True)])))
+
+
+def seconds_for(folder: Path, *command: object) -> float:
+    start = time.perf_counter()
+    subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, check=True)
+    return time.perf_counter() - start
 
 
 def memory_of(process: psutil.Process) -> int:
@@ -65,41 +78,77 @@ def stock_otter_rate(folder: Path, count: int) -> float:
             lines += ["@test_case()", f"def test_{k}({name}):", f"    assert np.allclose({call}, {expected})"]
         (folder / "tests" / f"{name}.py").write_text("\n".join(lines))
     setup = "from collections.abc import *\nimport numpy as np\nimport pandas as pd\nVector = list"
-    sources = [setup, reference("model"), *map(reference, CORE_QUESTIONS)]
+    sources = [setup, *(inspect.getsource(getattr(solutions, name)) for name in ("model", *CORE_QUESTIONS))]
     nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), folder / "hw.ipynb")
     run(folder, BIN / "otter", "generate")
     run(folder, BIN / "otter", "run", "hw.ipynb")  # once untimed, to warm the disk cache
     assert (folder / "results.json").read_text().count('"score": 1.0') == len(CORE_QUESTIONS)
     start = time.perf_counter()
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda _: run(folder, BIN / "otter", "run", "hw.ipynb"), range(count)))
+        list(pool.map(lambda _: seconds_for(folder, BIN / "otter", "run", "hw.ipynb"), range(count)))
     return count / (time.perf_counter() - start)
 
 
-def padded(folder: Path, source: Path, times: int) -> Path:
-    """A notebook with `times` the cells, and 5 MB of saved output for each time."""
-    notebook = nbformat.read(source, 4)
-    picture = nbformat.v4.new_output("display_data", {"image/png": "A" * 5 * 2**20})
-    notebook.cells = [*notebook.cells, nbformat.v4.new_code_cell("", outputs=[picture])] * times
-    (folder / f"padded_{times}.ipynb").write_text(nbformat.v4.writes_json(notebook))
-    return folder / f"padded_{times}.ipynb"
+def time_class(folder: Path, answers: list[Path], size: int) -> None:
+    course, gdlab = load_course(), [BIN / "gdlab", "grade", f"class_{size}", "--out", f"out_{size}"]
+    (folder / f"class_{size}").mkdir()
+    for number, text in enumerate(sample_notebooks(course, list(read_answers(answers, course)), size)):
+        (folder / f"class_{size}/sample_{number}.ipynb").write_text(text)
+    before = stock_otter_rate(folder / f"stock_{size}", 4 * CORES)
+    seconds, memory = run(folder, *gdlab)
+    stock = (before + stock_otter_rate(folder / f"stock_again_{size}", 4 * CORES)) / 2
+    print(f"{size} submissions: {seconds:.0f} s; {memory}")
+    print(f"    otter run: {stock:.2f} a second, so {size / seconds / stock:.1f} times as fast")
+    (folder / "adjust.csv").write_text("student,question,score,reason\nsample_0.ipynb,,50,A sample")
+    again, adjusted = seconds_for(folder, *gdlab), seconds_for(folder, *gdlab, "--adjust", "adjust.csv")
+    print(f"    again: {again:.1f} s; with --adjust: {adjusted:.1f} s")
 
 
-def main(folder: Path, sizes: list[int]) -> None:
-    print(f"{CORES} cores")
+def time_one_file(folder: Path, size: int) -> None:
+    files = [f"class_{size}/sample_{number}.ipynb" for number in range(5)]
+    ours = [seconds_for(folder, BIN / "gdlab", "grade", file, "--out", f"one_{k}") for k, file in enumerate(files)]
+    stock = [seconds_for(folder / f"stock_{size}", BIN / "otter", "run", "hw.ipynb") for _ in files]
+    plugin = [seconds_for(folder, BIN / "otter", "run", "-a", "dist/autograder.zip", file) for file in files]
+    for name, times in (("gdlab grade", ours), ("stock otter run", stock), ("otter run with gdlab", plugin)):
+        print(f"One file, {name}: {statistics.median(times):.1f} s")
+
+
+def time_notebook(folder: Path, path: Path) -> None:
+    document, start = nbformat.read(path, 4), time.perf_counter()
+    nbformat.write(document, folder / "timed.ipynb")
+    NotebookClient(document, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    checks: dict[bool, list[float]] = {True: [], False: []}
+    for cell in document.cells:
+        if cell.source.startswith("grader.check"):
+            began, ended = (
+                datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{k}"]) for k in ("busy", "idle")
+            )
+            checks["✗" not in str(cell.outputs)].append((ended - began).total_seconds())
+    slowest = [
+        f"slowest {'passing' if passed else 'failing'} check {max(times):.1f} s"
+        for passed, times in checks.items()
+        if times
+    ]
+    print(f"Run All on {path.name}: {time.perf_counter() - start:.0f} s; {'; '.join(slowest)}")
+
+
+def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
+    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
+    first, again = (seconds_for(folder, BIN / "gdlab", "build") for _ in range(2))
+    print(f"{CORES} cores. Build: {first:.1f} s at first, then {again:.1f} s")
     for size in sizes:
-        paths = write_class(folder / f"class_{size}", size)
-        stock = stock_otter_rate(folder / f"stock_{size}", 6 * CORES)
-        seconds, memory = run(folder, BIN / "gdlab", "grade", f"class_{size}", "--out", f"out_{size}")
-        rate = size / seconds
-        print(f"{size} submissions: {seconds:.0f} s, {rate:.1f} a second; {memory}")
-        print(f"    otter run: {stock:.2f} a second, so {rate / stock:.1f} times as fast")
-    for times in (1, 10):
-        copies = [padded(folder, paths[0], times).rename(folder / f"x{times}_{k}.ipynb") for k in range(20)]
-        seconds, memory = run(folder, BIN / "gdlab", "grade", *copies, "--jobs", 1, "--out", f"padded_{times}")
-        print(f"20 notebooks of {times} times the usual size, one job: {seconds:.1f} s; {memory}")
+        time_class(folder, answers, size)
+    time_one_file(folder, sizes[0])
+    zipfile.ZipFile(folder / "dist/handout.zip").extractall(folder / "student")
+    time_notebook(folder / "student", folder / "dist/solution.ipynb")
+    for number in (0, 1):
+        time_notebook(folder / "student", folder / f"class_{sizes[0]}/sample_{number}.ipynb")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", type=int, nargs="*", default=[200, 2000])
+    parser.add_argument("--answers", type=Path, nargs="*", default=[], help="labelled answers, as for `gdlab audit`")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), [int(size) for size in sys.argv[1:]] or [200, 2000])
+        main(Path(scratch), options.answers, options.sizes)

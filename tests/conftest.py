@@ -1,16 +1,15 @@
 import pytest
-from autograder.exam import draw_exam
-from autograder.settings import Limits, load_settings
 
+from autograder.course.settings import Limits
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from support import gdlab
+from support import COURSE, gdlab
 
 
 @pytest.fixture(scope="session")
-def exam():
-    return draw_exam(load_settings())
+def course():
+    return COURSE
 
 
 @pytest.fixture(scope="session")
@@ -26,13 +25,13 @@ def impatient_sandbox():
 
 
 @pytest.fixture(scope="session")
-def grade(exam, impatient_sandbox):
+def grade(course, impatient_sandbox):
     """Grades an upload: one file's contents, or a dict of them by name."""
 
-    def run(upload):
+    def run(upload, course=course):
         files = upload if isinstance(upload, dict) else {"hw.ipynb": upload}
         held = [file_holding(name, data.encode() if isinstance(data, str) else data) for name, data in files.items()]
-        return grade_files(held, exam, impatient_sandbox)
+        return grade_files(held, course, impatient_sandbox)
 
     return run
 

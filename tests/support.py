@@ -7,15 +7,32 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from autograder.handout import reference
-from gdkit.questions import NAMES
+
+from autograder.building.sources import Source
+from autograder.course import load_course
+from gdkit import feedback
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
-RIGHT = {name: reference(name) for name in NAMES}
+COURSE = load_course(ROOT / "otter_config.json")
+NAMES = list(COURSE.questions)
+RIGHT = {name: Source(question).solution() for name, question in COURSE.questions.items()}
 HALVED_GRADIENT = RIGHT["gradient"].replace("-2 *", "-")
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+
+as_text = feedback.as_text
+
+
+def stub(name):
+    return Source(COURSE.questions[name]).stub()
+
+
+def course_with(folder, files=None, otter=None, **settings):
+    """A course from these settings of the plugin, and these keys of Otter's."""
+    config = {"plugins": [{"autograder.plugin.Gdlab": settings}]} | (otter or {})
+    return load_course(write(folder, (files or {}) | {"otter_config.json": json.dumps(config)}) / "otter_config.json")
 
 
 def notebook(*sources, **replaced):
@@ -53,7 +70,7 @@ def write(folder, files):
 def lost(report):
     """The questions that are short of full marks."""
     assert report.status == "graded", report.message
-    return {question.name for question in report.questions if question.score < question.possible}
+    return {question.name for question in report.questions if question.score < round(question.possible, 5)}
 
 
 def result_of(report, name):

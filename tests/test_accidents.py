@@ -7,15 +7,25 @@ import sys
 
 import nbformat
 import pytest
-from autograder.handout import stub
-from autograder.settings import Limits
-from gdkit.questions import NAMES
 from nbconvert import PythonExporter
 
+from autograder.course.settings import Limits
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from support import HALVED_GRADIENT, RIGHT, cells, lost, needs_linux, notebook, result_of, with_first_line
+from support import (
+    HALVED_GRADIENT,
+    NAMES,
+    RIGHT,
+    as_text,
+    cells,
+    lost,
+    needs_linux,
+    notebook,
+    result_of,
+    stub,
+    with_first_line,
+)
 
 STRAY = [
     "while True: pass",
@@ -81,13 +91,13 @@ def test_a_runaway_answer_costs_only_itself(line, label, grade):
     report = grade(notebook(gradient=with_first_line("gradient", line)))
     assert lost(report) == {"gradient"}
     assert result_of(report, "gradient").label == label
-    assert label == "sum_not_mean" or "cell 5, line" in result_of(report, "gradient").feedback
+    assert label == "sum_not_mean" or "cell 5, line" in as_text(result_of(report, "gradient").final)
 
 
 def test_a_syntax_error_in_an_answer_is_named(grade):
     report = grade(notebook(gradient="def gradient(w, x, y):\n    return (1 +* 2)"))
     assert lost(report) == {"gradient"}
-    assert "cell 5, line 2: `return (1 +* 2)` gives SyntaxError" in result_of(report, "gradient").public_feedback
+    assert "cell 5, line 2: `return (1 +* 2)` gives SyntaxError" in as_text(result_of(report, "gradient").public)
 
 
 USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
@@ -96,7 +106,7 @@ USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
 def test_a_broken_helper_is_named(grade):
     report = grade(notebook("def two(:\n    return 2", gradient=USES_TWO))
     assert lost(report) == {"gradient"}
-    assert "cell 11, line 1" in result_of(report, "gradient").feedback
+    assert "cell 11, line 1" in as_text(result_of(report, "gradient").final)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +136,7 @@ def test_a_broken_helper_is_named(grade):
 )
 def test_the_last_real_definition_counts(arrangement, grade):
     result = result_of(grade(cells(*arrangement)), "gradient")
-    assert result.score == result.possible, result.feedback
+    assert result.score == result.possible, as_text(result.final)
 
 
 def test_a_later_wrong_definition_counts_too(grade):
@@ -155,12 +165,12 @@ def test_slow_but_finite_code_is_given_longer_for_long_inputs(grade):
     assert lost(grade(notebook("import time", gradient_descent=slow))) == set()
 
 
-def test_a_slow_answer_cannot_use_up_the_others_time(exam):
+def test_a_slow_answer_cannot_use_up_the_others_time(course):
     slow = notebook(avg_sq_loss=with_first_line("avg_sq_loss", "import time; time.sleep(0.3)"))
     with Sandbox(Limits(seconds_per_submission=10), allow_unconfined=True) as sandbox:
-        report = grade_files([file_holding("hw.ipynb", slow.encode())], exam, sandbox)
+        report = grade_files([file_holding("hw.ipynb", slow.encode())], course, sandbox)
     assert lost(report) == {"avg_sq_loss"}
-    assert "used up all the time" in result_of(report, "avg_sq_loss").feedback
+    assert "used up all the time" in as_text(result_of(report, "avg_sq_loss").final)
 
 
 @needs_linux
@@ -198,7 +208,7 @@ CHECK = "grader.check('gradient')"
     ],
 )
 def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade):
-    assert result_of(grade(cells(*arrangement)), "gradient").passed_all == is_right
+    assert result_of(grade(cells(*arrangement)), "gradient").final.passed == is_right
 
 
 @pytest.mark.parametrize(
@@ -212,20 +222,20 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
 )
 def test_a_slow_statement_is_awaited_where_it_matters(arrangement, is_right, grade):
     slowly = "import time\ndef slowly(value):\n    time.sleep(0.25)\n    return value"
-    assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").passed_all == is_right
+    assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").final.passed == is_right
 
 
 def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
     hangs = "def spin():\n    while True: pass\nK = spin()"
     report = grade(notebook(hangs, "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0"))
-    assert "Skipped cell 11, line 3: it was still running" in result_of(report, "gradient").public_feedback
-    assert "Skipped" not in result_of(report, "line_search").feedback
+    assert "Skipped cell 11, line 3: it was still running" in as_text(result_of(report, "gradient").public)
+    assert "Skipped" not in as_text(result_of(report, "line_search").final)
 
 
 def test_a_wrong_answer_called_in_an_experiment_costs_no_other(grade):
     spoils = with_first_line("gradient", "np.mean = np.sum")
     report = grade(cells(spoils, "gradient([1, 1], x, y)", RIGHT["avg_sq_loss"]))
-    assert result_of(report, "avg_sq_loss").passed_all
+    assert result_of(report, "avg_sq_loss").final.passed
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="needs an older Python than the student's")

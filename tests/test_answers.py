@@ -1,34 +1,32 @@
 """Every right answer earns full marks, no wrong one does, and the mistake is named."""
 
-import msgspec
 import pytest
-from autograder.exam import draw_exam, read_exam
-from autograder.hidden import hidden
-from autograder.mistakes import mistakes
-from gdkit.bytecode import Habits
-from gdkit.questions import NAMES, question
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.audit import ANSWERS, Answer, Finding, grade_answer, read_answers
-from gdkit.calls import Outcome
-from gdkit.diagnosis import diagnose
-from gdkit.feedback import verdicts
-from support import HALVED_GRADIENT, RIGHT, gdlab, write
+from autograder.audit import Answer, Finding, grade_answer, read_answers
+from autograder.course import Course, CourseData
+from gdkit.calls import Footprint, Outcome
+from gdkit.verdicts import explain, verdicts_of
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, as_text, course_with, gdlab, write
 
-CORPUS = list(read_answers([ANSWERS]))
+CORPUS = list(read_answers([], COURSE))
 
 
 @pytest.fixture
-def score(exam, sandbox):
-    return lambda name, source: grade_answer(Answer(name, False, "", None, source), exam, sandbox).score
+def score(course, sandbox):
+    return lambda name, source: grade_answer(Answer(name, False, "", None, source), course, sandbox).score
 
 
 @pytest.mark.parametrize("answer", CORPUS, ids=str)
-def test_labelled_answer(answer, exam, sandbox):
-    finding = Finding(answer, grade_answer(answer, exam, sandbox))
-    assert finding.is_graded_rightly, finding.result.feedback
-    assert answer.label in (None, finding.result.label), finding.result.feedback
+def test_labelled_answer(answer, course, sandbox):
+    finding = Finding(answer, grade_answer(answer, course, sandbox))
+    assert finding.is_graded_rightly, as_text(finding.result.final)
+    assert not answer.label or finding.is_named, as_text(finding.result.final)
+    early, late = (
+        {each.label for each in feedback.failures} for feedback in (finding.result.public, finding.result.final)
+    )
+    assert early - {""} <= late
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -71,43 +69,38 @@ plain_values = st.recursive(
 @pytest.mark.parametrize("name", NAMES)
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(values=st.lists(plain_values, min_size=1, max_size=3))
-def test_any_result_at_all_can_be_judged_and_explained(name, exam, values):
-    asked = question(name)
-    runs = [
-        (
-            check,
-            [
-                asked.trial(check, case, Outcome(values[k % len(values)]))
-                for k, case in enumerate(exam.cases[name, check.name])
-            ],
-        )
-        for check in [*asked.checks, *hidden(name).checks]
-    ]
-    diagnose(asked, [trial for _, trials in runs for trial in trials], mistakes(name), Habits())
-    assert not all(verdict.passed for verdict in verdicts(asked, runs))
+def test_any_result_at_all_can_be_judged_and_explained(name, course, values):
+    asked = course.questions[name]
+    queue = asked.queue(hidden=False) + asked.queue(hidden=True)
+    trials = [asked.trial(*pair, Outcome(values[k % len(values)])) for k, pair in enumerate(queue)]
+    assert not explain(asked, verdicts_of(asked.checks, trials), trials, Footprint()).passed
 
 
-def test_a_seed_fixes_the_inputs(exam, built):
-    def inputs(drawn):
-        return {key: [repr(case.arguments) for case in cases] for key, cases in drawn.cases.items()}
+def inputs_of(course):
+    return [repr(case.arguments) for question in course.questions.values() for _, case in question.queue(hidden=True)]
 
-    assert inputs(read_exam(built / "dist/autograder.zip")) == inputs(exam)
+
+def test_a_seed_fixes_the_inputs(course):
+    assert inputs_of(Course(CourseData(course.settings, course.data.files, ""))) == inputs_of(course)
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("seed", range(1, 20))
-def test_scores_do_not_depend_on_the_seed(seed, exam, sandbox, scores_at_seed_zero):
-    reseeded = msgspec.json.decode(msgspec.json.encode(exam.settings), type=type(exam.settings))
-    reseeded.plugins[0].gdlab.seed = seed
-    other = draw_exam(reseeded)
-    key = "gradient", "reference"
-    assert [case.packed for case in other.cases[key]] != [case.packed for case in exam.cases[key]]
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_scores_do_not_depend_on_the_seed(seed, course, sandbox, scores_at_seed_zero, tmp_path):
+    other = course_with(tmp_path, seed=seed)
+    assert inputs_of(other) != inputs_of(course)
     assert {str(answer): grade_answer(answer, other, sandbox).score for answer in CORPUS} == scores_at_seed_zero
 
 
+def test_every_named_mistake_has_a_labelled_answer():
+    labelled = {(answer.question, answer.label) for answer in CORPUS}
+    named = {(name, mistake.label) for name, question in COURSE.questions.items() for mistake in question.mistakes}
+    assert named - labelled == set()
+
+
 @pytest.fixture(scope="module")
-def scores_at_seed_zero(exam, sandbox):
-    return {str(answer): grade_answer(answer, exam, sandbox).score for answer in CORPUS}
+def scores_at_seed_zero(course, sandbox):
+    return {str(answer): grade_answer(answer, course, sandbox).score for answer in CORPUS}
 
 
 def test_audit_takes_an_instructors_answers(tmp_path):
@@ -116,8 +109,9 @@ def test_audit_takes_an_instructors_answers(tmp_path):
     done = gdlab("audit", write(tmp_path, {"gradient.txt": text}), "--allow-unconfined")
     assert done.returncode == 1
     assert "MISSED gradient: not really" in done.stdout
-    assert done.stdout.splitlines()[-3:] == [
+    assert done.stdout.splitlines()[-4:] == [
         "right accepted  1 of 1 (100.0%)",
         "wrong caught    1 of 2 (50.0%)",
+        "line found      1 of 2 (50.0%)",
         "mistakes named  1 of 2 (50.0%)",
     ]

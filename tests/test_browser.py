@@ -59,6 +59,7 @@ def lab(built, students_python, tmp_path, page):
     folder, token = tmp_path / "handout", secrets.token_hex()
     zipfile.ZipFile(built / "dist/handout.zip").extractall(folder)
     shutil.copy(built / "dist/solution.ipynb", folder)
+    write(folder, {"alone/gradient_descent.ipynb": (built / "dist/gradient_descent.ipynb").read_bytes()})
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     home = write(tmp_path / "home", {f".jupyter/lab/user-settings/{name}": text for name, text in LAB_SETTINGS.items()})
@@ -109,24 +110,53 @@ def test_fill_fail_mend_export_and_grade(lab, page, tmp_path):
         run_cell(page, text)
     expect(run_cell(page, 'check("gradient")')).to_contain_text("not answered yet")
     run_cell(page, "def gradient(", HALVED_GRADIENT)
-    expect(run_cell(page, 'check("gradient")')).to_contain_text("half of what it should be")
+    expect(run_cell(page, 'check("gradient")')).to_contain_text("Look at gradient, line")
     keep(page, "failure")
     run_cell(page, "def gradient(", RIGHT["gradient"])
     expect(run_cell(page, 'check("gradient")')).to_contain_text("Hidden checks")
-    export = run_cell(page, "grader.export")
-    expect(export).to_contain_text("has been exported")
-    expect(export).not_to_contain_text("Couldn't automatically save")
+    blank = (folder / "gradient_descent.ipynb").read_bytes()
+    choose(page, "File", "Rename Notebook…")
+    page.locator(".jp-Dialog input").fill("mine.ipynb")
+    page.keyboard.press("Enter")
+    expect(page.locator(".lm-TabBar-tabLabel", has_text="mine.ipynb")).to_be_visible()
+    (folder / "gradient_descent.ipynb").write_bytes(blank)
+    expect(run_cell(page, "hand_in(grader)")).to_contain_text("holds mine.ipynb, which answers 1 of 10")
     keep(page, "export")
+    assert earned_by_the_zip(folder, tmp_path) == {"gradient": 18}
+
+
+def earned_by_the_zip(folder, tmp_path):
     [upload] = folder.glob("*.zip")
     gdlab("grade", upload, "--out", tmp_path / "out", "--allow-unconfined")
-    earned = {name: score for name, score in scores_in(tmp_path / f"out/results/{upload.stem}.json").items() if score}
-    assert earned == {"gradient": 18}
+    return {name: score for name, score in scores_in(tmp_path / f"out/results/{upload.stem}.json").items() if score}
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def test_run_all_with_unsaved_edits_and_another_tab_in_front(lab, page, tmp_path):
+    folder = lab("gradient_descent.ipynb")
+    run_cell(page, "def line_search(", RIGHT["line_search"] + "\nimport time; time.sleep(3)")
+    choose(page, "Run", "Run All Cells")
+    choose(page, "File", "New Launcher")
+    expect(page.get_by_text("has been exported")).to_be_attached()
+    assert earned_by_the_zip(folder, tmp_path) == {"line_search": 6}
+
+
+def test_the_single_file_in_jupyterlab(lab, page):
+    lab("alone/gradient_descent.ipynb")
+    choose(page, "Run", "Run All Cells")
+    expect(page.get_by_text("No zip was made")).to_be_attached()
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    page.get_by_text("Ready.", exact=True).scroll_into_view_if_needed()
+    keep(page, "single_file")
 
 
 def test_every_picture_renders_offline(lab, page):
     folder = lab("solution.ipynb")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    choose(page, "Run", "Run All Cells")
     expect(page.get_by_text("has been exported")).to_be_attached()
     figures = page.locator(".js-plotly-plot")
     expect(figures).to_have_count(22)
@@ -142,12 +172,23 @@ def test_every_picture_renders_offline(lab, page):
 
 
 def test_the_class_report(page, tmp_path):
-    run(sys.executable, ROOT / "scripts/sample_class.py", tmp_path / "class", 40, check=True)
-    write(tmp_path / "class", {"<img src=x onerror=alert(1)>.pdf": "%PDF"})
-    gdlab("grade", tmp_path / "class", "--out", tmp_path / "out", "--allow-unconfined")
+    run(sys.executable, ROOT / "scripts/sample_class.py", tmp_path, 40, check=True)
+    write(tmp_path / "submissions", {"<img src=x onerror=alert(1)>.pdf": "%PDF"})
+    options = ["--canvas", "gradebook.csv", "--adjust", "marks.csv", "--allow-unconfined"]
+    gdlab("grade", "submissions", "--out", "out", *options, cwd=tmp_path)
     page.goto((tmp_path / "out/report.html").as_uri())
-    expect(page.get_by_role("link", name="<img src=x onerror=alert(1)>.pdf")).to_be_visible()
+    expect(page.get_by_role("link", name="<img src=x onerror=alert(1)>.pdf").first).to_be_visible()
     keep(page, "report", full_page=True)
-    page.get_by_role("link", name="sample_").first.click()
-    expect(page.get_by_text("Hint (").first).to_be_visible()
+    rows = page.locator("#roster tbody tr:visible")
+    for _ in range(2):
+        page.get_by_role("button", name="Total").click()
+    totals = [float(text.rstrip("*")) for text in rows.locator("td:nth-child(3)").all_inner_texts()]
+    assert len(totals) == 41 and totals == sorted(totals, reverse=True)
+    page.get_by_label("Search the students").fill("SAMPLE01")
+    expect(rows).to_have_count(1)
+    rows.get_by_role("link").click()
+    expect(page.get_by_text("a sample of a score changed by hand")).to_be_visible()
     keep(page, "feedback", full_page=True)
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    keep(page, "phone", full_page=True)

@@ -1,48 +1,69 @@
 import json
+import shutil
 import zipfile
 
 import pytest
-from autograder.settings import PLUGIN, load_settings
 from click.testing import CliRunner
 
-from autograder import handout
+from autograder.building import handout
+from autograder.building.sources import Source
 from autograder.cli import main
+from autograder.course import load_course
+from autograder.course.settings import PLUGIN
 from autograder.problems import Problem
-from support import HALVED_GRADIENT, RIGHT, ROOT, gdlab, notebook, table, write
+from support import HALVED_GRADIENT, ROOT, gdlab, notebook, table, write
 
-CONFIG = (ROOT / "otter_config.json").read_text()
+CONFIG = (ROOT / "tests/stored/settings_format_1.json").read_text()
 
 
-def test_the_points_come_to_100_with_60_on_the_core_four(exam):
-    core = ("avg_sq_loss", "partial_derivative", "gradient", "minibatches")
-    assert exam.settings.possible == 100
-    assert sum(sum(exam.settings.points[name].values()) for name in core) == 60
+def test_the_points_come_to_100_with_60_on_the_core_four(course):
+    assert course.possible == 100
+    assert sum(map(course.worth, ("avg_sq_loss", "partial_derivative", "gradient", "minibatches"))) == 60
 
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
         ('"show_hidden": true', '"show_hidden": "yes"', "show_hidden"),
-        ('"show_hidden"', '"points_possible"', "points_possible"),
+        ('"show_hidden"', '"pdf"', "`pdf` is refused, because the grader makes no PDF"),
+        ('"show_hidden"', '"title"', "`title` belongs in the plugin's entry"),
+        ('"plugins": [', '"plugins": ["otter.plugins.builtin.RateLimiting", ', "RateLimiting` is refused, because"),
         ('"seconds_per_call": 5', '"seconds_per_call": -1', "limits.seconds_per_call"),
         ('"memory_mb"', '"memory"', "memory"),
         ('"gradient":', '"gradients":', "points.gradients"),
         ('"mixes": 2', '"mixes": -2', "points.minibatches.mixes"),
         ('"mixes": 2', '"mixes": NaN', "points.minibatches.mixes"),
         ('"mixes": 2', '"mixes": "2"', "points.minibatches.mixes"),
-        ('"mixes": 2,', "", "points.minibatches.mixes"),
+        ('"mixes": 2', '"mixed": 2', "points.minibatches.mixed"),
         ('"mixes": 2,', '"mixes": 2, "mixes": 3,', "mixes"),
         ('"seed": 0,', '"seed": 0', "line 7"),
+        ('"seed": 0,', '"questions": ["gradeint"],', "gradeint"),
+        ('"seed": 0,', '"questions": ["challenge_gradient"],', "edition"),
     ],
 )
 def test_a_bad_setting_is_named(old, new, named, tmp_path):
     with pytest.raises(Problem, match=named):
-        load_settings(write(tmp_path, {"config.json": CONFIG.replace(old, new)}) / "config.json")
+        load_course(write(tmp_path, {"config.json": CONFIG.replace(old, new)}) / "config.json")
 
 
-def test_settings_saved_by_notepad(tmp_path):
+def test_the_released_settings_keep_their_meaning_even_from_notepad(course, tmp_path):
     write(tmp_path, {"config.json": CONFIG.replace("\n", "\r\n").encode("utf-8-sig")})
-    assert load_settings(tmp_path / "config.json") == load_settings()
+    released = load_course(tmp_path / "config.json")
+    assert released.points == course.points == json.loads(CONFIG)["plugins"][0][PLUGIN]["points"]
+    assert (released.limits, released.mark) == (course.limits, course.mark)
+
+
+def test_sync_notices_a_test_file_that_is_left_over(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "assignment", tmp_path / "assignment")
+    monkeypatch.chdir(write(tmp_path, {"assignment/tests/old.py": ""}))
+    assert "old.py" in CliRunner().invoke(main, ["sync", "--check"]).output
+    CliRunner().invoke(main, ["sync"])
+    assert CliRunner().invoke(main, ["sync", "--check"]).exit_code == 0
+
+
+def test_edits_in_a_clone_are_not_silently_ignored(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"solutions/lesson.md": "edited", "autograder/cli.py": ""}))
+    assert "pip install -e ." in CliRunner().invoke(main, ["build"]).output
 
 
 def test_changed_settings_apply_without_a_rebuild(tmp_path):
@@ -58,21 +79,21 @@ def test_changed_settings_apply_without_a_rebuild(tmp_path):
         tmp_path / "config.json",
         "--allow-unconfined",
     )
-    assert [row["total_points_earned"] for row in table(tmp_path / "out/final_grades.csv")] == ["110.0", "87.0"]
+    assert [row["total_points_earned"] for row in table(tmp_path / "out/final_grades.csv")] == ["110.0", "98.5"]
     tests = json.loads((tmp_path / "out/results/hw.json").read_text())["tests"]
     assert [test["visibility"] for test in tests] == ["visible"] + ["hidden"] * 10
     assert "finite differences" not in (tmp_path / "out/feedback/hw.html").read_text()
 
 
 @pytest.mark.parametrize(
-    ("function", "replacement", "message"),
+    ("owner", "function", "replacement", "message"),
     [
-        ("solution_notebook", lambda: notebook(gradient=HALVED_GRADIENT), "scores 87 of 100"),
-        ("stub", RIGHT.get, "It scores 100"),
+        (handout, "solution_notebook", lambda course: notebook(gradient=HALVED_GRADIENT), "scores 93.5 of 100"),
+        (Source, "stub", Source.solution, "It scores 100"),
     ],
 )
-def test_a_build_whose_scores_are_off_leaves_no_zip(function, replacement, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(handout, function, replacement)
+def test_a_build_whose_scores_are_off_leaves_no_zip(owner, function, replacement, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(owner, function, replacement)
     write(tmp_path, {"autograder.zip": "from an earlier build"})
     result = CliRunner().invoke(main, ["build", "--out", str(tmp_path)])
     assert result.exit_code == 2

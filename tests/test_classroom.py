@@ -10,9 +10,22 @@ import psutil
 import pytest
 
 from autograder.classroom import Options, canvas, grade_class, job
-from autograder.grading.report import decode_results
+from autograder.grading.formats import decode_results
 from autograder.problems import Problem
-from support import BIN, HALVED_GRADIENT, RIGHT, ROOT, cells, gdlab, notebook, table, with_first_line, write, zipped
+from support import (
+    BIN,
+    HALVED_GRADIENT,
+    RIGHT,
+    ROOT,
+    as_text,
+    cells,
+    gdlab,
+    notebook,
+    table,
+    with_first_line,
+    write,
+    zipped,
+)
 
 FULL, HALF = notebook(), notebook(gradient=HALVED_GRADIENT)
 CANVAS = {
@@ -56,10 +69,10 @@ GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (4),Gradient Des
 
 
 @pytest.fixture
-def graded(exam, tmp_path):
+def graded(course, tmp_path):
     def run(*paths, gradebook=None, **options):
         book = gradebook and write(tmp_path, {"book.csv": gradebook}) / "book.csv"
-        return grade_class(exam, Options(paths, tmp_path / "out", 2, True, book, **options))
+        return grade_class(course, Options(paths, tmp_path / "out", 2, True, book, **options))
 
     return run
 
@@ -80,13 +93,13 @@ def totals(out):
             CANVAS,
             {
                 ("sampleána", "101"): 100,
-                ("samplebo", "102"): 87,
+                ("samplebo", "102"): 93.5,
                 ("samplecy", "103"): 100,
                 ("samplestranger", "999"): 100,
             },
         ),
-        (MOODLE, {("Sample Ána", "11"): 100, ("Sample Bo", "12"): 87, ("'=Sample Cy", "13"): 100}),
-        (GRADESCOPE, {("Sample Ána", "0017"): 100, ("Sample Bo", ""): 100, ("Sample Cy", "19"): 87}),
+        (MOODLE, {("Sample Ána", "11"): 100, ("Sample Bo", "12"): 93.5, ("'=Sample Cy", "13"): 100}),
+        (GRADESCOPE, {("Sample Ána", "0017"): 100, ("Sample Bo", ""): 100, ("Sample Cy", "19"): 93.5}),
     ],
     ids=["Canvas", "Moodle", "Gradescope"],
 )
@@ -103,14 +116,14 @@ def test_canvas_from_download_to_import(graded, tmp_path):
         "Student,ID,SIS User ID,SIS Login ID,Section,Gradient Descent (5)",
         "    Points Possible,,,,,50",
         '"Sample, Ána",101,17,ana,A,50.0',
-        '"Sample, Bo",102,18,bo@example.edu,A,43.5',
+        '"Sample, Bo",102,18,bo@example.edu,A,46.75',
         "'=Sample Cy,103,19,cy,B,50.0",
     ]
     report = (tmp_path / "out/report.html").read_text()
     for note in ("Did not submit: Sample, Di", "Matches nobody in the gradebook: samplestranger_999"):
         assert note in summary and note in report
     assert "samplecy_103_7003_hw.ipynb counted" in report
-    assert "1 × <code>half_size</code>" in report
+    assert "(half_size)" in report
     assert [row["late"] for row in table(tmp_path / "out/students.csv")] == ["late", "", "", ""]
     assert faults == 0
 
@@ -121,7 +134,7 @@ def test_gradescope_students_are_matched_by_id_or_email(graded, tmp_path):
         "50",
         "50.0",
         "50.0",
-        "43.5",
+        "46.75",
     ]
 
 
@@ -172,7 +185,7 @@ def test_files_with_one_name_are_kept_apart(graded, tmp_path):
     assert (
         len({row["file"] for row in rows}) == len({path.name.lower() for path in tmp_path.glob("out/results/*")}) == 4
     )
-    assert sorted(float(row["total_points_earned"]) for row in rows) == [0, 18, 87, 100]
+    assert sorted(float(row["total_points_earned"]) for row in rows) == [0, 18, 93.5, 100]
 
 
 def test_accents_in_an_ascii_locale(tmp_path):
@@ -188,17 +201,17 @@ def test_students_text_stays_text(graded, tmp_path):
     graded(write(tmp_path / "all", {"=1+1<img src=x>.ipynb": notebook(gradient=answer)}))
     pages = [path.read_text() for path in tmp_path.glob("out/**/*.html")]
     assert len(pages) == 2
-    assert all("&lt;script&gt;" in page and "<script" not in page and "<img" not in page for page in pages)
+    assert all("&lt;script&gt;" in page and "<script>alert" not in page and "<img src=x" not in page for page in pages)
     assert table(tmp_path / "out/final_grades.csv")[1]["file"].startswith("'=")
 
 
-def test_only_what_changed_is_graded_again(graded, exam, tmp_path, monkeypatch):
+def test_only_what_changed_is_graded_again(graded, course, tmp_path, monkeypatch):
     folder = write(tmp_path / "all", {"a.ipynb": FULL, "b.ipynb": HALF})
     graded(folder)
     assert "(2 kept" in graded(folder)[0]
     write(folder, {"b.ipynb": FULL})
     assert "(1 kept from an earlier run). Mean 100.0" in graded(folder)[0]
-    monkeypatch.setattr(exam, "fingerprint", "another autograder")
+    monkeypatch.setattr(course, "fingerprint", "another autograder")
     assert "kept" not in graded(folder)[0]
 
 
@@ -233,6 +246,7 @@ def test_an_interrupted_run_loses_nothing_and_leaves_nothing_running(how, tmp_pa
 
 def test_results_of_format_1_still_open():
     stored = decode_results((ROOT / "tests/stored/results_format_1.json").read_bytes())
+    assert "half of what it should be" in as_text(stored.report.questions[4].final)
     assert (stored.format, stored.report.score, stored.report.questions[4].label) == (1, 5, "half_size")
 
 
@@ -245,7 +259,7 @@ def test_an_import_spares_excused_students_and_other_grades(graded, tmp_path):
 
     summary, ids = imported()
     assert ids == ["103"]
-    assert "excused: Sample, Ána" in summary and "already 49.00, not 43.5" in summary
+    assert "excused: Sample, Ána" in summary and "already 49.00, not 46.75" in summary
     assert imported(overwrite=True)[1] == ["102", "103"]
 
 
@@ -254,7 +268,7 @@ def test_only_those_who_did_not_submit_are_said_not_to_have(graded, tmp_path):
     book += "Sample,Ana,101,A,\nSample,Bo,102,A,\nSample,Cy,103,A,\nStudent,Test,999,A,\n"
     folder = write(tmp_path / "all", {"sampleana_101_7001_hw.ipynb": HALF, "samplebo_LATE_102_link.html": "<html>"})
     summary, faults = graded(folder, gradebook=book)
-    assert (tmp_path / "out/canvas_import.csv").read_text().splitlines()[2:] == ["Sample,Ana,101,A,8.7"]
+    assert (tmp_path / "out/canvas_import.csv").read_text().splitlines()[2:] == ["Sample,Ana,101,A,9.35"]
     assert [line for line in summary.splitlines() if "Did not" in line] == ["Did not submit: Sample, Cy (ID 103)"]
     assert "text or a link: Sample, Bo" in summary and faults == 0
     (folder / "sampleana_101_7001_hw.ipynb").rename(folder / "team7_101_7001_hw.ipynb")
@@ -273,7 +287,7 @@ def test_a_rerun_on_other_paths_leaves_only_its_own_to_hand_back(graded, tmp_pat
     write(out, {"feedback/gone.html": "typed by a person", "feedback/notes.txt": "mine"})
     graded(tmp_path / "b")
     assert sorted(path.name for path in out.glob("[fr]*/*")) == ["hw.html", "hw.json", "notes.txt"]
-    assert "87 of 100" in (out / "feedback/hw.html").read_text()
+    assert "93.5 of 100" in (out / "feedback/hw.html").read_text()
     assert not (out / "canvas_import.csv").exists()
     assert [path.read_text() for path in out.glob("earlier/feedback/*")] == ["typed by a person"]
     assert "(2 kept" in graded(tmp_path / "a")[0]

@@ -12,16 +12,15 @@ from importlib import import_module
 
 import nbformat
 import pytest
-from autograder.hidden import hidden
-from gdkit.questions import NAMES, question
 from nbclient import NotebookClient
 
-from autograder import handout
-from autograder.audit import ANSWERS, read_answers
+import gdkit
+from autograder.audit import read_answers
+from autograder.building import handout
 from gdkit.calls import Observer
-from support import RIGHT, ROOT
+from support import COURSE, NAMES, RIGHT, ROOT
 
-FILES = {path: data.decode() for path, data in handout.handout_files().items()}
+FILES = {path: data.decode() for path, data in handout.handout_files(COURSE).items()}
 CELLS = nbformat.reads(FILES[handout.NOTEBOOK], 4).cells
 CODE = [text for path, text in FILES.items() if path.endswith(".py")] + [
     c.source for c in CELLS if c.cell_type == "code"
@@ -40,7 +39,7 @@ assert gdkit.__file__.startswith(os.getcwd())
 
 
 def test_the_committed_files_are_not_stale():
-    for path, text in handout.built_files().items():
+    for path, text in handout.built_files(COURSE).items():
         assert (ROOT / "assignment" / path).read_text(encoding="utf-8") == text, "Run `gdlab sync`."
 
 
@@ -62,14 +61,14 @@ def shapes(source):
 
 def test_no_line_or_expression_of_an_answer_is_in_the_handout():
     given = {shape for source in CODE for shape in shapes(source)}
-    model = set(shapes(handout.reference("model")))
+    model = set(shapes(inspect.getsource(gdkit.model)))
     everything = re.sub(r"\s", "", "".join(FILES.values()))
     for name, source in RIGHT.items():
         assert set(shapes(source)) & given <= model, name
         body = [re.sub(r"\s", "", line) for line in source.rsplit('"""', 1)[1].splitlines()]
         assert [line for line in body if len(line) > 24 and line in everything] == []
     assert "Worked solution" not in FILES[handout.NOTEBOOK]
-    assert handout.solution_notebook().count("Worked solution") == 2
+    assert handout.solution_notebook(COURSE).count("Worked solution") == 2
 
 
 def test_that_search_would_find_a_renamed_answer():
@@ -79,15 +78,20 @@ def test_that_search_would_find_a_renamed_answer():
 
 def test_no_hidden_check_is_in_the_handout():
     everything = "".join(FILES.values())
-    assert [check.title for name in NAMES for check in hidden(name).checks if check.title in everything] == []
+    assert [
+        check.title
+        for asked in COURSE.questions.values()
+        for check in asked.checks
+        if check.hidden and check.title in everything
+    ] == []
     assert not re.search(r"(import|from) (solutions|autograder)", everything)
 
 
-def test_no_function_in_the_handout_answers_a_question(exam):
+def test_no_function_in_the_handout_answers_a_question(course):
     modules = [import_module(path[:-3].replace("/", ".")) for path in FILES if re.fullmatch(r"gdkit/.*[^_]\.py", path)]
     functions = {f for module in modules for f in vars(module).values() if isinstance(f, types.FunctionType)}
     for name in NAMES:
-        asked, case = question(name), question(name).worked[0]
+        asked, case = course.questions[name], course.questions[name].cases["examples"][0]
         fitting = [f for f in functions if len(inspect.signature(f).parameters) == len(case.arguments)]
         trials = {
             f: asked.trial(asked.checks[0], case, Observer(f, asked.convention).call(case.packed)) for f in fitting
@@ -98,7 +102,7 @@ def test_no_function_in_the_handout_answers_a_question(exam):
 def test_each_question_has_one_stub_and_labelled_answers():
     starts = [re.match(r"def (\w+)\(", cell.source) for cell in CELLS if "NotImplementedError" in cell.source]
     assert [match[1] for match in starts] == list(NAMES)
-    assert len({(answer.question, answer.is_right) for answer in read_answers([ANSWERS])}) == 2 * len(NAMES)
+    assert len({(answer.question, answer.is_right) for answer in read_answers([], COURSE)}) == 2 * len(NAMES)
 
 
 def test_every_picture_is_introduced_by_what_to_look_for():

@@ -7,14 +7,26 @@ import sys
 from pathlib import Path
 
 import pytest
-from autograder.settings import Limits
 
 import solutions
-from autograder.grading.report import to_gradescope
+from autograder.course.settings import Limits
+from autograder.grading.formats import to_gradescope
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from support import HALVED_GRADIENT, cells, lost, needs_linux, notebook, result_of, run, table, with_first_line, write
+from support import (
+    HALVED_GRADIENT,
+    as_text,
+    cells,
+    lost,
+    needs_linux,
+    notebook,
+    result_of,
+    run,
+    table,
+    with_first_line,
+    write,
+)
 
 pytestmark = needs_linux
 
@@ -75,7 +87,7 @@ def gradient(w, x, y):
 
 def test_nothing_outside_is_in_reach(grade, tmp_path, listener):
     report = grade(cells(prober(attempts(tmp_path, listener))))
-    assert "worked: []" in result_of(report, "gradient").feedback
+    assert "worked: []" in as_text(result_of(report, "gradient").final)
     assert (tmp_path / "marker.txt").read_text() == "marker"
 
 
@@ -93,15 +105,17 @@ def test_a_host_that_cannot_confine_refuses_unless_told(tmp_path, listener):
     assert table(tmp_path / "out/final_grades.csv")[1]["grading_status"] == "Completed"
 
 
-def test_the_instructors_environment_is_not_passed_on(exam, monkeypatch):
+def test_the_instructors_environment_is_not_passed_on(course, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "marker")
     answer = with_first_line("gradient", "import os, posix; assert 'marker' not in f'{os.environ} {posix.environ}'")
     with Sandbox(Limits()) as sandbox:
-        assert lost(grade_files([file_holding("hw.ipynb", notebook(gradient=answer).encode())], exam, sandbox)) == set()
+        assert (
+            lost(grade_files([file_holding("hw.ipynb", notebook(gradient=answer).encode())], course, sandbox)) == set()
+        )
 
 
 def test_the_worker_holds_nothing_secret(grade):
-    look = "import sys; assert not {'solutions', 'autograder.hidden', 'autograder.exam'} & set(sys.modules)"
+    look = "import sys; assert not {'solutions', 'autograder.course'} & set(sys.modules)"
     assert lost(grade(notebook(gradient=with_first_line("gradient", look)))) == set()
 
 
@@ -113,12 +127,12 @@ open('log.txt', 'a').write('scratch')
 tempfile.TemporaryFile().close()
 with ThreadPoolExecutor(2) as pool: pool.submit(print, pd.DataFrame({'x': x}).describe().to_string()).result()"""
     result = result_of(grade(cells(with_first_line("gradient", ordinary))), "gradient")
-    assert result.score == result.possible, result.feedback
+    assert result.score == result.possible, as_text(result.final)
 
 
 def test_the_scratch_folder_is_limited(grade):
     fill = "for k in range(5000): open(f'f{k}', 'w').close()\nwhile True: pass"
-    assert "over 1000 files" in result_of(grade(cells(with_first_line("gradient", fill))), "gradient").feedback
+    assert "over 1000 files" in as_text(result_of(grade(cells(with_first_line("gradient", fill))), "gradient").final)
 
 
 @pytest.mark.parametrize(
@@ -148,6 +162,6 @@ def test_hidden_inputs_cannot_reach_the_visible_output(grade):
     )
     document = to_gradescope(report, show_hidden=True)
     visible = [test for test in document.pop("tests") if test["visibility"] == "visible"]
-    assert "2503" in result_of(report, "avg_sq_loss").feedback
+    assert "2503" in as_text(result_of(report, "avg_sq_loss").final)
     assert "ValueError: ([], 0)" in visible[0]["output"]
     assert "2503" not in json.dumps([document, visible])

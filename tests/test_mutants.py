@@ -6,10 +6,9 @@ from itertools import count, takewhile
 import pytest
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
-from gdkit.questions import NAMES
 
 from autograder.audit import Answer, grade_answer
-from support import RIGHT
+from support import NAMES, RIGHT
 
 
 def bare(source):
@@ -27,12 +26,14 @@ def mutants(source):
             yield from takewhile(bool, (mutate_code(source, kind(), occurrence) for occurrence in count()))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", NAMES)
-def test_mutants_lose_points(name, exam, impatient_sandbox):
+def test_mutants_lose_points(name, course, impatient_sandbox, monkeypatch):
+    monkeypatch.setattr("gdkit.mending.Search.find", lambda search: None)  # it is slow, and gives only half back
     source = bare(RIGHT[name])
     made = set(mutants(source))
-    results = {each: grade_answer(Answer(name, False, "", None, each), exam, impatient_sandbox) for each in made}
-    survivors = [each for each, result in results.items() if result.score == result.possible]
+    results = {each: grade_answer(Answer(name, False, "", None, each), course, impatient_sandbox) for each in made}
+    survivors = [each for each, result in results.items() if result.final.passed]
     print(f"\n{name}: {len(made) - len(survivors)} of {len(made)} mutants lose points")
     assert made or name == "grid_search"  # which has no operator or number to change
     assert survivors == []

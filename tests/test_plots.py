@@ -12,6 +12,7 @@ from solutions import (
     minibatch_descent,
     minibatches,
     momentum_descent,
+    partial_derivative,
 )
 
 MINIMUM = [2.21, 1.78]
@@ -71,4 +72,22 @@ def test_a_faulty_answer_gives_advice_and_no_traceback(capsys):
         return 1 / 0
 
     assert plots.guesses(avg_sq_loss, [[1, 1]]) is None
-    assert "See that these pass their checks: avg_sq_loss" in capsys.readouterr().out
+    assert "If avg_sq_loss pass their checks" in capsys.readouterr().out
+
+
+def test_a_picture_says_what_went_wrong(capsys, monkeypatch):
+    def bowl(x, y):
+        return x**2 + y**2
+
+    def descent(answer, lr):
+        return plots.bowl_descent(answer, partial_derivative, bowl, [2.5, 2], lr)
+
+    assert "diverges" in descent(gradient_descent, lambda t: 1.1).layout.title.text
+    descent(gradient_descent, 0.5)
+    assert capsys.readouterr().out.startswith("`lr` should be a function, such as `lambda t: 0.5`")
+    descent(lambda *arguments: print(arguments), lambda t: 0.1)
+    assert "returned None" in capsys.readouterr().out
+    monkeypatch.setattr(plots.drawing, "SECONDS", 0.2)
+    exec("def endless(*arguments):\n    while True: pass", notebook := {"__name__": "__main__"})
+    descent(notebook["endless"], lambda t: 0.1)
+    assert "still running after 0.2 seconds" in capsys.readouterr().out

@@ -7,17 +7,22 @@ import numpy as np
 import otter
 import pandas as pd
 import pytest
-from autograder.handout import stub
-from gdkit.questions import NAMES
 
 import gdkit
-from autograder.audit import ANSWERS, read_answers
+from autograder.audit import read_answers
 from gdkit import live
-from gdkit.checks import worked_answers
-from gdkit.notebook import as_html, as_text
-from support import HALVED_GRADIENT, RIGHT, ROOT, with_first_line
+from gdkit.notebook import checked
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, stub, with_first_line
 
-CORPUS = {str(answer): answer for answer in read_answers([ANSWERS])}
+CORPUS = {str(answer): answer for answer in read_answers([], COURSE)}
+
+
+def as_text(results):
+    return repr(checked(results))
+
+
+def as_html(results):
+    return checked(results)._repr_html_()
 
 
 @pytest.fixture
@@ -49,9 +54,8 @@ def test_a_stub_is_not_answered_yet(name, check):
 
 
 def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
-    assert as_text(check("gradient", HALVED_GRADIENT)).splitlines()[:6] == [
+    assert as_text(check("gradient", HALVED_GRADIENT)).splitlines()[:5] == [
         "gradient: 2 of 4 public checks passed",
-        "✗ Is right on some small examples",
         "    gradient(w=[0, 0], x=np.array([3.0]), y=np.array([1.0]))",
         "    yours     [-3.0, -1.0]",
         "    expected  [-6.0, -2.0]",
@@ -59,36 +63,23 @@ def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
     ]
 
 
-@pytest.mark.parametrize(
-    "key",
-    [
-        "gradient: missing_cos",
-        "avg_sq_loss: sum",
-        "partial_derivative: central",
-        "partial_derivative: int_array",
-        "minibatches: reseeds_every_call",
-        "minibatches: drops_last",
-        "gradient_descent: aliased",
-        "momentum_descent: rate_in_velocity",
-        "minibatch_descent: listed_once",
-        "line_search: returns_index",
-        "line_search: minus",
-        "grid_search: sort_discarded",
-    ],
-)
-def test_the_notebook_names_mistakes_too(key, check):
-    answer = CORPUS[key]
-    text = as_text(check(answer.question, answer.source))
-    assert text.count("Hint (") == text.count(f"Hint ({answer.label})") == 1
+@pytest.mark.parametrize("name", NAMES)
+def test_the_notebook_gives_no_false_hint(name, check):
+    """It knows the classic mistakes only by their results on the examples."""
+    classic = {mistake.label for mistake in COURSE.questions[name].mistakes}
+    for answer in CORPUS.values():
+        if answer.question == name and answer.label in classic:
+            [feedback] = checked(check(name, answer.source)).records
+            assert {each.label for each in feedback.failures} & classic <= {answer.label}, str(answer)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_examples_tell_the_classic_mistakes_apart(name):
-    worked = worked_answers()[name]
-    labels = defaultdict(list)
-    for label, mistake in worked["mistakes"].items():
-        if any(wrong not in (None, right) for wrong, right in zip(mistake["results"], worked["expected"])):
-            labels[str(mistake["results"])].append(label)
+    question, labels = COURSE.questions[name].public, defaultdict(list)
+    for mistake in question.mistakes:
+        results = [(mistake.predict(case), case) for case in question.cases["examples"]]
+        if any(wrong is not None and not case.matches(np.array(wrong)) for wrong, case in results):
+            labels[str([wrong for wrong, _ in results])].append(mistake.label)
     assert [alike for alike in labels.values() if len(alike) > 1] == []
 
 

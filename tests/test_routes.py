@@ -5,20 +5,20 @@ import math
 import os
 import pickle
 import pickletools
-import shlex
 import shutil
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from gdkit.questions import NAMES
 from otter.grade.utils import merge_scores_to_df
 
-from autograder import handout
+from autograder.building import handout
 from support import (
     BIN,
+    COURSE,
     HALVED_GRADIENT,
+    NAMES,
     RIGHT,
     ROOT,
     gdlab,
@@ -26,6 +26,7 @@ from support import (
     notebook,
     run,
     scores_in,
+    stub,
     table,
     with_first_line,
     write,
@@ -34,13 +35,14 @@ from support import (
 
 pytestmark = needs_linux
 
-PARTLY_WRONG = handout.notebook(RIGHT | dict(gradient=HALVED_GRADIENT, line_search=handout.stub("line_search")))
+PARTLY_WRONG = handout.notebook(COURSE, RIGHT | dict(gradient=HALVED_GRADIENT, line_search=stub("line_search")))
 SUBMISSIONS = {
-    "filled.ipynb": handout.notebook(RIGHT),
-    "blank.ipynb": handout.notebook({}),
+    "filled.ipynb": handout.notebook(COURSE, RIGHT),
+    "blank.ipynb": handout.notebook(COURSE, {}),
     "partly.ipynb": PARTLY_WRONG,
 }
-TOTALS = {"filled": 100, "blank": 0, "partly": 81}
+IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
+TOTALS = {"filled": 100, "blank": 0, "partly": 87.5}
 
 
 def otter_run(autograder, path, bin=BIN):
@@ -89,7 +91,7 @@ def test_otter_run_loads_nothing_that_a_student_ships(built, tmp_path):
         ".OTTER_LOG": pickle.dumps(Toucher(tmp_path / "marker")),
     }
     results = otter_run(built / "dist/autograder.zip", write(tmp_path, {"hw.zip": zipped(shipped)}) / "hw.zip")
-    assert sum(scores_in(results).values()) == 87
+    assert sum(scores_in(results).values()) == 93.5
     assert not (tmp_path / "marker").exists()
 
 
@@ -101,9 +103,9 @@ def test_otter_run_grades_a_script(built, tmp_path):
 def test_the_zip_grades_with_its_own_code_and_pickles_only_otters_classes(built, tmp_path):
     root = unpacked(built, tmp_path, {"a/hw.IPYNB": PARTLY_WRONG.encode("utf-8-sig")})
     assert run(sys.executable, root / "source/run_otter.py").returncode == 0
-    assert sum(scores_in(root / "results/results.json").values()) == 81
+    assert sum(scores_in(root / "results/results.json").values()) == 87.5
     data = (root / "results/results.pkl").read_bytes()
-    assert pickle.loads(data).total == 81
+    assert pickle.loads(data).total == 87.5
     assert not [
         word for _, word, _ in pickletools.genops(data) if str(word).startswith(("autograder", "gdkit", "numpy"))
     ]
@@ -123,13 +125,11 @@ def test_a_fault_is_never_a_zero(built, tmp_path):
 
 @pytest.mark.docker
 def test_otter_grade_agrees(built, tmp_path):
-    """OTTER_GRADE_OPTIONS passes on options such as --image."""
     spy = "import os\nassert os.getuid() and not os.access('/autograder/source', os.R_OK)"
     extra = {"spy.ipynb": notebook(gradient=with_first_line("gradient", spy)), "cut.ipynb": PARTLY_WRONG[:999]}
     folder = write(tmp_path / "class", SUBMISSIONS | extra)
-    options = shlex.split(os.environ.get("OTTER_GRADE_OPTIONS", ""))
     done = run(
-        BIN / "otter", "grade", "-n", "gdlab-test", "-a", built / "dist/autograder.zip", *options, folder, cwd=tmp_path
+        BIN / "otter", "grade", "-n", "gdlab-test", "-a", built / "dist/autograder.zip", *IMAGE, folder, cwd=tmp_path
     )
     assert done.returncode == 0, done.stderr
     gdlab("grade", folder, "--out", tmp_path / "ours")
@@ -143,6 +143,29 @@ def test_otter_grade_agrees(built, tmp_path):
     ]
 
 
+@pytest.mark.docker
+def test_gdlab_grades_in_a_container_from_a_host_that_cannot_fork(tmp_path):
+    spy = "import os\nassert os.getuid() and not os.access('/autograder/host', os.R_OK)"
+    newer = with_first_line("gradient", "from itertools import batched")
+    files = SUBMISSIONS | {
+        "spy.ipynb": notebook(gradient=with_first_line("gradient", spy)),
+        "newer.ipynb": notebook(gradient=newer),
+    }
+    write(tmp_path / "the, class", files)
+    write(tmp_path, {"adjust.csv": "student,question,score\nblank.ipynb,,3", "out/mine.txt": ""})
+    if os.geteuid() == 0:
+        os.chown(tmp_path / "out", 1234, 1234)
+    start = "import os, sys; del os.fork; sys.modules.update(resource=None, fcntl=None); import autograder.cli as c; c.main()"
+    options = ["the, class", "--out", "out", "--adjust", "adjust.csv"]
+    refused = run(sys.executable, "-c", start, "grade", *options, cwd=tmp_path)
+    assert refused.returncode == 2 and "--docker" in refused.stderr
+    done = run(sys.executable, "-c", start, "grade", *options, "--docker", *IMAGE, cwd=tmp_path)
+    assert done.returncode == 0 and done.stdout.endswith("Open out/report.html\n"), done.stderr
+    totals = {row["file"][:-6]: float(row["total_points_earned"]) for row in table(tmp_path / "out/students.csv")}
+    assert totals == TOTALS | dict(spy=100, newer=100, blank=3)
+    assert {path.stat().st_uid for path in tmp_path.glob("out/*/*")} == {(tmp_path / "out").stat().st_uid}
+
+
 @pytest.mark.install
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installed_outside_the_checkout(source, tmp_path):
@@ -153,15 +176,22 @@ def test_installed_outside_the_checkout(source, tmp_path):
         [target] = tmp_path.glob("*.whl")
     run(bin / "pip", "install", "--no-compile", target, check=True)
     [package] = tmp_path.glob("venv/lib/*/site-packages/solutions")
-    spy = f"open({str(package / 'slopes.py')!r})"
+    spy = f"open({str(package / 'lesson.md')!r})"
     write(tmp_path / "class", SUBMISSIONS | {"spy.ipynb": notebook(gradient=with_first_line("gradient", spy))})
     run(bin / "gdlab", "build", cwd=tmp_path, check=True)
     run(bin / "gdlab", "grade", "class", "--out", "out", cwd=tmp_path, check=True)
-    run(bin / "gdlab", "audit", package / "answers/gradient.txt", cwd=tmp_path, check=True)
+    run(
+        bin / "gdlab",
+        "audit",
+        write(tmp_path, {"gradient.txt": f"# %% right: ours\n{RIGHT['gradient']}"}) / "gradient.txt",
+        cwd=tmp_path,
+        check=True,
+    )
     assert {path.stem: sum(scores_in(path).values()) for path in tmp_path.glob("out/results/*")} == TOTALS | dict(
-        spy=82
+        spy=91
     )
     assert (
-        sum(scores_in(otter_run(tmp_path / "dist/autograder.zip", tmp_path / "class/partly.ipynb", bin)).values()) == 81
+        sum(scores_in(otter_run(tmp_path / "dist/autograder.zip", tmp_path / "class/partly.ipynb", bin)).values())
+        == 87.5
     )
     shutil.rmtree(tmp_path / "venv")

@@ -8,11 +8,11 @@ import nbformat
 import pytest
 import tomllib
 
-from autograder import handout
-from support import RIGHT, cells, result_of, run, with_first_line
+from autograder.building import handout
+from support import COURSE, RIGHT, as_text, cells, result_of, run, with_first_line
 
 HERE = Path(__file__).parent
-LESSON = [cell.source for cell in nbformat.reads(handout.notebook({}), 4).cells if cell.cell_type == "code"]
+LESSON = [cell.source for cell in nbformat.reads(handout.notebook(COURSE, {}), 4).cells if cell.cell_type == "code"]
 GIVEN = LESSON[:3]
 
 
@@ -41,9 +41,9 @@ def test_the_grade_is_what_the_notebook_showed(part, grade):
         was_promised = any(check["passed"] for check in checks)
         passed_public = all(check.passed for check in result.checks if not check.hidden)
         if is_full != {"less": False, "agree": is_full}.get(style["verdict"], True):
-            problems[name] = f"should be {style['verdict']}: {result.feedback}"
+            problems[name] = f"should be {style['verdict']}: {as_text(result.final)}"
         elif was_promised and not passed_public:
-            problems[name] = f"the check promised more: {result.feedback}"
+            problems[name] = f"the check promised more: {as_text(result.final)}"
         elif style["verdict"] == "full" and not was_promised:
             problems[name] = f"the check refused it: {checks[-1]['text']}"
         elif max(check["printed"] for check in checks) > 5000:

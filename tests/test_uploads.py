@@ -7,14 +7,14 @@ import jupytext
 import nbformat
 import pytest
 
-from autograder import handout
+from autograder.building import handout
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import MEGABYTE, files_in
-from support import HALVED_GRADIENT, RIGHT, cells, lost, notebook, zipped
+from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, lost, notebook, zipped
 
 FILLED = notebook("# café ✓")
 OLDER = notebook(gradient=HALVED_GRADIENT)
-HANDOUT = handout.handout_files()
+HANDOUT = handout.handout_files(COURSE)
 SCRIPT = "\n\n".join(RIGHT.values())
 
 GRADED = {
@@ -107,12 +107,12 @@ def test_zips_within_zips_have_an_end(grade):
     assert "levels of zips" in grade({"hw.zip": upload}).message
 
 
-def test_links_are_not_followed(tmp_path, exam, sandbox):
+def test_links_are_not_followed(tmp_path, course, sandbox):
     (tmp_path / "solution.ipynb").write_text(FILLED)
     (tmp_path / "upload").mkdir()
     (tmp_path / "upload/hw.ipynb").symlink_to(tmp_path / "solution.ipynb")
     (tmp_path / "upload/up").symlink_to(tmp_path)
-    assert "links are not followed" in grade_files(files_in(tmp_path / "upload"), exam, sandbox).message
+    assert "links are not followed" in grade_files(files_in(tmp_path / "upload"), course, sandbox).message
 
 
 @pytest.mark.parametrize("kind", ["markdown", "raw"])
@@ -121,4 +121,4 @@ def test_an_answer_in_a_text_cell_is_pointed_out(kind, grade):
     document["cells"][4]["cell_type"] = kind
     report = grade(json.dumps(document))
     assert lost(report) == {"gradient"}
-    assert "cell 5, a Markdown or raw cell" in report.questions[4].public_feedback
+    assert "cell 5, a Markdown or raw cell" in as_text(report.questions[4].public)

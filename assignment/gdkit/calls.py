@@ -1,21 +1,19 @@
 """Calls an answer and records what happened, as plain data."""
 
-import contextlib
 import dis
 import linecache
 import pickle
-import sys
-import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gdkit.cells import does_nothing, names_in
 from gdkit.formulas import built
+from gdkit.limits import Timeout, is_students, tracing
 from gdkit.values import collect, plain, show_argument
 
 
@@ -109,58 +107,19 @@ class Observer:
         return collect(result) if self.convention.iterable else result
 
 
-class Timeout(BaseException):
-    """Not an Exception, so that an answer's own `except Exception` lets it pass."""
-
-
-@contextlib.contextmanager
-def tracing(tracer: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
-    before = sys.gettrace()
-    sys.settrace(tracer)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
-
-
-def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
-    """Raises Timeout in the student's code. It needs no thread or signal, so it works wherever Python does."""
-    deadline = time.monotonic() + seconds
-
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        if time.monotonic() > deadline:
-            raise Timeout(f"it was still running after {seconds:g} seconds")
-        return on_line
-
-    return tracing(lambda frame, event, argument: on_line if is_students(frame) else None)
-
-
-def line_limit(count: int) -> contextlib.AbstractContextManager[None]:
-    """Like `time_limit`, but the same on every machine."""
-
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal count
-        if (count := count - 1) < 0:
-            raise Timeout
-        return on_line
-
-    return tracing(lambda frame, event, argument: on_line if is_students(frame) else None)
-
-
-def is_students(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__") == "__main__"
-
-
 def is_stub(function: Any) -> bool:
     return isinstance(function, FunctionType) and does_nothing(function.__code__)
 
 
 def unused_parameters(code: Any) -> list[str]:
-    used = set(code.co_cellvars)
+    """Never read, or set before they are."""
+    first_use = dict.fromkeys(code.co_cellvars, "LOAD")
     for step in dis.get_instructions(code):
-        if "LOAD_FAST" in step.opname:  # newer Pythons load two in one step
-            used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
-    return [name for name in code.co_varnames[: code.co_argcount] if name not in used]
+        if "FAST" in step.opname:  # newer Pythons fuse two uses into one step, such as STORE_FAST_LOAD_FAST
+            uses = [word for word in step.opname.split("_") if word in ("LOAD", "STORE")]
+            for name, use in zip(step.argval if len(uses) == 2 else [step.argval], uses):
+                first_use.setdefault(name, use)
+    return [name for name in code.co_varnames[: code.co_argcount] if first_use.get(name) != "LOAD"]
 
 
 def is_fixed(value: Any) -> bool:

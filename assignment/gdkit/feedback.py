@@ -121,4 +121,5 @@ def as_html(feedback: Feedback, with_points: bool = False) -> str:
     colour = BLUE if feedback.passed else GREY if feedback.headline.startswith(NOT_ANSWERED) else RED
     style = f"border-left: 4px solid {colour}; padding: 0.1em 0.8em; margin: 0.5em 0"
     headline = paragraph(f"<b>{escape(feedback.name)}: {prose(feedback.headline)}</b>")
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{headline}{details_html(feedback, with_points)}</div>'
+    body = headline + details_html(feedback, with_points)
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'

@@ -6,18 +6,19 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from gdkit.calls import Observer, Outcome, is_stub, time_limit
+from gdkit.calls import Observer, Outcome, is_stub
 from gdkit.cells import code_behind, lines_of
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.feedback import NOT_ANSWERED, Feedback, Line
 from gdkit.history import HISTORY, CannotCheck
 from gdkit.libraries import quietly, showing_nothing
+from gdkit.limits import time_limit
 from gdkit.mending import Patch, editable_code
 from gdkit.replay import require_that_the_grader_agrees
 from gdkit.second_python import SecondPython
 from gdkit.session import runnable
 from gdkit.strategies import SEARCH, strategies_of
-from gdkit.verdicts import cases_to_inspect, explain, look_closer, run_cases, verdicts_of
+from gdkit.verdicts import cases_to_call, cases_to_inspect, explain, look_closer, run_cases, verdicts_of
 from gdkit.worker import Load, Select, TryPatches
 
 SECONDS_PER_CALL = 5
@@ -45,7 +46,8 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     observer = Observer(function, question.convention)
     with showing_nothing(notebook):
-        trials = run_cases(question, question.queue(hidden=False), lambda case: call(observer, case))
+        queue = question.queue(hidden=False)
+        trials = run_cases(queue, (call(observer, case) for case in cases_to_call(queue)), question.trial)
         for law in question.checks:
             if not any(trial.is_flawed for trial in trials):
                 trials += search(question, law, observer)

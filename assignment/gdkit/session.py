@@ -25,7 +25,7 @@ from gdkit.cells import MAGICS_THAT_RUN_CODE, Statement, lines_of
 from gdkit.libraries import NOTHING, Nothing
 
 RECURSION_LIMIT = 4000
-HEAVY_SECONDS = 0.02
+HEAVY_SECONDS = 0.005
 
 PATCHABLE = (builtins, copy, itertools, math, random, np, np.linalg, np.random, pd, pd.DataFrame)
 

@@ -63,7 +63,7 @@ def bowl(centre: list[float]) -> Formula:
 
 
 def bowl_slope(steepness: float) -> Formula:
-    """The gradient of a bowl around the origin."""
+    """The slope of a bowl around the origin."""
     return Formula(f"lambda w: {steepness} * np.array(w)")
 
 

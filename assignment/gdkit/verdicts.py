@@ -1,26 +1,37 @@
 """From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gdkit.calls import Error, Footprint, Outcome
 from gdkit.cells import Statement
-from gdkit.checks import Case, Check, Question, Trial
+from gdkit.checks import ARGUMENTS, Case, Check, Question, Trial
 from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.mending import Bench, Mend, Search
 from gdkit.mending.twins import type_to_blame
 from gdkit.values import show, show_argument
 
+Judging = Callable[[Check, Case, Outcome], Trial]
+
 VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 
 
-def run_cases(question: Question, queue: Sequence[tuple[Check, Case]], call: Callable[[Case], Outcome]) -> list[Trial]:
-    """A call that hangs or crashes is the last. Checks that finished before it keep their points."""
-    trials = []
+def cases_to_call(queue: Sequence[tuple[Check, Case]]) -> list[Case]:
+    return [case for check, case in queue if check is not ARGUMENTS]
+
+
+def run_cases(queue: Sequence[tuple[Check, Case]], outcomes: Iterator[Outcome], judge: Judging) -> list[Trial]:
+    """Takes an outcome for each of `cases_to_call`. The calls of the examples serve the check of the arguments too.
+
+    A call that hangs or crashes is the last. Checks that finished before it keep their points.
+    """
+    trials: list[Trial] = []
+    examples = iter(trials)
     for check, case in queue:
-        trials.append(trial := question.trial(check, case, call(case)))
-        if trial.outcome.error and trial.outcome.error.is_fatal:
+        outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
+        trials.append(judge(check, case, outcome))
+        if outcome.error and outcome.error.is_fatal:
             break
     return trials
 
@@ -98,7 +109,7 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
     """The smallest few that failed, or that passed if none did."""
     finished = [trial for trial in trials if not (trial.outcome.error and trial.outcome.error.is_fatal)]
     chosen = [trial for trial in finished if trial.wrong] or finished
-    return sorted((trial.case.packed for trial in chosen), key=len)[:4]
+    return sorted((trial.case.packed for trial in chosen), key=len)[:3]
 
 
 def look_closer(
@@ -109,6 +120,9 @@ def look_closer(
         found := type_to_blame(question, trials, bench)
     ):
         feedback.failures = [failure_of(question, found)]
-    mend = Search(question, trials, code, bench).find()
+    try:
+        mend = Search(question, trials, code, bench).find()
+    except RecursionError:  # an expression of hundreds of terms
+        return None
     feedback.lines_are_enough = bool(mend and mend.is_one_edit)
     return mend

@@ -10,8 +10,9 @@ from typing import ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-from gdkit.calls import Convention, Error, Footprint, Observer, Outcome, line_limit
+from gdkit.calls import Convention, Error, Footprint, Observer, Outcome
 from gdkit.libraries import showing_nothing
+from gdkit.limits import line_limit
 from gdkit.session import Session, Step, library_contents
 
 Reply = TypeVar("Reply")
@@ -106,7 +107,7 @@ class TryPatches:
 
     def serve(self, state: State) -> Iterator[list[Outcome]]:
         notebook = state.session.notebook
-        before = dict(notebook, __np__=np, __random__=np.random)
+        before = dict(notebook, __np__=np)
         random.seed(0)
         np.random.seed(0)
         for patch in self.patches:
@@ -142,6 +143,7 @@ class Inspect:
 @dataclass
 class IsUntidy:
     reply_type: ClassVar[type] = bool
+    look_in_libraries: bool  # which is slow
 
     def serve(self, state: State) -> Iterator[bool]:
-        yield state.session.has_star_import or bool(state.session.overwritten(state.libraries))
+        yield state.session.has_star_import or bool(state.session.overwritten(state.libraries * self.look_in_libraries))

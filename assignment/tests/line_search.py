@@ -18,6 +18,12 @@ def judge(case: Case, value: Any) -> None:
         raise Wrong(f"any one of {show(case.expected)}" if case.expected.ndim else case.expected)
 
 
+def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
+    yours = as_array(value)
+    is_wrapped = yours is not None and yours.ndim and yours.size == 1
+    return (np.ravel(value)[0], Wrong(case.expected.flat[0], "wrong_form")) if is_wrapped else None
+
+
 @drawn(0, 1, -1)
 def hits_bottom(draw: Draw, position: int) -> Case:
     """Finds the step that lands on the bottom of a bowl, wherever it is in the list"""

@@ -13,7 +13,8 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+
+import msgspec
 
 from autograder.building import autograder_files
 from autograder.classroom import Options, grade_class
@@ -90,10 +91,9 @@ def grading_image(docker: str, folder: Path, base: str) -> str:
 
 
 def run_inside() -> None:
-    given: dict[str, Any] = json.loads(Path(SOURCE, "options.json").read_text())
-    for key in ("out", "canvas", "moodle"):
-        given[key] = given[key] and Path(given[key])
-    options = Options(**given | {key: list(map(Path, given[key])) for key in ("paths", "adjust")})
+    options = msgspec.json.decode(
+        Path(SOURCE, "options.json").read_bytes(), type=Options, dec_hook=lambda _, text: Path(text)
+    )
     with contextlib.suppress(OSError):  # the host's working folder, if it is not inside a read-only mount
         os.makedirs(sys.argv[1], exist_ok=True)
         os.chdir(sys.argv[1])

@@ -13,7 +13,7 @@ from itertools import combinations
 
 from gdkit.cells import NOT_PYTHON
 from gdkit.feedback import Line
-from gdkit.mending.edits import is_beside_the_point
+from gdkit.mending.trees import is_beside_the_point
 
 FEWEST_WORDS = 12  # a shorter answer has no room to be unusual
 MOST_SHARERS = 30  # code that more people have is common, and looking at all their pairs would be slow

@@ -68,7 +68,7 @@ def moodle_import(
                 by_id[student.id].append(row)
                 by_name[student.name].append(row)
     table: list[Sequence[object]] = [sheet.header]
-    notes, matched, filled = [], set(), 0
+    notes, matched, filled = [], set[str](), 0
     comments = sheet.column("Feedback comments") or len(sheet.header) - 1
     for _, cells in sheet.rows:
         word, id = IDENTIFIER.findall(cells[worksheet.identifier])[0]

@@ -61,7 +61,8 @@ class FeedbackZip:
         output = dict(
             output_type="display_data", metadata={}, data={"text/html": html, "text/plain": self.as_text(report)}
         )
-        cell = dict(cell_type="code", source="# Your feedback", metadata={}, execution_count=None, outputs=[output])
+        cell: dict[str, object] = dict(cell_type="code", source="# Your feedback", metadata={}, outputs=[output])
+        cell["execution_count"] = None
         return json.dumps(dict(cells=[cell], metadata={}, nbformat=4, nbformat_minor=4)).encode()
 
     def finish(self) -> bytes:

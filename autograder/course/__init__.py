@@ -46,7 +46,7 @@ class CourseData:
     files: dict[str, QuestionFile | None]  # by question; ours have folders instead
     preamble: str
     drawn: dict[str, Drawn] = field(default_factory=dict)
-    code_digest: str = field(default_factory=lambda: code_digest())
+    built_by: str = field(default_factory=lambda: code_digest())
 
 
 class Course:
@@ -64,7 +64,7 @@ class Course:
             if name not in data.drawn:
                 data.drawn[name] = draw(question, self.settings.seed)
             data.drawn[name].give_to(question)
-        self.fingerprint = digest_of(data.code_digest, self.settings, data.files)
+        self.fingerprint = digest_of(data.built_by, self.settings, data.files)
         # What a notebook records. Points and wording may change after it was handed out.
         edition = self.settings.edition if any(map(is_generated, data.files)) else None
         self.mark = digest_of(self.title, sorted(self.everything), edition)[:8]
@@ -112,7 +112,7 @@ def load_course(path: Path | None = None) -> Course:
             raise Problem(f"{path}: `{entry}` is neither a .py or .md file, nor one of {', '.join(our_names())}.")
         files[name] = QuestionFile(entry, text_of(folder / entry)) if is_path else None
     data = CourseData(settings, files, text_of(folder / settings.preamble) if settings.preamble else "")
-    key = digest_of(data.code_digest, settings.seed, settings.edition, files)
+    key = digest_of(data.built_by, settings.seed, settings.edition, files)
     saved = Path(platformdirs.user_cache_dir("gdlab"), f"{key}.pickle")  # drawing takes seconds
     with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
         data.files, data.drawn = pickle.loads(saved.read_bytes())
@@ -143,7 +143,7 @@ def read_course(autograder_zip: Path) -> Course:
         with zipfile.ZipFile(autograder_zip) as archive:
             data: CourseData = pickle.loads(archive.read(f"{GRADER_FOLDER}/{COURSE_FILE}"))
     except (zipfile.BadZipFile, KeyError, AttributeError, ImportError, TypeError):
-        data = CourseData(Settings(), {}, "", code_digest="")
-    if data.code_digest != code_digest():
+        data = CourseData(Settings(), {}, "", built_by="")
+    if data.built_by != code_digest():
         raise Problem(f"{autograder_zip} was not built by this version of gdlab. Run `gdlab build` again.")
     return Course(data)

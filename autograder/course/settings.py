@@ -20,7 +20,7 @@ REFUSED = {
     "submit_blank_pdf_on_export_failure": "the grader makes no PDF; written questions are collected in a sheet",
     "grade_from_log serialized_variables": "a student can write anything in Otter's log, so it is never read",
     "show_stdout debug": "what an answer prints could give hidden inputs away, so it is discarded",
-    "show_all_public force_public_test_summary": "public results are always shown, and every question has hidden checks",
+    "show_all_public force_public_test_summary": "public results always show, and all questions have hidden checks",
     "assignment_name": "each notebook already records its course, and one from another course is flagged",
     "zips": "zips are always read; with `otter grade`, pass `--ext zip`",
     "lang autograder_dir miniconda_path": "gdlab sets up its own Python",

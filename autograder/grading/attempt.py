@@ -1,21 +1,30 @@
 """One answer, as one reading of the notebook leaves it, put through its checks."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+from msgspec.msgpack import encode
 
 from autograder.course.questions import CodeQuestion
 from autograder.grading.loading import Loaded
 from autograder.grading.sandbox.client import Allowance, Stopped, Worker
 from gdkit.calls import Error, Footprint, Outcome
 from gdkit.cells import Statement, needed_by
-from gdkit.checks import Case, Trial
+from gdkit.checks import Case, Check, Trial
 from gdkit.feedback import Verdict
 from gdkit.mending import editable_code
-from gdkit.verdicts import cases_to_inspect, run_cases, verdicts_of
+from gdkit.verdicts import cases_to_call, cases_to_inspect, run_cases, verdicts_of
 from gdkit.worker import Call, Inspect, IsUntidy, Select
 
 PUBLIC, FINAL = 0, 1
+PASSES_REMEMBERED = 40  # for each case
+
+
+@lru_cache(maxsize=5000)
+def known_passes(check: Check, case: Case) -> set[bytes]:
+    return set()
 
 
 @dataclass
@@ -48,21 +57,50 @@ class Attempt:
     def code(self) -> list[Statement]:
         return editable_code(self.question.name, self.loaded.setters | {self.question.name: self.definitions[-1:]})
 
-    def run_next_stage(self, allowance: Allowance) -> Stage:
-        is_final = bool(self.stages)
+    def run_next_stage(self, allowance: Allowance, like: "Attempt | None" = None) -> Stage:
+        """If it fails each check as `like` did, it cannot earn more, and need not be run in full."""
+        position = len(self.stages)
+        is_final = position == FINAL
         trials = list(self.stages[PUBLIC].trials) if is_final else []
         if worker := self.worker:
-            queue = self.question.queue(hidden=is_final)
-            outcomes = self.outcomes(worker, [case for _, case in queue], allowance)
-            trials += run_cases(self.question, queue, lambda case: next(outcomes))
-            self.finished_seconds = worker.finished_seconds
-            if trials[-1].outcome.error and trials[-1].outcome.error.is_fatal:
-                worker.end()
+            known = like.stages[position].trials[len(trials) :] if like and self.is_like(like) else []
+            if self.fails_as(known, worker, allowance):
+                trials += known
+            elif self.worker:
+                trials += self.run(self.question.queue(hidden=is_final), worker, allowance)
         verdicts = verdicts_of([check for check in self.question.checks if is_final or not check.hidden], trials)
         for verdict in verdicts:
             verdict.points = self.points[verdict.name]
         self.stages.append(Stage(trials, verdicts))
         return self.stages[-1]
+
+    def is_like(self, other: "Attempt") -> bool:
+        has_same_trials = all(mine.trials == theirs.trials for mine, theirs in zip(self.stages, other.stages))
+        return self.definitions == other.definitions and has_same_trials
+
+    def fails_as(self, known: list[Trial], worker: Worker, allowance: Allowance) -> bool:
+        first_failures = {trial.check: trial for trial in reversed(known) if trial.is_flawed}
+        if not first_failures or any(trial.outcome.error and trial.outcome.error.is_fatal for trial in known):
+            return False
+        outcomes = self.outcomes(worker, [trial.case for trial in first_failures.values()], allowance)
+        return list(outcomes) == [trial.outcome for trial in first_failures.values()]
+
+    def run(self, queue: list[tuple[Check, Case]], worker: Worker, allowance: Allowance) -> list[Trial]:
+        trials = run_cases(queue, self.outcomes(worker, cases_to_call(queue), allowance), self.judge)
+        self.finished_seconds = worker.finished_seconds
+        if trials[-1].outcome.error and trials[-1].outcome.error.is_fatal:
+            worker.end()
+        return trials
+
+    def judge(self, check: Check, case: Case, outcome: Outcome) -> Trial:
+        """Most right answers agree to the last bit, so a result that has passed before is not judged again."""
+        key, passes = hashlib.blake2b(encode(outcome), digest_size=16).digest(), known_passes(check, case)
+        if key in passes:
+            return Trial(check, case, outcome, outcome.value)
+        trial = self.question.trial(check, case, outcome)
+        if not trial.is_flawed and len(passes) < PASSES_REMEMBERED:
+            passes.add(key)
+        return trial
 
     def outcomes(self, worker: Worker, cases: list[Case], allowance: Allowance) -> Iterator[Outcome]:
         try:
@@ -71,12 +109,13 @@ class Attempt:
             request = Call([(case.packed, case.repeat) for case in cases])
             yield from worker.ask(request, worker.call_limits(len(cases)), allowance)
         except Stopped as stop:
+            worker.end()
             yield Outcome(error=Error(stop.kind, stop.message, f"def {self.question.name}", str(self.definitions[-1])))
 
     def inspect(self, stage: Stage) -> None:
         if worker := self.worker:
             try:
-                stage.is_untidy = not stage.passed and worker.ask_once(IsUntidy())
+                stage.is_untidy = not stage.passed and worker.ask_once(IsUntidy(self.loaded.may_patch_libraries))
                 stage.footprint = worker.ask_once(Inspect(cases_to_inspect(stage.trials)))
             except Stopped:
                 worker.end()

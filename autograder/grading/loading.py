@@ -1,5 +1,6 @@
 """Runs a notebook from the top in a new worker, and skips each statement that hangs or crashes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ from gdkit.worker import Load, RunAgain
 # A statement that takes longer is put aside as an experiment, and gets its full time only if an answer may need it.
 HURRIED_SECONDS = 0.05
 MAX_RESTARTS = 100
+SETS_AN_ATTRIBUTE = re.compile(r"\.\w+ *=[^=]|\b(?:setattr|delattr|del|vars|__dict__|patch)\b")
 PUT_ASIDE = Error("Slow", "it takes long, and there was no time left for it")
 
 
@@ -34,6 +36,7 @@ class Loaded:
     skipped: dict[Statement, Error] = field(default_factory=dict)  # in the notebook's order, wherever they are
     put_aside: frozenset[Statement] = frozenset()  # for being slow
     requests: list[Load | RunAgain] = field(default_factory=list)  # that bring another worker to the same state
+    may_patch_libraries: bool = False
 
     @cached_property
     def setters(self) -> dict[str, list[Statement]]:
@@ -48,6 +51,7 @@ class Loader:
         self.slow: set[Statement] = set()
         self.unrunnable = {each: Error("SyntaxError", each.syntax_error) for each in self.statements if not each.code}
         self.broken_places = {each.place for each in self.unrunnable}
+        self.sets_attributes = any(SETS_AN_ATTRIBUTE.search(source) for source in self.sources.values())
         self.restarts = 0
         self.whole_steps: dict[Statement, Step] = {}  # of the first reading, which runs to the end
 
@@ -61,6 +65,7 @@ class Loader:
                 self.slow.update(each for each in self.statements if not each.is_definition)
                 allowance.seconds = max(allowance.seconds, 0.5)
             loaded = self.try_once(reading, allowance)
+        loaded.may_patch_libraries = self.sets_attributes
         reached = self.statements[: reading.stop]
         loaded.put_aside = frozenset(reached).difference(loaded.steps, self.unrunnable)
         errors = {each: step.error for each, step in (self.whole_steps | loaded.steps).items() if step.error}

@@ -110,7 +110,7 @@ class Readings:
                 attempt = self.alone[name, reading] = self.new_attempt(name, loaded)
                 for budget in self.calling_time:
                     with budget.spend(name) as allowance:
-                        stage = attempt.run_next_stage(allowance)
+                        stage = attempt.run_next_stage(allowance, like=self.together[name])
                     if loaded.put_aside or not stage.passed:
                         attempt.inspect(stage)
         return self.alone[name, reading]

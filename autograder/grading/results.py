@@ -19,6 +19,7 @@ from gdkit.mending import Mend, Search
 from gdkit.verdicts import VAGUE, explain, look_closer
 
 SEARCH_SHARE = 0.1  # of a submission's time, for each stage; it stops only answers that are slow themselves
+BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 MAX_LINES_SHOWN = 300
 
 
@@ -64,7 +65,7 @@ class Results:
         if mend and mend.is_one_edit and (credit := share * (possible - earned)):
             earned += credit
             late.notes.append(
-                f"One small edit makes it wholly right, so it gets back {share:.0%} of the points that it lost: {credit:.4g}."
+                f"One small edit makes it right, so it gets back {share:.0%} of what it lost: {credit:.4g}."
             )
         late.headline += f" ({round(earned, 5):g} of {round(possible, 5):g} points)"
         return QuestionResult(name, possible, early, late, earned, answered=True, code=self.listing(final))
@@ -74,7 +75,8 @@ class Results:
     ) -> tuple[Feedback, Mend | None]:
         """What the public checks showed stays, if it was about the same code."""
         stage = attempt.stages[FINAL]
-        known = early.failures if early and any(each.label not in VAGUE for each in early.failures) else []
+        is_explained = early and early.failures and early.failures[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+        known = early.failures if early and is_explained else []
         feedback = explain(attempt.question, stage.verdicts, stage.trials, stage.footprint, known)
         feedback.notes += notes_on(attempt, FINAL)
         if stage.passed:

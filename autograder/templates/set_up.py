@@ -38,7 +38,7 @@ def gdlab_set_up(packed: str) -> None:
             subprocess.run(list(map(str, command)), capture_output=True, check=True)
         except (OSError, subprocess.CalledProcessError):
             raise SystemExit(
-                f"They could not be installed. Ask your instructor, or whoever runs this service, for: {' '.join(missing)}"
+                f"They could not be installed. Ask your instructor, or whoever runs this hub, for: {' '.join(missing)}"
             ) from None
         importlib.invalidate_caches()
 

@@ -2,7 +2,8 @@ r"""# Adam
 
 **Adam** keeps running averages of the gradient $g$ and of its square, $m \leftarrow 0.9\,m + 0.1\,g$ and
 $v \leftarrow 0.999\,v + 0.001\,g^2$. Both start at zero, so at step $t = 1, 2, \dots$ it uses
-$\hat m = m / (1 - 0.9^t)$ and $\hat v = v / (1 - 0.999^t)$, and moves by $-\alpha\, \hat m / (\sqrt{\hat v} + 10^{-8})$.
+$\hat m = m / (1 - 0.9^t)$ and $\hat v = v / (1 - 0.999^t)$, and moves by
+$-\alpha\, \hat m / (\sqrt{\hat v} + 10^{-8})$.
 """
 
 import numpy as np

@@ -47,7 +47,7 @@ def diagnose(question: Question, trials: Sequence[Trial], footprint: Footprint) 
     elif overwrote := [trial for trial in trials if trial.outcome.overwrote]:
         rows = [("and", "the result of the call before this one changed")]
         found.append(finding(Clue("shared_result", overwrote), rows=rows, is_side_effect=True))
-    elif slips := [trial for trial in trials if trial.slip and not trial.wrong]:
+    elif not failed and (slips := [trial for trial in trials if trial.slip]):
         trial = smallest(slips)
         shapes = patterns.shapes(as_array(trial.outcome.value), trial.yours)
         found.append(finding(Clue(trial.slip.label if trial.slip else "", [trial], shapes), is_slip=True))
@@ -78,14 +78,17 @@ def clues(trials: list[Trial], question: Question, footprint: Footprint) -> Iter
     yield errors.explain(failed, errors.CERTAIN)
     if nothing and len(nothing) == len(returned):
         yield Clue("returns_nothing", nothing)
-    if unsteady := [trial for trial in numeric if trial.wrong and another_result(trial, numeric)]:
+    passed = {trial.case for trial in returned if not trial.wrong}  # where results may vary, one must have been right
+    if unsteady := [
+        t for t in returned if t.wrong and (t.case.is_numeric or t.case in passed) and another_result(t, returned)
+    ]:
         yield Clue("remembers_calls", unsteady)
     yield lookalike(numeric, question.mistakes, factors=[1])
+    if footprint.data:
+        yield Clue("reads_global", failed, dict(name=footprint.data[0]))
     yield broken_law(failed)
     yield patterns.explain(numeric, question.parts.get("HINTS", {}))
     yield lookalike(numeric, question.mistakes, factors=[-1, 0.5, -0.5])
-    if footprint.data:
-        yield Clue("reads_global", failed, dict(name=footprint.data[0]))
     if footprint.unused and returned:
         yield Clue("ignores_argument", failed, dict(name=footprint.unused[0]))
     yield only_with_a_trait(failed)

@@ -67,15 +67,17 @@ def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) 
 
 def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     """The right numbers, put through something afterwards."""
-    if failed[0].yours.ndim and always(trials, lambda t: t.case.expected[::-1]):
-        return Clue("swapped_entries", failed)
-    if always(trials, lambda t: abs(t.case.expected)):
-        return Clue("absolute_value", failed)
     if len(failed) > 1 and all(is_whole_part(trial) for trial in failed):
         return Clue("truncated", failed)
     for digits in range(1, 14):
         if all(is_rounded(trial, digits) for trial in trials):
             return Clue("rounded", failed, dict(digits=digits))
+    if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
+        return None
+    if failed[0].yours.ndim and always(trials, lambda t: t.case.expected[::-1]):
+        return Clue("swapped_entries", failed)
+    if always(trials, lambda t: abs(t.case.expected)):
+        return Clue("absolute_value", failed)
     limit = max(abs(trial.yours).max() for trial in failed)
     if always(trials, lambda t: t.case.expected.clip(-limit, limit)):
         return Clue("clipped", failed, dict(limit=f"{limit:.4g}"))

@@ -1,8 +1,9 @@
 """Finds the faulty line: tries small edits to the student's own code, and sees whether one makes the checks pass."""
 
 import ast
-import copy
 import marshal
+import pickle
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,12 +13,14 @@ from gdkit.calls import Outcome
 from gdkit.cells import NOT_PYTHON, Statement, code_behind, compile_node
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.data import provided
-from gdkit.mending.edits import SHAPE, SIDE_EFFECT, Edit, edits_of
+from gdkit.mending.edits import Edit, edits_of
+from gdkit.mending.trees import SHAPE, SIDE_EFFECT
 
 # Counts, and not seconds, so that every machine finds the same line.
-FIRST_TRIES, SECOND_TRIES = 700, 300
-LINES_FOR_A_SMALL_CASE, LINES_FOR_ANY_CASE = 3_000, 300_000
-MAX_NODES = 3_000
+FIRST_TRIES, SECOND_TRIES = 400, 150
+SMALL_CASE = 700
+LINES_FOR_A_SMALL_CASE, LINES_FOR_ANY_CASE = 1_000, 100_000
+MAX_BYTES_OF_CODE = 20_000
 BATCH = 16
 
 Patch = list[bytes]  # compiled statements, to run in the notebook for one try
@@ -45,17 +48,16 @@ def editable_code(name: str, setters: Mapping[str, Sequence[Statement]]) -> list
 class Search:
     def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], bench: Bench) -> None:
         self.question, self.bench = question, bench
-        self.nodes = {
-            each: stripped(each.node) for each in code if each.node and sum(1 for _ in ast.walk(each.node)) < MAX_NODES
-        }
+        self.nodes = {each: stripped(each.node) for each in code if each.node and len(each.code) < MAX_BYTES_OF_CODE}
         failed = sorted((trial for trial in trials if trial.is_flawed), key=lambda trial: size(trial.case))
         everything = question.queue(False) + question.queue(True) * any(trial.check.hidden for trial in trials)
-        self.queue = list(dict.fromkeys([*((trial.check, trial.case) for trial in failed), *everything]))
+        queue = dict.fromkeys([*((trial.check, trial.case) for trial in failed), *everything])
+        self.queue = sorted(queue, key=lambda pair: pair[1].repeat > 1 or size(pair[1]) > SMALL_CASE)
         self.failed = failed
         self.made: list[tuple[Statement, Edit]] = []
 
     def find(self) -> Mend | None:
-        if not self.failed or self.passes_all([]):  # a fault that does not show here cannot be looked for
+        if not self.failed or not self.nodes or self.passes_all([]):  # a fault must show here to be looked for
             return None
         mend, hopeful = self.round(self.failed[0], FIRST_TRIES)
         if mend or not hopeful:
@@ -76,29 +78,25 @@ class Search:
     def round(self, probe: Trial, tries: int) -> tuple[Mend | None, list[tuple[Statement, Edit]]]:
         """An edit that passes, or else a few that bring the smallest failure closer."""
         edits = [(statement, edit) for statement, node in self.nodes.items() for edit in edits_of(node)]
-        edits = sorted(edits, key=lambda each: urgency(each[1], probe))[:tries]
-        lines = LINES_FOR_A_SMALL_CASE * probe.case.repeat if size(probe.case) < 600 else LINES_FOR_ANY_CASE
+        edits.sort(key=urgency(probe))
+        del edits[tries // (3 if probe.case.repeat > 1 or size(probe.case) > SMALL_CASE else 1) :]
+        lines = LINES_FOR_A_SMALL_CASE * probe.case.repeat if size(probe.case) <= SMALL_CASE else LINES_FOR_ANY_CASE
         # Twice, where the fault is in what one call does to the one before it.
         cases = [probe.case] * (1 + probe.outcome.overwrote)
-        closer, bar = [], closeness(probe)
+        closer, bar, failures = [], closeness(probe), [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {each: patch for each in edits[start : start + BATCH] if (patch := self.patch(each))}
             for (each, patch), outcomes in zip(patches.items(), self.bench(list(patches.values()), cases, lines)):
-                if (
-                    len(outcomes) < len(cases)
-                    or outcomes[-1].error
-                    or outcomes[-1] == probe.outcome
-                    and probe.is_flawed
-                    and not probe.case.repeat > 1
-                ):
+                if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
                 trial = self.question.trial(probe.check, probe.case, outcomes[-1])
+                failures += [trial.outcome] * trial.is_flawed
                 depth = 0 if trial.is_flawed else self.depth(patch)
                 if depth == len(self.queue):
                     return Mend([(statement, edit.line) for statement, edit in [*self.made, each]], patch), []
                 if closeness(trial) > bar:
                     closer.append(((depth, closeness(trial)), each))
-        return None, [each for _, each in sorted(closer, key=lambda each: each[0], reverse=True)[:4]]
+        return None, [each for _, each in sorted(closer, key=lambda each: each[0], reverse=True)[:3]]
 
     def patch(self, change: tuple[Statement, Edit] | None) -> Patch:
         """The edited statements, and then those that wrap or rename them. Empty if the edit does not compile."""
@@ -133,13 +131,13 @@ class Search:
     def depth(self, patch: Patch) -> int:
         """How many cases pass before one fails. That one is then tried sooner."""
         done = 0
-        for end in (3, 10, len(self.queue)):
+        for end in sorted({min(count, len(self.queue)) for count in (2, 5, 12, 30, sys.maxsize)}):
             for trial in self.trials(patch, self.queue[done:end]):
                 if trial.is_flawed:
                     self.queue.insert(min(done, 1), self.queue.pop(done))
                     return done
                 done += 1
-            if done < min(end, len(self.queue)):
+            if done < end:
                 break
         return done
 
@@ -151,7 +149,7 @@ class Search:
 
 
 def size(case: Case) -> int:
-    """Roughly how much work a call is. Nothing to do at all, as with no steps, shows little."""
+    """Roughly how much work a call is."""
     return len(case.packed) + 10 * np.size(case.expected if case.is_numeric else 0) + 20 * case.repeat
 
 
@@ -162,20 +160,18 @@ def closeness(trial: Trial | None) -> tuple[bool, ...]:
     return True, not trial.is_flawed, not trial.has_side_effect, has_shape, trial.value is not None
 
 
-def urgency(edit: Edit, probe: Trial) -> float:
+def urgency(probe: Trial) -> Callable[[tuple[Statement, Edit]], int]:
     """Lower is sooner: simple edits, those that fit the symptom, and those on the line that raised."""
-    error = probe.outcome.error
-    if error:
-        return edit.rank - 3 * (edit.line == error.number) + 3 * (edit.line > error.number > 0)
-    if probe.has_side_effect:
-        return edit.rank - 4 * (edit.kind == SIDE_EFFECT)
+    if error := probe.outcome.error:
+        return lambda each: each[1].rank - 4 * (each[1].line == error.number) + 2 * (each[1].line > error.number > 0)
     is_misshapen = probe.slip or probe.case.is_numeric and not closeness(probe)[3]
-    return edit.rank - 2 * bool(is_misshapen and edit.kind == SHAPE)
+    fitting, bonus = (SIDE_EFFECT, 5) if probe.has_side_effect else (SHAPE, 2 * bool(is_misshapen))
+    return lambda each: each[1].rank - bonus * (each[1].kind == fitting)
 
 
 def stripped(node: ast.stmt) -> ast.stmt:
     """A copy to edit, without the type hints that would only slow compiling."""
-    twin = copy.deepcopy(node)
+    twin = pickle.loads(pickle.dumps(node))
     for part in ast.walk(twin):
         if isinstance(part, ast.FunctionDef):
             part.returns = None

@@ -11,8 +11,9 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from gdkit.calls import Timeout, describe, is_stub, time_limit
+from gdkit.calls import describe, is_stub
 from gdkit.libraries import showing_nothing
+from gdkit.limits import Timeout, time_limit
 
 Function = Callable[..., Any]
 

@@ -1,6 +1,5 @@
 """# the loss"""
 
-
 import numpy as np
 
 from gdkit.data import Vector, model

@@ -61,7 +61,7 @@ def challenge_for(edition: str) -> Challenge:
         form, u, v, c = (each[chance.randint(len(each))] for each in (FORMS, INPUTS, INPUTS, CONSTANTS))
         truth, xs = chance.uniform(0.7, 1.6, 3), np.sort(chance.uniform(-2, 2, POINTS)).round(2)
         start = (truth + chance.choice([-0.5, 0.5], 3)).round(1)
-        challenge = Challenge(form(f, g, u, v, c), xs, xs, start)  # type: ignore[operator]
+        challenge = Challenge(form(f, g, u, v, c), xs, xs, start)
         challenge.y = (challenge.evaluate(truth, xs)[0] + chance.normal(0, NOISE, POINTS)).round(3)
         for challenge.rate in RATES:
             if challenge.converges():
@@ -76,7 +76,7 @@ def as_python(expression: sympy.Expr) -> str:
 def source(edition: str) -> str:
     challenge, other = challenge_for(edition), challenge_for(f"not {edition}")
     other.x, other.y = challenge.x, challenge.y
-    if np.allclose(*(each.loss_and_gradient(challenge.start)[1] for each in (challenge, other))):
+    if np.allclose(challenge.loss_and_gradient(challenge.start)[1], other.loss_and_gradient(challenge.start)[1]):
         return source(f"{edition}'")  # another edition's answer must fail
     latex = [rf"\frac{{\partial \hat y}}{{\partial {w}}} = {sympy.latex(s)}" for w, s in zip(WEIGHTS, challenge.slopes)]
     return Template(Path(__file__).with_name("question.txt").read_text(encoding="utf-8")).safe_substitute(

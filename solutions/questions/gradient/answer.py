@@ -1,6 +1,5 @@
 """# the gradient by calculus"""
 
-
 import numpy as np
 
 from gdkit.data import Vector, model

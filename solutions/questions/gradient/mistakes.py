@@ -7,7 +7,7 @@ from gdkit.data import Vector
 from solutions import avg_sq_loss, gradient, model
 
 
-def _averaged(by_angle: np.ndarray, x: np.ndarray) -> Any:
+def _averaged(by_angle: np.ndarray, x: np.ndarray | float) -> Any:
     return [np.mean(by_angle * x), np.mean(by_angle)]
 
 

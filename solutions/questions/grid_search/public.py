@@ -106,7 +106,7 @@ def own_losses(draw: Draw) -> Case:
 
 
 EXAMPLES = examples(
-    dict(loss=Formula("lambda w: w[0] - w[1]"), w0_values=[1, 2], w1_values=[10, 20]),
+    dict(loss=Formula("lambda w: w[0] - w[1]"), w0_values=[1, 2], w1_values=[0, 5]),
     dict(loss=bowl([1, 0]), w0_values=[0.0, 1.0, 2.0], w1_values=[-1.0, 0.5]),
     dict(loss=bowl([0.3, 2]), w0_values=np.array([1.5, 0.5]), w1_values=np.array([1.5, 0.5])),
 )

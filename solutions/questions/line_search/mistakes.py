@@ -64,7 +64,7 @@ def normalised_direction(direction: np.ndarray, **given: Any) -> ArrayLike:
 
 def steps_accumulate(**given: Any) -> ArrayLike:
     """Each trial step sets out from where the last one ended. All of them should set out from w."""
-    return _best(_losses(**given | dict(step_sizes=np.cumsum(given["step_sizes"]))), given)
+    return _best(_losses(given["loss"], given["w"], given["direction"], np.cumsum(given["step_sizes"])), given)
 
 
 def closest_to_zero(**given: Any) -> ArrayLike:

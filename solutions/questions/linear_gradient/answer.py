@@ -1,6 +1,5 @@
 """# one example's gradient"""
 
-
 import numpy as np
 
 from gdkit.data import Vector

@@ -64,7 +64,7 @@ def has_right_sizes(case: Case, value: Any) -> None:
     due = [size] * full + [leftover] * bool(leftover)
     if yours != due:
         label = "empty_batch" if yours == [*due, 0] else "uneven_batches"
-        if len(yours) == size and yours[0] - yours[-1] <= 1:
+        if len(yours) == size != len(due) and yours[0] - yours[-1] <= 1:
             label = "size_as_count"
         raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), label)
 

@@ -1,0 +1,118 @@
+"""Feedback is true, points at the line, and gives fair credit."""
+
+import pytest
+import tomllib
+
+from autograder.grading.formats import to_gradescope
+from support import HALVED_GRADIENT, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
+from test_styles import cells_of, in_ipython
+
+MISJUDGED = tomllib.loads((ROOT / "tests/misjudged.toml").read_text())
+
+
+@pytest.fixture
+def result(grade):
+    return lambda name, *sources: result_of(grade(cells(*sources)), name)
+
+
+@pytest.mark.parametrize(
+    ("key", "share", "labels"),
+    [
+        ("progress_bar", 1, []),
+        ("by_change", 1, []),
+        ("raise_left_after_return", 1, []),
+        ("random_batches", None, ["remembers_calls"]),
+        ("row_for_each_batch", None, ["wrong_shape"]),
+        ("two_mistakes", None, ["undefined_name", "changes_argument"]),
+        ("size_as_count", None, ["size_as_count"]),
+        ("column", 17 / 18, ["wrong_form"]),
+        ("raise_left_after_yield", 0.5, ["not_answered"]),
+        ("central_difference", None, ["imprecise"]),
+        ("tiny_h_refused", None, [""]),
+    ],
+)
+def test_answers_that_were_once_misjudged(key, share, labels, result):
+    found = result(MISJUDGED[key]["question"], MISJUDGED[key]["source"])
+    assert [failure.label for failure in found.final.failures] == labels, as_text(found.final)
+    assert found.score == pytest.approx(share * found.possible) if share else found.score < found.possible
+
+
+def test_a_hint_stands_under_the_example_that_shows_it(result):
+    first, second = result("minibatches", MISJUDGED["two_mistakes"]["source"]).final.failures
+    assert "UnboundLocalError" in dict(first.example)["raised"]
+    assert dict(second.example)["and"].startswith("dataset became")
+    [shape] = result("minibatch_descent", MISJUDGED["row_for_each_batch"]["source"]).final.failures
+    assert f"shape ({len(eval(dict(shape.example)['yours']))}," in shape.hint
+
+
+def test_an_estimate_is_refused_in_the_notebook_already(result):
+    assert "calculus" in as_text(result("gradient", MISJUDGED["central_difference"]["source"]).public)
+
+
+def test_the_line_is_quoted_and_the_edit_is_not(result):
+    helper = "def pull(w, x, y):\n    angle = w[0] * x + w[1]\n    return 2 * (np.sin(angle) + y) * np.cos(angle)"
+    answer = "def gradient(w, x, y):\n    return [np.mean(pull(w, x, y) * x), np.mean(pull(w, x, y))]"
+    due = ", line 3, where one small change is enough:  return 2 * (np.sin(angle) + y) * np.cos(angle)"
+    found = result("gradient", helper, answer)
+    assert f"Look at cell 1{due}" in as_text(found.public) and f"Look at cell 1{due}" in as_text(found.final)
+    assert "- y" not in as_text(found.final)
+    [[check]] = in_ipython(("gradient", cells_of(dict(question="gradient", cells=[helper, answer]))))
+    assert check["text"] == as_text(found.public).replace("cell 1", "pull")
+
+
+def test_two_mistakes_get_two_lines_and_no_credit(result):
+    source = RIGHT["gradient"].replace("-2 *", "2 *").replace("np.mean(by_angle)])", "np.sum(by_angle)])")
+    found = result("gradient", source)
+    assert len(found.final.lines) == 2 and not found.final.lines_are_enough
+    assert found.score == sum(check.points for check in found.checks if check.passed)
+
+
+def test_the_search_survives_edits_that_hang_or_swell(result):
+    source = """def gradient_descent(grad, w_0, lr, nepochs):
+    path, t, size = [w_0], 0, 2
+    while t < nepochs:
+        size = size * 2 % 1000
+        path.append(path[-1] - lr(t) * grad(w_0))
+        t += 1
+    return path
+def spare(): pass"""
+    stale = source.replace(
+        "path.append(path[-1] - lr(t) * grad(w_0))", "w = path[-1]; path.append(w - lr(t) * grad(w_0))"
+    )
+    assert [line.number for line in result("gradient_descent", stale).final.lines] == [5]
+
+
+def test_a_hidden_failure_gets_its_line_only_after_publication(result):
+    found = result("gradient", with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
+    assert found.public.passed and not found.public.lines
+    assert [line.text.strip() for line in found.final.lines] == ["x, y = x[:2000], y[:2000]"]
+
+
+@pytest.mark.parametrize(("share", "score"), [(0, 5), (0.5, 11.5), (0.25, 8.25)])
+def test_one_edit_earns_back_the_set_share(share, score, grade, tmp_path):
+    found = result_of(grade(cells(HALVED_GRADIENT), course_with(tmp_path, one_edit_credit=share)), "gradient")
+    assert found.score == score
+    assert ("gets back" in as_text(found.final)) == bool(share)
+
+
+@pytest.mark.parametrize(
+    ("name", "reshape", "label"),
+    [
+        ("avg_sq_loss", "np.array([{}])", "wrong_form"),
+        ("line_search", "[{}]", "wrong_form"),
+        ("grid_search", "{}.reset_index()", "wrong_columns"),
+        ("grid_search", "{}.to_numpy().tolist()", "not_a_dataframe"),
+    ],
+)
+def test_a_slip_of_form_costs_one_check(name, reshape, label, result):
+    found = result(name, RIGHT[name], f"exact = {name}\n{name} = lambda *a: {reshape.format('exact(*a)')}")
+    assert [check.name for check in found.checks if not check.passed] == ["examples"]
+    assert found.label == label
+
+
+def test_a_picture_of_a_hidden_input_stays_hidden(grade):
+    clipped = RIGHT["gradient_descent"].replace("range(nepochs)", "range(min(nepochs, 50))")
+    tests = to_gradescope(grade(cells(clipped)), show_hidden=False)["tests"]
+    assert [(test["name"], test["visibility"]) for test in tests if "<img" in test["output"]] == [
+        ("gradient_descent", "hidden")
+    ]

@@ -1,0 +1,76 @@
+"""The notebook that works alone, in a real kernel and an empty folder."""
+
+import json
+import os
+import sys
+
+import nbformat
+import pytest
+from jupyter_client import KernelManager
+from nbclient import NotebookClient
+
+from autograder.building import handout
+from support import COURSE, HALVED_GRADIENT, RIGHT, lost, run
+
+FILLED = handout.single_file(COURSE, handout.handout_files(COURSE), RIGHT | dict(gradient=HALVED_GRADIENT))
+COLAB = "numpy==2.1.3 pandas==2.2.3 plotly==5.24.1 ipython==7.34.0 ipykernel==6.17.1 ipywidgets==7.7.1 nbformat pillow"
+AS_COLAB = "type(get_ipython()).__repr__ = lambda shell: '<google.colab._shell.Shell object>'"
+
+
+def environment(tmp_path, *requirements):
+    run(sys.executable, "-m", "venv", tmp_path / "venv", check=True)
+    run(tmp_path / "venv/bin/pip", "install", *requirements, check=True)
+    return tmp_path / "venv/bin/python"
+
+
+def run_all(python, tmp_path, text, first="", **variables):
+    """The outputs, after running the set-up cell twice."""
+    (folder := tmp_path / "empty").mkdir(exist_ok=True)
+    (folder / "lesson.ipynb").write_text(text)
+    document = nbformat.reads(text, 4)
+    document.cells[:0] = map(nbformat.v4.new_code_cell, [first, document.cells[0].source])
+    kernel = KernelManager()
+    kernel.kernel_spec.argv[0] = str(python)
+    client = NotebookClient(document, km=kernel, allow_errors=True)
+    client.execute(cwd=folder, env=os.environ | dict(HOME=str(tmp_path)) | variables, cleanup_kc=True)
+    return [output for cell in document.cells for output in cell.get("outputs", [])]
+
+
+def test_it_is_the_same_lesson_and_grades_alike(grade):
+    ours, theirs = (
+        json.loads(text)["cells"] for text in (FILLED, handout.notebook(COURSE, RIGHT | dict(gradient=HALVED_GRADIENT)))
+    )
+    assert ours[0]["metadata"] == dict(cellView="form", jupyter=dict(source_hidden=True))
+    assert sum(one["source"] != other["source"] for one, other in zip(ours[1:], theirs, strict=True)) == 2
+    report = grade(FILLED)
+    assert (lost(report), report.notes) == ({"gradient"}, [])
+
+
+def test_the_short_way_through_it_needs_no_otter(tmp_path):
+    document = json.loads(FILLED)
+    document["cells"] = [cell for cell in document["cells"] if "plots." not in "".join(cell["source"])]
+    outputs = run_all(sys.executable, tmp_path, json.dumps(document), "import sys; sys.modules['otter'] = None")
+    assert "Look at gradient, line" in str(outputs)
+    assert "answers 10 of 10 questions. 9 pass" in str(outputs[-1])
+
+
+@pytest.mark.install
+def test_with_only_ipykernel(tmp_path):
+    python = environment(tmp_path, "ipykernel")
+    assert "Ask your instructor" in str(run_all(python, tmp_path, FILLED, PIP_NO_INDEX="1"))
+    for expected in (1, 0):  # the second time is after a restart
+        outputs = run_all(python, tmp_path, FILLED)
+        assert str(outputs).count("Installing numpy") == expected
+        assert [output for output in outputs if output.output_type == "error"] == []
+        assert "This picture" not in str(outputs) and "9 pass" in str(outputs[-1])
+
+
+@pytest.mark.install
+def test_with_colabs_libraries(tmp_path):
+    python = environment(tmp_path, *COLAB.split())
+    before = run(python, "-m", "pip", "freeze").stdout
+    outputs = run_all(python, tmp_path, FILLED, AS_COLAB)
+    assert "Installing hypothesis." in str(outputs[0]) and run(python, "-m", "pip", "freeze").stdout == before
+    assert sum("Plotly.newPlot" in output.get("data", {}).get("text/html", "") for output in outputs) == 22
+    assert "Look at gradient, line" in str(outputs)
+    assert "9 pass" in str(outputs[-1]) and "Download .ipynb" in str(outputs[-1])

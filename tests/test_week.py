@@ -1,0 +1,133 @@
+"""Regrades, written answers, Moodle, handing feedback back, and shared code."""
+
+import io
+import random
+import re
+import zipfile
+
+import nbformat
+import pytest
+
+from autograder.audit import read_answers
+from autograder.building import handout
+from autograder.classroom import Options, grade_class
+from autograder.classroom.likeness import Likeness, shape_of
+from autograder.problems import Problem
+from gdkit.feedback import Line
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
+
+HEADER = "student,question,score,reason\n"
+GRADEBOOK = (
+    'Student,ID,Section,Gradient descent (5)\n Points Possible,,,22\n"Sample, Ana",101,A,\n"Sample, Bo",102,A,\n'
+)
+WORKSHEET = """Kennung,Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),Feedback als Kommentar
+Teilnehmer/in11,Sample Ana,ok,,"44,00",-,- keep this
+Teilnehmer/in12,Sample Bo,ok,"30,00","44,00",Montag,
+Teilnehmer/in13,Sample Cy,,,"44,00",-,
+"""
+
+
+@pytest.fixture
+def week(tmp_path):
+    course = course_with(tmp_path, {"why.md": "---\npoints: 4\n---\nWhy?"}, questions=["gradient", "why.md"])
+    full, half = (
+        handout.notebook(course, dict(gradient=code, why="=Because.")) for code in (RIGHT["gradient"], HALVED_GRADIENT)
+    )
+    write(
+        tmp_path / "canvas", {"sampleana_101_71_hw.ipynb": full, "samplebo_102_72_hw.zip": zipped({"hw.ipynb": half})}
+    )
+    write(
+        tmp_path / "moodle",
+        {f"Sample {name}_assignsubmission_file/hw.ipynb": half for name in ("Ana_11", "Bo_12", "Team_13")},
+    )
+    write(tmp_path, {"book.csv": GRADEBOOK, "sheet.csv": WORKSHEET})
+
+    def run(*rows, platform="canvas", adjust=(), **options):
+        write(tmp_path, {"adjust.csv": HEADER + "\n".join(rows)})
+        options |= dict(canvas=tmp_path / "book.csv") if platform == "canvas" else dict(moodle=tmp_path / "sheet.csv")
+        adjust = [tmp_path / "adjust.csv", *adjust]
+        return grade_class(course, Options([tmp_path / platform], tmp_path / "out", 1, True, adjust=adjust, **options))[
+            0
+        ]
+
+    return run
+
+
+def test_every_table_and_page_follows_an_adjustment_and_nothing_is_regraded(week, tmp_path):
+    out = tmp_path / "out"
+    assert "why is not marked yet: Sample, Ana" in week()
+    assert table(out / "canvas_import.csv")[1:] == []
+    assert "(2 kept" in week("101,,20,Cap", "0102.0,gradient,15,A <b>fair</b> try", 'samplebo_102_72_hw.zip,why,"2,5",')
+    assert [row["Gradient descent (5)"] for row in table(out / "canvas_import.csv")[1:]] == ["20.0", "17.5"]
+    assert [(row["total_points_earned"], row["automatic"]) for row in table(out / "students.csv")] == [
+        ("20.0", "18.0"),
+        ("17.5", "11.5"),
+    ]
+    assert "from 11.5 to 15 by hand.</b> A &lt;b&gt;fair" in (out / "feedback/samplebo_102_72_hw.html").read_text()
+    week()
+    assert table(out / "students.csv")[1]["total_points_earned"] == "11.5"
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["999,gradient,1,"], "row 2: the student `999` is unknown"),
+        (["101,gradient,19,"], "row 2: 19 is impossible"),
+        (["101,,-1,"], "row 2: -1 is impossible"),
+        (["101,gradient,,"], "row 2: cannot read"),
+        (["101,gradeint,1,"], "row 2: `gradeint` is none"),
+        (["101,why,1,", "sampleana_101_71_hw.ipynb,why,2,"], "row 3 conflicts with .*row 2"),
+    ],
+)
+def test_a_bad_adjustment_names_its_row_and_nothing_is_written(rows, message, week, tmp_path):
+    with pytest.raises(Problem, match=message):
+        week(*rows)
+    assert not (tmp_path / "out").exists()
+
+
+def test_typed_marks_survive_a_rerun_and_a_changed_answer_is_collected_again(week, tmp_path):
+    week()
+    sheet = tmp_path / "out/written_answers.csv"
+    assert [row["answer"] for row in table(sheet)] == ["'=Because."] * 2
+    sheet.write_bytes(typed := sheet.read_bytes().replace(b"101,why,,", b"101,why,3,Good"))
+    changed = tmp_path / "canvas/sampleana_101_71_hw.ipynb"
+    assert "without a mark: 1." in week(adjust=[sheet])
+    changed.write_text(changed.read_text().replace("=Because.", "Another thought."))
+    week(adjust=[sheet])
+    assert sheet.read_bytes() == typed
+    assert [row["answer"] for row in table(tmp_path / "out/written_answers-2.csv")] == ["Another thought."]
+
+
+def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):
+    marks = [f"{id},why,4," for id in (11, 12, 13)]
+    summary = week(*marks, platform="moodle")
+    filled = (tmp_path / "out/moodle_import.csv").read_text("utf-8-sig")
+    assert filled == WORKSHEET.replace("Ana,ok,,", "Ana,ok,31.0,")
+    assert "already 30,00" in summary and "Matches nobody in the worksheet: Sample Team_13" in summary
+    week(*marks, platform="moodle", overwrite=True)
+    assert [row["Bewertung"] for row in table(tmp_path / "out/moodle_import.csv")] == ["31.0", "31.0", ""]
+    assert (
+        "Sample Ana_11_assignsubmission_file_/feedback.html"
+        in zipfile.ZipFile(tmp_path / "out/feedback.zip").namelist()
+    )
+
+
+def test_canvas_gets_back_the_kind_of_file_that_each_student_uploaded(week, tmp_path):
+    week()
+    archive = zipfile.ZipFile(tmp_path / "out/feedback.zip")
+    returned = nbformat.reads(archive.read("sampleana_101_71_hw.ipynb").decode(), 4)
+    nbformat.validate(returned)
+    assert "18 of 22" in returned.cells[0].outputs[0].data["text/html"]
+    assert b"<mark>" in zipfile.ZipFile(io.BytesIO(archive.read("samplebo_102_72_hw.zip"))).read("feedback.html")
+
+
+@pytest.mark.parametrize("size", [12, 60, 400])
+def test_a_disguised_copy_is_found_and_independent_work_is_not(size):
+    chance, answers = random.Random(size), list(read_answers([], COURSE))
+    pools = {name: [answer.source for answer in answers if answer.question == name] for name in NAMES}
+    work = {f"s{k}": {name: chance.choice(pools[name]) for name in NAMES} for k in range(size)}
+    work["copy"] = {name: re.sub(r"\b(x|w|path)\b", r"my_\1", code) + "  # mine" for name, code in work["s1"].items()}
+    likeness = Likeness()
+    for stem, theirs in work.items():
+        likeness.add(stem, {name: shape_of([Line("", 0, code)]) for name, code in theirs.items()})
+    assert [group.stems for group in likeness.groups()] == [["copy", "s1"]]
