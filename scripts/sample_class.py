@@ -34,7 +34,7 @@ WRITTEN = [
 
 
 def sample_notebooks(course: Course, answers: Sequence[Answer], count: int) -> Iterator[str]:
-    """A fifth of the answers are wrong. No two cells of code are the same, and each notebook has a real one's clutter."""
+    """A fifth of the answers are wrong. Each notebook has a real one's experiments and saved pictures."""
     chance = random.Random(0)
     blank = notebook(course, {name: f"@{name}@" for name in course.everything})
     for number in range(count):

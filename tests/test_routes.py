@@ -155,7 +155,8 @@ def test_gdlab_grades_in_a_container_from_a_host_that_cannot_fork(tmp_path):
     write(tmp_path, {"adjust.csv": "student,question,score\nblank.ipynb,,3", "out/mine.txt": ""})
     if os.geteuid() == 0:
         os.chown(tmp_path / "out", 1234, 1234)
-    start = "import os, sys; del os.fork; sys.modules.update(resource=None, fcntl=None); import autograder.cli as c; c.main()"
+    start = "import os, sys; del os.fork; sys.modules.update(resource=None, fcntl=None); "
+    start += "from autograder.cli import main; main()"
     options = ["the, class", "--out", "out", "--adjust", "adjust.csv"]
     refused = run(sys.executable, "-c", start, "grade", *options, cwd=tmp_path)
     assert refused.returncode == 2 and "--docker" in refused.stderr

@@ -1,5 +1,6 @@
 """From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 
 from gdkit.calls import Error, Footprint, Outcome
@@ -121,7 +122,9 @@ def look_closer(
     ):
         feedback.failures = [failure_of(question, found)]
     try:
-        mend = Search(question, trials, code, bench).find()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the compiler's, about senseless edits
+            mend = Search(question, trials, code, bench).find()
     except RecursionError:  # an expression of hundreds of terms
         return None
     feedback.lines_are_enough = bool(mend and mend.is_one_edit)

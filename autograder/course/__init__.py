@@ -46,7 +46,7 @@ class CourseData:
     files: dict[str, QuestionFile | None]  # by question; ours have folders instead
     preamble: str
     drawn: dict[str, Drawn] = field(default_factory=dict)
-    built_by: str = field(default_factory=lambda: code_digest())
+    built_by: str = ""  # the digest of that gdlab's code
 
 
 class Course:
@@ -111,7 +111,9 @@ def load_course(path: Path | None = None) -> Course:
         if not is_path and entry not in our_names():
             raise Problem(f"{path}: `{entry}` is neither a .py or .md file, nor one of {', '.join(our_names())}.")
         files[name] = QuestionFile(entry, text_of(folder / entry)) if is_path else None
-    data = CourseData(settings, files, text_of(folder / settings.preamble) if settings.preamble else "")
+    data = CourseData(
+        settings, files, text_of(folder / settings.preamble) if settings.preamble else "", {}, code_digest()
+    )
     key = digest_of(data.built_by, settings.seed, settings.edition, files)
     saved = Path(platformdirs.user_cache_dir("gdlab"), f"{key}.pickle")  # drawing takes seconds
     with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
@@ -143,7 +145,7 @@ def read_course(autograder_zip: Path) -> Course:
         with zipfile.ZipFile(autograder_zip) as archive:
             data: CourseData = pickle.loads(archive.read(f"{GRADER_FOLDER}/{COURSE_FILE}"))
     except (zipfile.BadZipFile, KeyError, AttributeError, ImportError, TypeError):
-        data = CourseData(Settings(), {}, "", built_by="")
+        data = CourseData(Settings(), {}, "")
     if data.built_by != code_digest():
         raise Problem(f"{autograder_zip} was not built by this version of gdlab. Run `gdlab build` again.")
     return Course(data)

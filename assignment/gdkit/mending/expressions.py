@@ -57,8 +57,8 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
             if not isinstance(op, ast.Add | ast.Mult):
                 yield 1, VALUE, changed(node, left=right, right=left)
             if isinstance(left, ast.BinOp):  # move the brackets
-                for other in [type(op), *OPERATORS.get(type(op), [])]:  # as another operator may by itself
-                    yield 3, VALUE, changed(left, right=changed(node, left=left.right, op=other()))
+                for kind in [type(op), *OPERATORS.get(type(op), [])]:  # as another operator may by itself
+                    yield 3, VALUE, changed(left, right=changed(node, left=left.right, op=kind()))
             if isinstance(right, ast.BinOp):
                 yield 3, VALUE, changed(right, left=changed(node, right=right.left))
             if isinstance(left, ast.Call) and left.args:
