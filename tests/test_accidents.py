@@ -217,6 +217,7 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
         (["K = slowly(2)", "J = K", "two = lambda: J"], True),
         (["T = {}", "def fill(): T[0] = slowly(2)", "fill()", "two = lambda: T[0]"], True),
         (["K = 2", "K = slowly(3)", "two = lambda: K"], False),
+        (["T = [2]", "def spoil(): T[0] = 3 + 0 * sum(range(10**6 // 2))", "spoil()", "two = lambda: T[0]"], False),
         (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 12, *["slowly(0)"] * 12], True),
     ],
 )

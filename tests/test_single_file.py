@@ -41,7 +41,7 @@ def test_it_is_the_same_lesson_and_grades_alike(grade):
         json.loads(text)["cells"] for text in (FILLED, handout.notebook(COURSE, RIGHT | dict(gradient=HALVED_GRADIENT)))
     )
     assert ours[0]["metadata"] == dict(cellView="form", jupyter=dict(source_hidden=True))
-    assert sum(one["source"] != other["source"] for one, other in zip(ours[1:], theirs, strict=True)) == 2
+    assert sum(one["source"] != other["source"] for one, other in zip(ours[1:], theirs, strict=True)) == 3
     report = grade(FILLED)
     assert (lost(report), report.notes) == ({"gradient"}, [])
 

@@ -49,6 +49,10 @@ class Statement:
         kinds = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Lambda, ast.Constant, ast.Name)
         return isinstance(value, kinds)
 
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
     @cached_property
     def reads(self) -> frozenset[str]:
         """The notebook's names that it uses, now or when called."""

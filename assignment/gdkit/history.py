@@ -14,7 +14,7 @@ class CannotCheck(Exception):
     """The message says why the checks cannot speak for the grader."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """One run of one cell."""
 

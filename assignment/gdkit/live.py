@@ -92,7 +92,8 @@ def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
 
 def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -> None:
     behind = set(code_behind(question.name, HISTORY.setters))
-    statements = [runnable(each) for run in HISTORY.runs for each in run.statements if each in behind]
+    ran = [statement for run in HISTORY.runs for statement in run.statements]
+    statements = [runnable(each) for each in ran if each in behind or each.is_import]
     sources = {run.place: run.source for run in HISTORY.runs}
     pythons: list[SecondPython] = []
 

@@ -23,7 +23,9 @@ MAY_REACH_OUTSIDE = re.compile(r"open|load(?!_data$)|read|file|memmap|import|exe
 
 
 def require_that_the_grader_agrees(question: Question, history: History) -> None:
-    statements = [statement for run in history.runs for statement in run.statements]
+    # A cell that was run many times is run again at its first place and at its last.
+    ends = {*{run.source: run for run in history.runs}.values(), *{r.source: r for r in history.runs[::-1]}.values()}
+    statements = [statement for run in history.runs if run in ends for statement in run.statements]
     if not any(map(may_reach_outside, statements)):
         return
     statements = [statement for statement in statements if statement.code]

@@ -17,7 +17,7 @@ from autograder.grading.written import COURSE_MARK, PLACEHOLDER, marker
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MINUTES_TO_START = 15
 # LaTeX is full of Jinja's usual braces.
-OUTLINE = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", line_statement_prefix="%%").from_string(LESSON)
+OUTLINE = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True).from_string(LESSON)
 
 
 def amount(count: float, noun: str) -> str:

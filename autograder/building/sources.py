@@ -39,7 +39,7 @@ class Source:
     def needed(self, names: Iterable[str]) -> list[Statement]:
         """Apart from what the notebook's first cell imports."""
         reached = reached_from(names, self.statements)
-        return [each for each in reached if not (is_import(each) and each.sets <= IN_EVERY_NOTEBOOK)]
+        return [each for each in reached if not (each.is_import and each.sets <= IN_EVERY_NOTEBOOK)]
 
     def solution(self) -> str:
         return self.joined(self.needed([self.question.name]))
@@ -72,7 +72,7 @@ class Source:
     def secrets(self) -> list[Statement]:
         """The reference and its helpers, apart from any that the question's own text gives to students."""
         reached = reached_from([self.question.name], self.statements)
-        code = [each for each in reached if not is_import(each) and self.defines_code(each)]
+        code = [each for each in reached if not each.is_import and self.defines_code(each)]
         is_given = re.compile(r"(?m)^(?:def |class )?(\w+)").findall(self.question.text).__contains__
         return [each for each in code if each is self.reference or not all(map(is_given, each.sets))]
 
@@ -87,10 +87,6 @@ class Source:
                 self.question.file, user.line, f"{message} Make the check `hidden=True`, or do without it."
             )
         return statements
-
-
-def is_import(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.Import | ast.ImportFrom)
 
 
 def require_no_reference(source: Source, handout: dict[str, str]) -> None:

@@ -47,6 +47,7 @@ class Attempt:
         self.definitions = [each for each, step in loaded.steps.items() if question.name in step.defined]
         self.stages: list[Stage] = []
         self.finished_seconds = 0.0
+        self.is_second_try = False
 
     @property
     def worker(self) -> Worker | None:
@@ -60,7 +61,7 @@ class Attempt:
     def run_next_stage(self, allowance: Allowance, like: "Attempt | None" = None) -> Stage:
         """If it fails each check as `like` did, it cannot earn more, and need not be run in full."""
         position = len(self.stages)
-        is_final = position == FINAL
+        is_final, self.is_second_try = position == FINAL, bool(like)
         trials = list(self.stages[PUBLIC].trials) if is_final else []
         if worker := self.worker:
             known = like.stages[position].trials[len(trials) :] if like and self.is_like(like) else []
@@ -130,6 +131,7 @@ class Attempt:
         stage = self.stages[position]
         needs = self.loaded.put_aside.intersection(self.missed(stage))
         lacks_a_name = any(trial.outcome.error and trial.outcome.error.kind == "NameError" for trial in stage.trials)
-        if not needs and not stage.passed and (stage.footprint.variables or lacks_a_name):
+        is_in_doubt = not stage.passed or self.is_second_try
+        if not needs and is_in_doubt and (stage.footprint.variables or lacks_a_name):
             return self.loaded.put_aside  # any of them might set or fill a variable, through a helper
         return needs

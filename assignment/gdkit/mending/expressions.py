@@ -119,6 +119,8 @@ def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iter
     templates = ARITHMETIC * (
         is_number and (is_whole or isinstance(callee, ast.Attribute) and isinstance(node, ast.BinOp))
     )
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)):
+        templates = [(rank + 1, kind, text) for rank, kind, text in templates]  # a lost factor is likelier a product's
     templates += COUNTS * (is_number and is_count) + RESHAPES * isinstance(parent, ast.Return)
     if isinstance(node, ast.Name) or is_whole and not isinstance(node, ast.Constant | ast.BinOp):
         templates += COPIES

@@ -15,7 +15,6 @@ from functools import cache
 from typing import TypeVar
 
 import msgspec
-import psutil
 
 from autograder.course.settings import Limits
 from autograder.problems import Problem
@@ -191,6 +190,8 @@ class Worker:
         if elapsed < TICK_SECONDS:
             return
         self.last_tick += elapsed
+        import psutil  # not at the top, so that a host which only starts a container needs none of it
+
         process = psutil.Process(self.pid)
         computed = sum(process.cpu_times()[:2]) - self.cpu_seconds
         self.cpu_seconds += computed
