@@ -75,7 +75,7 @@ def write_demo(folder: Path, count: int) -> None:
     notebooks = list(sample_notebooks(course, list(read_answers([], course)), count))
     notebooks[-1] = re.sub(r"\b(rows|out|idx|total)\b(?!=)", r"my_\1", notebooks[1])  # a copy, with other names
     gradebook = ["Student,ID,SIS User ID,SIS Login ID,Section,Gradient descent (1)", "    Points Possible,,,,,50"]
-    marks = ["student,question,score,reason", "101,gradient,18,Regraded: a sample of a score changed by hand."]
+    marks = ["student,question,score,reason", "101,grid_search,5,Regraded: a sample of a score changed by hand."]
     for number, text in enumerate(notebooks, 1):
         id, late = 100 + number, "_LATE" * (number == 3)
         (folder / f"submissions/sample{number:02}{late}_{id}_{7000 + number}_gradient_descent.ipynb").write_text(text)

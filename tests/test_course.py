@@ -114,7 +114,15 @@ def test_a_course_of_ones_own_is_built_worked_and_graded_by_its_zip(tmp_path):
         ("dict(v=vectors", "dict(u=vectors", "line 16: TypeError"),
         ("[1.0, 2.5]", "[abs]", "line 16: .*Formula"),
         ("    size = length(v)", "    v.reverse(); size = length(v)", "line 10: the reference changes its arguments"),
-        ("+ 1e-9", "- 1", "line 19: AssertionError"),
+        ("+ 1e-9", "- 1", "line 19: AssertionError.* The reference fails `never_too_long` on clip"),
+        ("st.sampled_from([0.5, -2.0, 3.0, 0.1])", "st.floats(1e8)", "line 16: most of `inputs`"),
+        (
+            "@picture",
+            '@mistake\ndef same(v, limit):\n    "No."\n    return clip(v, limit)\n@picture',
+            "line 27: the mistake",
+        ),
+        ("go.Scatter", "go.Scater", "line 29: AttributeError"),
+        ("too long.", "$\\frac12$ too long.", "line 1: the text holds LaTeX"),
         ("np.linalg.norm(value[0])", "length(value[0])", "line 18: this uses `length`, which would hand"),
         (
             "too long.",

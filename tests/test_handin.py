@@ -6,9 +6,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from support import HALVED_GRADIENT, RIGHT, ROOT, cells, write
+from support import HALVED_GRADIENT, RIGHT, ROOT, cells, stub, write
 
-SET_UP = """import numpy as np, otter, gdkit.handin
+SET_UP = """from collections.abc import Callable
+import numpy as np, otter, gdkit.handin
 from gdkit.data import Vector, model
 from gdkit.notebook import hand_in
 gdkit.handin.SECONDS_FOR_A_SLOW_SAVE = 2
@@ -49,3 +50,8 @@ def test_a_slow_save_is_awaited(last_cell):
         {"hw.ipynb": cells(HALVED_GRADIENT), "later": cells(RIGHT["gradient"])}, RIGHT["gradient"], save
     )
     assert zips == {"hw_handin.zip": ["hw.ipynb"]}
+
+
+def test_another_notebook_that_has_the_same_answer_is_not_taken_for_this_one(last_cell):
+    saved = {"hw.ipynb": cells(stub("gradient"), stub("line_search")), "other.ipynb": cells(*RIGHT.values())}
+    assert last_cell(saved, RIGHT["gradient"], stub("line_search"))[1] == {}

@@ -72,7 +72,7 @@ def test_a_faulty_answer_gives_advice_and_no_traceback(capsys):
         return 1 / 0
 
     assert plots.guesses(avg_sq_loss, [[1, 1]]) is None
-    assert "If avg_sq_loss pass their checks" in capsys.readouterr().out
+    assert "this cell passes in: avg_sq_loss" in capsys.readouterr().out
 
 
 def test_a_picture_says_what_went_wrong(capsys, monkeypatch):

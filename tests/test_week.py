@@ -12,6 +12,7 @@ from autograder.audit import read_answers
 from autograder.building import handout
 from autograder.classroom import Options, grade_class
 from autograder.classroom.likeness import Likeness, shape_of
+from autograder.classroom.moodle import read_worksheet
 from autograder.problems import Problem
 from gdkit.feedback import Line
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
@@ -110,6 +111,12 @@ def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):
         "Sample Ana_11_assignsubmission_file_/feedback.html"
         in zipfile.ZipFile(tmp_path / "out/feedback.zip").namelist()
     )
+
+
+def test_a_worksheet_saved_with_semicolons_and_decimal_commas(tmp_path):
+    text = "Identifier;Status;Grade;Maximum Grade;Last modified\nParticipant 1;ok;1,5;50,00;Monday, 1 May, 9:00\n"
+    worksheet = read_worksheet(write(tmp_path, {"sheet.csv": text}) / "sheet.csv")
+    assert (worksheet.grade, worksheet.out_of) == (2, 50)
 
 
 def test_canvas_gets_back_the_kind_of_file_that_each_student_uploaded(week, tmp_path):

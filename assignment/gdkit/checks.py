@@ -62,7 +62,7 @@ class Wrong(Exception):
         self.label = label
 
 
-Judge = Callable[[Case, Any], None]
+Judge = Callable[[Case, Any], bool | None]  # it raises, asserts, or returns False
 
 
 def equal(case: Case, value: Any) -> None:
@@ -218,7 +218,9 @@ class Question:
 
     def verdict(self, check: Check, case: Case, value: Any) -> Wrong | None:
         try:
-            (check.judge or self.parts.get("judge", equal))(case, value)
+            returned = (check.judge or self.parts.get("judge", equal))(case, value)
+            if returned is not None and not returned:
+                return Wrong(case.expected)
         except Wrong as wrong:
             return wrong.with_traceback(None)
         except AssertionError as failed:  # the short way to state a law

@@ -15,6 +15,7 @@ from IPython.display import Javascript, display
 
 from gdkit.calls import is_stub
 from gdkit.cells import Statement, answered_in, code_behind, statements_in
+from gdkit.feedback import PLACEHOLDER
 from gdkit.history import HISTORY
 
 FOLDER = Path.cwd()  # before any cell can change it
@@ -34,7 +35,7 @@ class Saved:
     statements: list[Statement]
 
     def lacks(self, names: list[str]) -> list[str]:
-        """The answers whose present code, helpers included, is not in this file."""
+        """Those whose present code is not in this file. A stub counts too, or a fuller notebook could pass for it."""
         held = {each.meaning for each in self.statements}
         return [name for name in names if any(each.meaning not in held for each in code_behind(name, HISTORY.setters))]
 
@@ -51,7 +52,7 @@ def hand_in(grader: Any) -> None:
     try:
         if not in_kernel:
             raise NotSaved("Python holds none of your answers yet. Run all the cells, and then this one.")
-        saved = None if "google.colab" in str(get_ipython()) else find_saved(in_kernel)
+        saved = None if "google.colab" in str(get_ipython()) else find_saved(questions)
     except NotSaved as problem:
         older = "".join(f" {path.name} is from before, so do not upload it." for path in our_zips())
         return say(f"No zip was made. {problem}{older}", is_good=False)
@@ -62,7 +63,10 @@ def hand_in(grader: Any) -> None:
     answered = answered_in(saved.statements, questions).union(in_kernel)
     archive = write_zip(saved)
     text = f"Your submission has been exported. {archive.name} holds {saved.path.name}, which answers "
-    say(text + tally(questions, answered, in_kernel, passing), is_good=True, link=archive.name)
+    text += tally(questions, answered, in_kernel, passing)
+    if blanks := saved.data.count(PLACEHOLDER.encode()):
+        text += f"\nWritten questions whose cell still says to double-click it: {blanks}."
+    say(text, is_good=True, link=archive.name)
 
 
 def is_answered(name: str) -> bool:

@@ -88,6 +88,10 @@ def show(value: Any, digits: int = 10) -> str:
     return str(value)
 
 
+def show_call(name: str, arguments: dict[str, Any]) -> str:
+    return f"{name}({', '.join(f'{parameter}={show_argument(value)}' for parameter, value in arguments.items())})"
+
+
 def show_argument(value: Any) -> str:
     """An argument as a student would type it, with long ones cut short."""
     if isinstance(value, np.ndarray):

@@ -10,7 +10,7 @@ from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.mending import Bench, Mend, Search
 from gdkit.mending.twins import type_to_blame
-from gdkit.values import show, show_argument
+from gdkit.values import show, show_call
 
 Judging = Callable[[Check, Case, Outcome], Trial]
 
@@ -85,8 +85,7 @@ def example_of(name: str, finding: Finding) -> list[tuple[str, str]]:
     trial = finding.trial
     case, outcome, wrong = trial.case, trial.outcome, trial.slip if finding.is_slip else trial.wrong
     expected = None if finding.is_side_effect or not wrong else wrong.expected
-    arguments = ", ".join(f"{parameter}={show_argument(value)}" for parameter, value in case.arguments.items())
-    rows = [("", f"{name}({arguments})" + (f", called {case.repeat} times" if case.repeat > 1 else ""))]
+    rows = [("", show_call(name, case.arguments) + (f", called {case.repeat} times" if case.repeat > 1 else ""))]
     digits = 17 if show(outcome.value) == show(expected) else 10
     if outcome.error:
         rows += error_rows(outcome.error)

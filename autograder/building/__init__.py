@@ -1,5 +1,6 @@
 """Writes what an instructor hands out and uploads, once the solution and the blank score as they should."""
 
+import inspect
 import json
 import pickle
 from pathlib import Path
@@ -8,6 +9,7 @@ from autograder.building import handout
 from autograder.building.handout import NOTEBOOK, zipped
 from autograder.building.sources import Source, require_no_reference
 from autograder.course import COURSE_FILE, GRADER_FOLDER, Course, grader_files
+from autograder.course.questions import CodeQuestion, blaming, our_names
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import file_at, file_holding
@@ -44,9 +46,23 @@ def build(course: Course, out: Path) -> float:
     texts[NOTEBOOK] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[NOTEBOOK])["cells"])
     for question in course.questions.values():
         require_no_reference(Source(question), texts)
+        try_pictures(question, texts[f"tests/{question.name}.py"], course)
     for name, data in zip(OUTPUTS, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
         write_whole(out / name, data)
     return full.score
+
+
+def try_pictures(question: CodeQuestion, test_file: str, course: Course) -> None:
+    """With the reference, and then that students' copy of the file loads at all."""
+    for picture in question.with_role("picture"):
+        names = list(inspect.signature(picture).parameters)
+        with blaming(question.file, picture.__name__):
+            if unknown := set(names) - {*course.questions, *our_names()}:
+                raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
+            if set(names) <= course.questions.keys():
+                picture(*(course.questions[name].reference for name in names))
+    with blaming(question.file):
+        compile(test_file, f"tests/{question.name}.py", "exec")
 
 
 def require_no_work_in(path: Path, course: Course) -> None:

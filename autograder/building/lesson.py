@@ -12,7 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from autograder.building.sources import Source
 from autograder.course import LESSON, Course
 from autograder.course.questions import CodeQuestion
-from autograder.grading.written import COURSE_MARK, PLACEHOLDER, marker
+from autograder.grading.written import COURSE_MARK, marker
+from gdkit.feedback import PLACEHOLDER
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MINUTES_TO_START = 15

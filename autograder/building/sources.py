@@ -84,7 +84,9 @@ class Source:
             user = next((each for each in reversed(statements) if each.reads & secret.sets), self.reference)
             message = f"this uses `{min(secret.sets)}`, which would hand the reference's code to students."
             raise problem_at(
-                self.question.file, user.line, f"{message} Make the check `hidden=True`, or do without it."
+                self.question.file,
+                user.line,
+                f"{message} Make a check `hidden=True`, or name a picture's parameter after the answer.",
             )
         return statements
 

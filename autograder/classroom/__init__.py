@@ -91,10 +91,11 @@ class Run:
         rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
         folder.write("final_grades.csv", tables.final_grades(rows, course))
         folder.write("students.csv", tables.students(rows))
-        if sheet := write_sheet_to_mark(folder, self.written):
-            notes.append(f"Written answers to mark are in {sheet}.")
+        sheets = " and ".join(write_sheet_to_mark(folder, self.written, course))
         if unmarked := sum(len(row.unmarked) for row in rows):
-            notes.append(f"Written answers without a mark: {unmarked}. Mark them, and pass the sheet with --adjust.")
+            notes.append(
+                f"Written answers without a mark: {unmarked}. Mark them in {sheets}, and pass that with --adjust."
+            )
         given = [path.name for path in self.options.adjust]
         if forgotten := [name for name in folder.ledger.adjusted_by if name not in given]:
             notes.append(f"The last run followed {', '.join(forgotten)}, and this one does not. Is --adjust missing?")

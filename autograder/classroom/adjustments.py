@@ -79,8 +79,8 @@ class Adjustments:
         return next((name for name in names if len(self.named[key_of(name)]) == 1), submission.name)
 
 
-def write_sheet_to_mark(folder: OutputFolder, answers: Sequence[tuple[str, str, str]]) -> str:
-    """A sheet that a person has touched is never changed. Answers that it lacks go into a new one, which is named."""
+def write_sheet_to_mark(folder: OutputFolder, answers: Sequence[tuple[str, str, str]], course: Course) -> list[str]:
+    """A sheet that a person has touched is never changed: answers that it lacks go into a new one."""
     covered = set()
     for path in sorted(folder.root.glob(f"{WRITTEN_SHEET}*.csv")):
         if folder.is_untouched(path.name):
@@ -94,12 +94,12 @@ def write_sheet_to_mark(folder: OutputFolder, answers: Sequence[tuple[str, str, 
             student, question, text = cells_of(sheet, row, "student", "question", "answer")
             covered.add((key_of(student), question, folded(text)))
     rows = [
-        [student, question, "", "", text]
+        [student, question, "", "", text, round(course.worth(question), 2)]
         for student, question, text in sorted(answers)
         if (key_of(student), question, folded(text)) not in covered
     ]
     names = itertools.chain([f"{WRITTEN_SHEET}.csv"], (f"{WRITTEN_SHEET}-{k}.csv" for k in itertools.count(2)))
     name = next(name for name in names if not folder.path(name).exists())
     if rows:
-        folder.write(name, csv_bytes([[*COLUMNS, "answer"], *rows], for_excel=True))
-    return name if rows else ""
+        folder.write(name, csv_bytes([[*COLUMNS, "answer", "out_of"], *rows], for_excel=True))
+    return sorted(path.name for path in folder.root.glob(f"{WRITTEN_SHEET}*.csv"))

@@ -58,17 +58,18 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise Problem(f"{path} is over the limit of {MAX_MB} MB.")
     text = str(charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best() or "")
     csv.field_size_limit(MAX_MB * 2**20)
+    readings = []
     for delimiter in ",;\t":
         lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
-        rows = [
-            [unquoted(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        ]
-        for position, header in enumerate(rows):
-            if is_header(list(map(folded, header))):
-                below = enumerate(rows[position + 1 :], position + 2)
-                filled = [(number, row + [""] * (len(header) - len(row))) for number, row in below if any(row)]
-                return Sheet(path, header, [(number, row) for number, row in filled if row != header])
-    raise Problem(f"{path} has no row of headings with {expected}, as CSV.")
+        rows = [list(map(unquoted, row)) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
+        if (top := next((k for k, row in enumerate(rows) if is_header(list(map(folded, row)))), None)) is not None:
+            readings.append((top, rows))
+    if not readings:
+        raise Problem(f"{path} has no row of headings with {expected}, as CSV.")
+    top, rows = min(readings)
+    header, below = rows[top], enumerate(rows[top + 1 :], top + 2)
+    filled = [(number, row + [""] * (len(header) - len(row))) for number, row in below if any(row) and row != header]
+    return Sheet(path, header, filled)
 
 
 def unquoted(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, TypeVar
 from unittest.mock import patch
 
@@ -10,15 +11,16 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 
+from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, CodeQuestion, blaming, line_of, problem_at
-from gdkit.calls import Observer
-from gdkit.checks import ARGUMENTS, EXAMPLES, Case, Check, equal, public_question
-from gdkit.formulas import Formula
+from autograder.course.soundness import require_sound_checks
+from gdkit.checks import ARGUMENTS, EXAMPLES, Case, Check, public_question
 from gdkit.strategies import SEARCH, strategies_of
 from gdkit.values import OTHER_TYPE
 
 CASES_PER_SEED = 4
 OWN_EXAMPLES, OWN_HIDDEN_CASES = 6, 50
+LARGEST_INPUT = 1e7
 
 T = TypeVar("T")
 
@@ -51,20 +53,15 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
                 hidden[check.name] = cases_of(question, check, [0, 1 + abs(seed)])
             elif check not in (EXAMPLES, ARGUMENTS):
                 public[check.name] = cases_of(question, check, [0])
-        mistakes = {each.label: (each.text, [each.predict(case) for case in examples]) for each in question.mistakes}
-        rows = [
-            f"    {name!r}: [\n" + "".join(f"        {as_source(c)},\n" for c in cases) + "    ],"
-            for name, cases in public.items()
-        ]
-        known = [f"    {label!r}: {as_source(each, True)}," for label, each in mistakes.items()]
-        lines = [IMPORTS, "CASES = {", *rows, "}", "MISTAKES = {", *known, "}"]
-        drawn = Drawn("\n".join(lines), hidden)
-        if question.public_source is None:
-            require_that_the_reference_passes(question, drawn)
+    mistakes = {}
+    for mistake in question.mistakes:
+        with blaming(question.file, mistake.label):
+            mistakes[mistake.label] = mistake.text, [mistake.predict(case) for case in examples]
+    drawn = Drawn(as_module(public, mistakes), hidden)
+    if question.public_source is None:
+        drawn.give_to(question)
+        require_sound_checks(question)
     return drawn
-
-
-IMPORTS = "from numpy import array, inf, nan\nfrom gdkit.authoring import Case, Formula\n"
 
 
 def cases_of(question: CodeQuestion, check: Check, seeds: list[int]) -> list[Case]:
@@ -77,25 +74,20 @@ def cases_of(question: CodeQuestion, check: Check, seeds: list[int]) -> list[Cas
         cases += [case for each in rounds for case in each]
     if not cases or not all(isinstance(case, Case) for case in cases):
         raise problem_at(question.file, line_of(check.name, question.file), f"`{check.name}` should give a Case.")
-    if question.public_source is None:
-        cases = [
-            replace(
-                each := solved(question, c.arguments),
-                expected=each.expected if c.expected is None else c.expected,
-                tolerance=c.tolerance,
-                repeat=c.repeat,
-            )
-            for c in cases
-        ]
+    for position, case in enumerate(cases * (question.public_source is None)):
+        full = solved(question, case.arguments)
+        cases[position] = replace(
+            case, arguments=full.arguments, expected=full.expected if case.expected is None else case.expected
+        )
     return list({case.packed: case for case in cases}.values())
 
 
 def solved(question: CodeQuestion, arguments: Any) -> Case:
     signature = inspect.signature(question.reference)
+    if isinstance(arguments, dict) and (stray := arguments.keys() - signature.parameters.keys()):
+        raise TypeError(f"`{question.name}` has no parameter `{min(stray)}`")
     bound = signature.bind(**arguments) if isinstance(arguments, dict) else signature.bind(*arguments)
-    names: dict[str, Any] = {}
-    exec(f"{IMPORTS}arguments = {as_source(dict(bound.arguments))}", names)  # just as the handout will hold them
-    case = question.solve(names["arguments"])
+    case = question.solve(as_read_back(dict(bound.arguments)))
     if OTHER_TYPE in str(case.expected) or case.expected is None and question.public_source is None:
         message = f"the reference returns {case.expected}. It should return numbers, arrays, text or lists of them."
         raise problem_at(question.file, line_of(question.name, question.file), message)
@@ -105,9 +97,22 @@ def solved(question: CodeQuestion, arguments: Any) -> Case:
 def from_inputs(question: CodeQuestion, seed: int) -> list[Case]:
     inputs = question.parts["inputs"]
     strategy = inputs() if callable(inputs) and not isinstance(inputs, st.SearchStrategy) else inputs
-    cases = [solved(question, arguments) for arguments in search(strategy, seed, OWN_HIDDEN_CASES)]
+    # Beside a huge number, an error in the others would pass for rounding.
+    drawn = search(strategy, seed, OWN_HIDDEN_CASES)
+    moderate = [arguments for arguments in drawn if largest(arguments) <= LARGEST_INPUT]
+    if len(moderate) < len(drawn) / 2:
+        message = f"most of `inputs` hold a number beyond {LARGEST_INPUT:g}, or nan. Give each strategy its bounds."
+        raise problem_at(question.file, line_of("inputs", question.file), message)
+    cases = [solved(question, arguments) for arguments in moderate]
     finite = [case for case in cases if not case.is_numeric or np.isfinite(case.expected).all()]
     return list({case.packed: case for case in finite}.values())
+
+
+def largest(value: Any) -> float:
+    if isinstance(value, dict | list | tuple | np.ndarray):
+        items = value.values() if isinstance(value, dict) else value.flat if isinstance(value, np.ndarray) else value
+        return max(map(largest, items), default=0)
+    return (abs(value) if value == value else np.inf) if isinstance(value, Real) else 0  # type: ignore[return-value]
 
 
 def simplest(question: CodeQuestion) -> list[Case]:
@@ -120,18 +125,6 @@ def simplest(question: CodeQuestion) -> list[Case]:
         message = "`inputs` should give the reference at least two different, finite results."
         raise problem_at(question.file, line_of("inputs", question.file), message)
     return cases[:: max(1, len(cases) // OWN_EXAMPLES)][:OWN_EXAMPLES]
-
-
-def require_that_the_reference_passes(question: CodeQuestion, drawn: Drawn) -> None:
-    drawn.give_to(question)
-    observer = Observer(question.reference, question.convention)
-    for check, case in question.queue(False) + question.queue(True):
-        outcome = observer.call(case.packed, case.repeat)
-        if question.trial(check, case, outcome).is_flawed:
-            with blaming(question.file, check.name):
-                (check.judge or question.parts.get("judge", equal))(case, outcome.value)
-            message = f"the reference changes its arguments: {outcome.changed}."
-            raise problem_at(question.file, line_of(question.name, question.file), message)
 
 
 def search(strategy: st.SearchStrategy[T], seed: int, count: int) -> list[T]:
@@ -150,33 +143,3 @@ def search(strategy: st.SearchStrategy[T], seed: int, count: int) -> list[T]:
     ):
         record()
     return found
-
-
-def as_source(value: Any, as_lists: bool = False) -> str:
-    """Floats lose their last digits, which differ between processors and would make the built files stale."""
-    match value:
-        case Case():
-            is_usual = not value.is_numeric or np.array_equal(value.tolerance, Case({}, value.expected).tolerance)
-            more = f", {as_source(value.tolerance)}" * (not is_usual) + f", repeat={value.repeat}" * (value.repeat > 1)
-            return f"Case({as_source(value.arguments)}, {as_source(value.expected, True)}{more})"
-        case np.ndarray() if not as_lists:
-            return f"array({as_source(value.tolist())}, {value.dtype.name!r})" + f".reshape{value.shape}" * (
-                not value.size
-            )
-        case np.ndarray() | np.generic():
-            return as_source(value.tolist(), as_lists)
-        case float():
-            return repr(round(float(f"{value:.12g}"), 11) + 0 if as_lists else float(f"{value:.12g}"))
-        case list() | tuple():
-            items = ", ".join(as_source(item, as_lists) for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
-        case dict():
-            return "{" + ", ".join(f"{key!a}: {as_source(item)}" for key, item in value.items()) + "}"
-        case Formula():
-            return f"Formula({value.source!a})"
-        case int() | str() | None:
-            return ascii(value)
-    advice = (
-        'Write a function as Formula("lambda w: ...").' if callable(value) else "Use numbers, text, lists and arrays."
-    )
-    raise TypeError(f"an input holds a {type(value).__name__}, which cannot be sent to an answer. {advice}")

@@ -137,7 +137,7 @@ def from_folder(name: str) -> CodeQuestion:
 
 
 @contextlib.contextmanager
-def blaming(file: QuestionFile, name: str = "") -> Iterator[None]:
+def blaming(file: QuestionFile, name: str = "", more: str = "") -> Iterator[None]:
     """Turns an error into a message that names the file's line: where it arose, or else where `name` is set."""
     try:
         yield
@@ -147,7 +147,7 @@ def blaming(file: QuestionFile, name: str = "") -> Iterator[None]:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file.path]
         if isinstance(error, SyntaxError) and error.filename == file.path:
             lines.append(error.lineno)
-        message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        message = f"{type(error).__name__}: {getattr(error, 'msg', error)}.{more}"
         raise problem_at(file, lines[-1] or 1 if lines else line_of(name, file), message) from None
 
 
@@ -174,10 +174,16 @@ def from_file(file: QuestionFile) -> CodeQuestion | WrittenQuestion:
     with blaming(file), tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty):
         tree = ast.parse(file.text, file.path)
         require_known_imports(tree, file)
+        if ast.get_docstring(tree) and re.match(
+            r"""["'].*?\\[a-z]{2}""", ast.get_source_segment(file.text, tree.body[0]) or "", re.S
+        ):
+            raise problem_at(
+                file, tree.body[0].lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.'
+            )
         exec(compile(tree, file.path, "exec"), parts)
     reference = parts.get(name)
     if not any(isinstance(node, ast.FunctionDef) and node.name == name for node in tree.body):
-        raise problem_at(file, 1, f"the file should define the reference, a function named `{name}` as it is.")
+        raise problem_at(file, 1, f"the file should define the reference, a function named `{name}`, like the file.")
     if not reference.__doc__:
         raise problem_at(file, line_of(name, file), f"`{name}` needs a docstring, which is the students' contract.")
     if "inputs" not in parts:

@@ -67,7 +67,7 @@ class Results:
             late.notes.append(
                 f"One small edit makes it right, so it gets back {share:.0%} of what it lost: {credit:.4g}."
             )
-        late.headline += f" ({round(earned, 5):g} of {round(possible, 5):g} points)"
+        late.headline += f" ({earned:.4g} of {possible:.4g} points)"
         return QuestionResult(name, possible, early, late, earned, answered=True, code=self.listing(final))
 
     def final_feedback(

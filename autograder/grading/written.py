@@ -3,9 +3,9 @@
 import re
 
 from autograder.grading.upload.notebooks import Notebook
+from gdkit.feedback import PLACEHOLDER
 
 COURSE_MARK = "# Course:"
-PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
 NEXT_PART = re.compile(r"\s*(### Question \d|## (\d+\. |Hand it in))")
 

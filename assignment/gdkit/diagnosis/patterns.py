@@ -79,7 +79,7 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     if always(trials, lambda t: abs(t.case.expected)):
         return Clue("absolute_value", failed)
     limit = max(abs(trial.yours).max() for trial in failed)
-    if always(trials, lambda t: t.case.expected.clip(-limit, limit)):
+    if limit and always(trials, lambda t: t.case.expected.clip(-limit, limit)):
         return Clue("clipped", failed, dict(limit=f"{limit:.4g}"))
     offset = (failed[0].yours - failed[0].case.expected).flat[0]
     if abs(offset) > 1e-4 and always(trials, lambda t: t.case.expected + offset):
@@ -107,11 +107,12 @@ def imprecise(trials: list[Trial]) -> Clue | None:
 
 
 def one_entry_wrong(trials: list[Trial]) -> Clue | None:
-    if not trials or not all(comparable(t) and t.yours.shape == (2,) for t in trials):
+    if not trials or not all(comparable(t) and t.yours.shape == trials[0].yours.shape in [(2,), (3,)] for t in trials):
         return None
     right = np.all([abs(t.yours - t.case.expected) <= t.case.tolerance for t in trials], axis=0)
+    shown = [t for t in trials if not (abs(t.yours - t.case.expected) <= t.case.tolerance)[right.argmin()]]
     details: dict[str, object] = dict(right=right.argmax(), wrong=right.argmin())
-    return Clue("one_entry_wrong", [trial for trial in trials if trial.wrong], details) if right.sum() == 1 else None
+    return Clue("one_entry_wrong", shown, details) if 0 < right.sum() < len(right) else None
 
 
 def stops_early(failed: list[Trial]) -> Clue | None:

@@ -64,7 +64,7 @@ def picture(draw: Callable[..., go.Figure]) -> Callable[..., go.Figure | None]:
             return print(
                 f"This picture could not be drawn: {text}"
                 + f"\nThe line was: {cause.line}" * bool(cause.line)
-                + f"\nIf {', '.join(answers)} pass their checks, look at what this cell gives the picture."
+                + f"\nSee that these pass their checks, and then look at what this cell passes in: {', '.join(answers)}"
                 * bool(answers)
             )
 
