@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from autograder.clone import require_edits_to_count
+from autograder.grading.sandbox.launch import start_early
 from autograder.problems import Problem
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -80,6 +81,8 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
 
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
+    if not docker and len(options["paths"]) == 1 and options["paths"][0].is_file():
+        start_early()
     from autograder.classroom import Options, grade_class
     from autograder.course import load_course, read_course
 

@@ -1,4 +1,4 @@
-"""Makes `otter run` grade as every other route does. Otter's own kernel never sees the student's code."""
+"""Makes `otter run` grade as every other route does. Otter itself never runs the student's code."""
 
 import json
 import pickle
@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from otter.plugins import AbstractOtterPlugin
+from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
 
@@ -23,16 +23,16 @@ class Gdlab(AbstractOtterPlugin):
         # Otter goes on to import from this folder and to unpickle its .OTTER_LOG.
         for entry in submission.iterdir():
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
-        Path(self.submission_path).write_text(nbformat.writes(nbformat.v4.new_notebook()), encoding="utf-8")
+        # No hook can skip Otter's kernel, which would take seconds to run nothing.
+        self.grade_in_a_kernel, python_runner.grade_notebook = python_runner.grade_notebook, self.finished_results
 
-    def before_execution(self, submission: Any) -> Any:
-        return nbformat.v4.new_notebook()
-
-    def after_grading(self, results: GradingResults) -> None:
+    def finished_results(self, *arguments: Any, **options: Any) -> GradingResults:
+        python_runner.grade_notebook = self.grade_in_a_kernel
         document = json.loads((self.results / "results.json").read_bytes())
-        vars(results).update(vars(pickle.loads((self.results / "results.pkl").read_bytes())))
+        results = pickle.loads((self.results / "results.pkl").read_bytes())
         results.to_gradescope_dict = lambda config: document
         self.preface = document["output"]
+        return results
 
     def generate_report(self) -> str:
         return self.preface

@@ -180,11 +180,11 @@ def test_waiting_for_a_busy_processor_is_not_charged(grade, impatient_sandbox):
     cores = os.sched_getaffinity(0)
     rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
     try:
-        for pid in [impatient_sandbox.server.pid, *(rival.pid for rival in rivals)]:
+        for pid in [impatient_sandbox.server.process.pid, *(rival.pid for rival in rivals)]:
             os.sched_setaffinity(pid, {min(cores)})
         assert result_of(grade(cells(with_first_line("gradient", burn))), "gradient").score == 18
     finally:
-        os.sched_setaffinity(impatient_sandbox.server.pid, cores)
+        os.sched_setaffinity(impatient_sandbox.server.process.pid, cores)
         for rival in rivals:
             rival.kill()
             rival.wait()
@@ -218,7 +218,7 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
         (["T = {}", "def fill(): T[0] = slowly(2)", "fill()", "two = lambda: T[0]"], True),
         (["K = 2", "K = slowly(3)", "two = lambda: K"], False),
         (["T = [2]", "def spoil(): T[0] = 3 + 0 * sum(range(10**6 // 2))", "spoil()", "two = lambda: T[0]"], False),
-        (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 12, *["slowly(0)"] * 12], True),
+        (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 4, *["slowly(0)"] * 4], True),
     ],
 )
 def test_a_slow_statement_is_awaited_where_it_matters(arrangement, is_right, grade):

@@ -58,7 +58,9 @@ def unpacked(built, root, files):
     return root
 
 
-@pytest.mark.parametrize("stem", TOTALS)
+@pytest.mark.parametrize(
+    "stem", ["partly", *(pytest.param(k, marks=pytest.mark.thorough) for k in ("filled", "blank"))]
+)
 def test_otter_run_and_gdlab_grade_agree(stem, built, tmp_path):
     path = write(tmp_path, SUBMISSIONS) / f"{stem}.ipynb"
     assert gdlab("grade", path, "--out", tmp_path / "out", "-a", built / "dist/autograder.zip").returncode == 0

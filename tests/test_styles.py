@@ -26,10 +26,10 @@ def in_ipython(*jobs):
     return list(map(json.loads, done.stdout.splitlines()))
 
 
-@pytest.mark.parametrize("part", [0, 1, *(pytest.param(k, marks=pytest.mark.thorough) for k in (2, 3))])
+@pytest.mark.parametrize("part", [0, *(pytest.param(k, marks=pytest.mark.thorough) for k in (1, 2))])
 def test_the_grade_is_what_the_notebook_showed(part, grade):
     first, second = (list(tomllib.loads(file.read_text()).items()) for file in sorted(HERE.glob("styles/*.toml")))
-    styles = dict([first, second[::6], second[1::2], second[2::6] + second[4::6]][part])
+    styles = dict([first, second[::2], second[1::2]][part])
     shown = in_ipython(*[(style["question"], cells_of(style)) for style in styles.values()])
     problems = {}
     for (name, style), checks in zip(styles.items(), shown, strict=True):

@@ -2,13 +2,15 @@
 
 import contextlib
 import dis
-import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
+
+# Before Python 3.12, `while True: pass` never starts a new line, so code that may hold it is watched more closely.
+IS_3_10 = "JUMP_ABSOLUTE" in dis.opmap
+MAY_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_ABSOLUTE"]] if IS_3_10 else [dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class Timeout(BaseException):
@@ -29,35 +31,35 @@ def tracing(on_call: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
         sys.settrace(before)
 
 
-def limit(is_over: Callable[[], bool], message: str) -> contextlib.AbstractContextManager[None]:
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        if is_over():
-            raise Timeout(message)
-        return on_line
-
+def watching(on_line: Callable[[FrameType, str, Any], Any]) -> contextlib.AbstractContextManager[None]:
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        if not is_students(frame):
+        if frame.f_globals.get("__name__") != "__main__":  # `is_students`, without the cost of a call
             return None
-        if jumps_to_itself(frame.f_code):
-            frame.f_trace, frame.f_trace_opcodes = on_line, True
+        if MAY_JUMP_TO_ITSELF in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
         return on_line
 
     return tracing(on_call)
 
 
-@lru_cache(maxsize=500)
-def jumps_to_itself(code: CodeType) -> bool:
-    """As `while True: pass` does, which never starts a new line."""
-    if "JUMP_BACKWARD" in dis.opmap:
-        return bytes([dis.opmap["JUMP_BACKWARD"], 1]) in code.co_code  # much faster than reading the instructions
-    return any("JUMP" in step.opname and step.argval == step.offset for step in dis.get_instructions(code))
-
-
 def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
     deadline = time.monotonic() + seconds
-    return limit(lambda: time.monotonic() > deadline, f"it was still running after {seconds:g} seconds")
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        if time.monotonic() > deadline:
+            raise Timeout(f"it was still running after {seconds:g} seconds")
+        return on_line
+
+    return watching(on_line)
 
 
 def line_limit(count: int) -> contextlib.AbstractContextManager[None]:
     """The same on every machine."""
-    return limit(itertools.chain(itertools.repeat(False, count), itertools.repeat(True)).__next__, "")
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal count
+        if (count := count - 1) < 0:
+            raise Timeout
+        return on_line
+
+    return watching(on_line)

@@ -6,7 +6,7 @@ import pickle
 from pathlib import Path
 
 from autograder.building import handout
-from autograder.building.handout import NOTEBOOK, zipped
+from autograder.building.handout import NOTEBOOK
 from autograder.building.sources import Source, require_no_reference
 from autograder.course import COURSE_FILE, GRADER_FOLDER, Course, grader_files
 from autograder.course.questions import CodeQuestion, blaming, our_names
@@ -14,7 +14,7 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import file_at, file_holding
 from autograder.grading.upload.notebooks import read_notebook
-from autograder.output import write_whole
+from autograder.output import write_whole, zipped
 from autograder.problems import Problem
 from autograder.templating import TEMPLATES
 from gdkit.cells import answered_in
@@ -22,8 +22,6 @@ from gdkit.feedback import as_text
 
 OUTPUTS = ("autograder.zip", "handout.zip", NOTEBOOK, "solution.ipynb")
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "environment.yml")
-# Otter runs the zip's tests on the empty notebook that the plugin leaves it, and needs at least one.
-NO_TEST = b'OK_FORMAT = False\nname = "graded_by_gdlab"\n'
 
 
 def build(course: Course, out: Path) -> float:
@@ -77,7 +75,7 @@ def autograder_files(course: Course) -> dict[str, bytes]:
     return {
         **{name: (TEMPLATES / name).read_text(encoding="utf-8").encode() for name in SCRIPTS},  # with LF line ends
         "otter_config.json": json.dumps(course.settings.document, indent=2).encode(),
-        "tests/graded_by_gdlab.py": NO_TEST,
+        **{f"tests/{name}.py": handout.otter_test(course, name).encode() for name in course.questions},
         **{f"{GRADER_FOLDER}/{path}": file.read_bytes() for path, file in grader_files().items()},
         f"{GRADER_FOLDER}/{COURSE_FILE}": pickle.dumps(course.data, protocol=4),
     }

@@ -1,13 +1,12 @@
 """What students receive: a folder of files, or one notebook that unpacks them itself."""
 
 import base64
-import io
-import zipfile
 from collections.abc import Mapping
 
 from autograder.building.lesson import Lesson
 from autograder.building.sources import Source
 from autograder.course import LESSON_DETAILS, Course, grader_files
+from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
 
 NOTEBOOK = LESSON_DETAILS["notebook"]
@@ -51,13 +50,3 @@ def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[s
     packed = base64.b64encode(zipped({path: data for path, data in handout.items() if path != NOTEBOOK})).decode()
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
     return Lesson(course, answers).notebook(f'{set_up}\n\ngdlab_set_up("{packed}")')
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, data in files.items():
-            member = zipfile.ZipInfo(path)
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -15,6 +15,7 @@ from autograder.classroom.job import Job, Result
 from autograder.classroom.submissions import Submission
 from autograder.grading.report import fault
 from autograder.grading.sandbox.client import NO_FORK
+from autograder.grading.sandbox.launch import discard_spare
 from autograder.problems import Problem
 
 
@@ -25,6 +26,11 @@ def run_all(
     """Gives results as they come. Leaving the block ends every process."""
     if not hasattr(os, "fork"):
         raise Problem(NO_FORK)
+    if len(submissions) == 1:  # in this process, whose sandbox may be ready already
+        with contextlib.closing(job):
+            yield ((each, job.run(each)) for each in submissions)
+        return
+    discard_spare()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting = deque(submissions)
     processes: dict[Any, Any] = {}

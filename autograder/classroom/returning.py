@@ -6,10 +6,10 @@ import textwrap
 import zipfile
 from pathlib import PurePosixPath
 
-from autograder.building.handout import zipped
 from autograder.classroom.tables import Row
 from autograder.grading.formats import adjusted
 from autograder.grading.report import Report
+from autograder.output import zipped
 from autograder.templating import render
 from gdkit.feedback import as_text
 

@@ -4,7 +4,6 @@ import inspect
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, TypeVar
-from unittest.mock import patch
 
 import hypothesis
 import numpy as np
@@ -15,6 +14,7 @@ from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, CodeQuestion, blaming, line_of, problem_at
 from autograder.course.soundness import require_sound_checks
 from gdkit.checks import ARGUMENTS, EXAMPLES, Case, Check, public_question
+from gdkit.libraries import replaced
 from gdkit.strategies import SEARCH, strategies_of
 from gdkit.values import OTHER_TYPE
 
@@ -138,8 +138,8 @@ def search(strategy: st.SearchStrategy[T], seed: int, count: int) -> list[T]:
 
     # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
     with (
-        patch.object(providers, "_get_local_constants", providers.Constants),
-        patch.object(providers, "CONSTANTS_CACHE", {}),
+        replaced(providers, "_get_local_constants", providers.Constants),
+        replaced(providers, "CONSTANTS_CACHE", {}),
     ):
         record()
     return found

@@ -5,9 +5,7 @@ import os
 import pickle
 import signal
 import socket
-import subprocess
-import sys
-import tempfile
+import struct
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from typing import TypeVar
 import msgspec
 
 from autograder.course.settings import Limits
+from autograder.grading.sandbox.launch import SPARE, Server
 from autograder.problems import Problem
 from gdkit.worker import Request
 
@@ -57,29 +56,10 @@ class Sandbox:
         if not hasattr(os, "fork"):
             raise Problem(NO_FORK)
         self.limits = limits
-        self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
-        self.control, theirs = socket.socketpair()
-        self.lines = self.control.makefile("rb")
-        options = (theirs.fileno(), limits.memory_mb, throwaway_container, allow_unconfined)
-        paths = [os.path.abspath(entry) for entry in sys.path if entry]
-        start = (
-            f"import sys; sys.path[:] = {paths!a}; from autograder.grading.sandbox.server import serve; serve{options}"
-        )
-        needed = {k: v for k, v in os.environ.items() if k in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
-        self.errors = tempfile.TemporaryFile()  # noqa: SIM115
-        with theirs:
-            self.server = subprocess.Popen(
-                [sys.executable, "-S", "-X", "utf8", "-c", start],
-                cwd=self.scratch.name,
-                env=needed
-                | dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_ARENA_MAX="1", PYTHONHASHSEED="0"),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self.errors,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # so that it outlives a killed judge, and ends the worker
-            )
-        if reason := self.read_line():
+        self.server = SPARE.pop() if SPARE else Server()
+        with contextlib.suppress(ConnectionError):  # reading says why
+            self.server.control.sendall(struct.pack("q??", limits.memory_mb, throwaway_container, allow_unconfined))
+        if reason := self.server.read_line():
             self.close()
             raise Problem(CANNOT_CONFINE.format(reason=reason))
 
@@ -90,29 +70,18 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        self.lines.close()
-        self.control.close()
-        self.server.wait()
-        self.errors.close()
-        self.scratch.cleanup()
-
-    def read_line(self) -> str:
-        line = self.lines.readline()
-        if not line:
-            self.errors.seek(0)
-            raise RuntimeError(f"the sandbox stopped: {self.errors.read().decode(errors='replace')[-1000:]}")
-        return line.decode().strip()
+        self.server.close()
 
 
 class Worker:
-    """One fresh process. Use it in a `with` block."""
+    """One fresh process. Whoever starts it must end it, before the sandbox starts another."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self.channel, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(sandbox.control, [b"+"], [theirs.fileno()])
-        self.pid = int(sandbox.read_line())
+            socket.send_fds(sandbox.server.control, [b"+"], [theirs.fileno()])
+        self.pid = int(sandbox.server.read_line())
         self.status: int | None = None
         self.buffer = bytearray()
         self.received = 0
@@ -124,16 +93,10 @@ class Worker:
             raise RuntimeError(f"a worker failed to start (status {self.end()})")
         self.channel.settimeout(TICK_SECONDS)
 
-    def __enter__(self) -> "Worker":
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        self.end()
-
     def end(self) -> int:
         if self.status is None:
-            self.sandbox.control.sendall(b"-")
-            self.status = int(self.sandbox.read_line())
+            self.sandbox.server.control.sendall(b"-")
+            self.status = int(self.sandbox.server.read_line())
             self.channel.close()
         return self.status
 
@@ -206,7 +169,7 @@ class Worker:
         if allowance.seconds < 0:
             raise Stopped("Timeout", "its calls together used up all the time that this question may take")
         sizes = []
-        for entry in os.scandir(self.sandbox.scratch.name):
+        for entry in os.scandir(self.sandbox.server.scratch.name):
             with contextlib.suppress(FileNotFoundError):
                 sizes.append(entry.stat().st_size)
         if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_MB * 2**20:

@@ -4,15 +4,17 @@ import gc
 import os
 import signal
 import socket
+import struct
 import sys
 
 from autograder.grading.sandbox import worker
 from autograder.grading.sandbox.confinement import Confinement
 
 
-def serve(control_fd: int, memory_mb: int, throwaway_container: bool, allow_unconfined: bool) -> None:
+def serve(control_fd: int) -> None:
     control = socket.socket(fileno=control_fd)
     state = worker.prepare()
+    memory_mb, throwaway_container, allow_unconfined = struct.unpack("q??", control.recv(10, socket.MSG_WAITALL))
     confinement = None
     try:
         confinement = Confinement(throwaway_container)
@@ -46,3 +48,4 @@ def serve(control_fd: int, memory_mb: int, throwaway_container: bool, allow_unco
                 if not entry.is_dir(follow_symlinks=False):
                     os.unlink(entry)
         control.sendall(b"%d\n" % status)
+    os._exit(0)  # tidying up would only keep the judge waiting

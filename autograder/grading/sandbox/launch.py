@@ -1,0 +1,60 @@
+"""Starts the server process. This file imports little, so that the server can load while the judge still does."""
+
+import atexit
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+
+SPARE: list["Server"] = []
+
+
+class Server:
+    def __init__(self) -> None:
+        self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
+        self.control, theirs = socket.socketpair()
+        self.lines = self.control.makefile("rb")
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115
+        paths = [os.path.abspath(entry) for entry in sys.path if entry]
+        start = f"import sys; sys.path[:] = {paths!a}; from {__package__}.server import serve; serve({theirs.fileno()})"
+        needed = {name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
+        needed |= dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_ARENA_MAX="1", PYTHONHASHSEED="0")
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-S", "-X", "utf8", "-c", start],
+                cwd=self.scratch.name,
+                env=needed,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self.errors,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # so that it outlives a killed judge, and ends the worker
+            )
+
+    def read_line(self) -> str:
+        line = self.lines.readline()
+        if not line:
+            self.errors.seek(0)
+            raise RuntimeError(f"the sandbox stopped: {self.errors.read().decode(errors='replace')[-1000:]}")
+        return line.decode().strip()
+
+    def close(self) -> None:
+        self.lines.close()
+        self.control.close()
+        self.process.wait()
+        self.errors.close()
+        self.scratch.cleanup()
+
+
+def start_early() -> None:
+    """For the next Sandbox that this process opens."""
+    if hasattr(os, "fork"):
+        SPARE.append(Server())
+        atexit.register(discard_spare)
+
+
+def discard_spare() -> None:
+    while SPARE:
+        SPARE[-1].process.kill()
+        SPARE.pop().close()
