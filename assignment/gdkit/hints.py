@@ -59,6 +59,7 @@ HINTS = {
     "extra_division": "The result is too small by a factor of n, the number of points. Is it averaged twice?",
     "wrong_count": "It divides by {count}, not by the number of points that it was given.",
     "swapped_entries": "The right numbers are there, but in the wrong order.",
+    "swapped_and_scaled": "The entries are in the wrong order, and a sign or a factor of 2 is lost as well.",
     "one_entry_wrong": "Entry {right} is right, but entry {wrong} is not. Compare how you work out the two.",
     "absolute_value": "The size is right, but the result is never negative. Keep the sign.",
     "truncated": "Fractions are being dropped. An array made from integers holds only integers, and `//` rounds down.",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,11 @@ from gdkit.checks import IN_FULL, Mistake, Question, Trial
 from gdkit.diagnosis import errors, patterns
 from gdkit.hints import HINTS, Clue
 from gdkit.values import as_array, show
+
+Slip = Callable[[np.ndarray], np.ndarray]
+# What may have happened to a result besides a classic mistake: a sign, a factor of 2, or two entries swapped.
+SECOND_SLIPS: list[Slip] = [partial(np.multiply, factor) for factor in (-1, 0.5, -0.5, 2)]
+SECOND_SLIPS.append(lambda result: result[::-1] if result.shape == (2,) else result)
 
 
 @dataclass
@@ -83,12 +89,12 @@ def clues(trials: list[Trial], question: Question, footprint: Footprint) -> Iter
         t for t in returned if t.wrong and (t.case.is_numeric or t.case in passed) and another_result(t, returned)
     ]:
         yield Clue("remembers_calls", unsteady)
-    yield lookalike(numeric, question.mistakes, factors=[1])
+    yield lookalike(numeric, question.mistakes, [np.asarray])
     if footprint.data:
         yield Clue("reads_global", failed, dict(name=footprint.data[0]))
     yield broken_law(failed)
     yield patterns.explain(numeric, question.parts.get("HINTS", {}))
-    yield lookalike(numeric, question.mistakes, factors=[-1, 0.5, -0.5])
+    yield lookalike(numeric, question.mistakes, SECOND_SLIPS)
     if footprint.unused and returned:
         yield Clue("ignores_argument", failed, dict(name=footprint.unused[0]))
     yield only_with_a_trait(failed)
@@ -106,23 +112,23 @@ def another_result(trial: Trial, trials: Sequence[Trial]) -> list[tuple[str, str
     return [("but once", result) for result in results[:1] if result != show(trial.value)]
 
 
-def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], factors: list[float]) -> Clue | None:
+def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], slips: list[Slip]) -> Clue | None:
     """The classic mistake that gives the same results, right and wrong ones alike."""
     wrong_first = sorted(trials, key=lambda trial: not trial.wrong)
-    for factor in factors:
+    for slip in slips:
         for mistake in mistakes:
-            if shown := explained_by(mistake.predict, factor, wrong_first):
+            if shown := explained_by(mistake.predict, slip, wrong_first):
                 return Clue(mistake.label, shown)
     return None
 
 
-def explained_by(predict: Callable[..., Any], factor: float, trials: list[Trial]) -> list[Trial]:
+def explained_by(predict: Callable[..., Any], slip: Slip, trials: list[Trial]) -> list[Trial]:
     """The failures that show the mistake. None, if any result is not the one that it gives."""
     shown = []
     for trial in trials:
         if (predicted := predict(trial.case)) is None:
             continue
-        target, yours = factor * np.asarray(predicted), trial.yours
+        target, yours = slip(np.asarray(predicted)), trial.yours
         if yours is None or yours.size != target.size or yours.size and yours.squeeze().shape != target.squeeze().shape:
             return []
         if not (abs(yours.ravel() - target.ravel()) <= np.max(trial.case.tolerance) + 1e-8 * abs(target.ravel())).all():

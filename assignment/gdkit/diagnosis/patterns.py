@@ -74,8 +74,9 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
             return Clue("rounded", failed, dict(digits=digits))
     if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
         return None
-    if failed[0].yours.ndim and always(trials, lambda t: t.case.expected[::-1]):
-        return Clue("swapped_entries", failed)
+    for factor in (1, -1, 0.5, -0.5) * (failed[0].yours.ndim > 0):
+        if all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
+            return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed)
     if always(trials, lambda t: abs(t.case.expected)):
         return Clue("absolute_value", failed)
     limit = max(abs(trial.yours).max() for trial in failed)

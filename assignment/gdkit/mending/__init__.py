@@ -17,7 +17,7 @@ from gdkit.mending.edits import Edit, edits_of
 from gdkit.mending.trees import SHAPE, SIDE_EFFECT
 
 # Counts, and not seconds, so that every machine finds the same line.
-FIRST_TRIES, SECOND_TRIES = 400, 150
+FIRST_TRIES, SECOND_TRIES = 400, 300
 SMALL_CASE = 700
 LINES_FOR_A_SMALL_CASE, LINES_FOR_ANY_CASE = 1_000, 100_000
 MAX_BYTES_OF_CODE = 20_000

@@ -14,7 +14,9 @@ def judge(case: Case, value: Any) -> None:
     """`case.expected` holds several steps when they tie."""
     yours = as_array(value)
     if not any(case.matches(yours, step) for step in case.expected.flat):
-        raise Wrong(f"any one of {show(case.expected)}" if case.expected.ndim else case.expected)
+        is_offered = yours is None or yours.ndim or np.isclose(yours, case.arguments["step_sizes"], 1e-3, 0).any()
+        expected = f"any one of {show(case.expected)}" if case.expected.ndim else case.expected
+        raise Wrong(expected, "" if is_offered else "not_a_step")
 
 
 def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
@@ -42,3 +44,4 @@ EXAMPLES = examples(
     dict(loss=bowl([0]), w=array([2.0]), direction=array([1.0]), step_sizes=[1, -1.5, 0, -6, 3]),
     dict(loss=Formula("lambda w: np.cos(w[0])"), w=array([0.0]), direction=array([1.0]), step_sizes=[1, 4, 6, 9, 7]),
 )
+HINTS = {"not_a_step": "The result is none of the step sizes that were given. It should be one of them."}
