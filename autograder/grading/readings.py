@@ -28,7 +28,7 @@ class Readings:
         self.loading_time = Allowance(0.1 * seconds)
         self.waiting_time = Budget(0.1 * seconds, names)
         # Kept apart, so that nothing hidden can sway what a student sees before publication.
-        self.calling_time = Budget(0.2 * seconds, names), Budget(0.4 * seconds, names)
+        self.calling_time = Budget(0.3 * seconds, names), Budget(0.5 * seconds, names)
         self.alone: dict[tuple[str, Reading], Attempt] = {}
         with self.loaded(self.whole) as loaded:
             self.together = {name: self.new_attempt(name, loaded) for name in names}

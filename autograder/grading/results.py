@@ -18,7 +18,7 @@ from gdkit.feedback import NOT_ANSWERED, Feedback, Line, Verdict
 from gdkit.mending import Mend, Search
 from gdkit.verdicts import VAGUE, explain, look_closer
 
-SEARCH_SHARE = 0.1  # of a submission's time, for each stage; it stops only answers that are slow themselves
+SEARCH_SHARE = 0.05  # on top of a submission's time, for each stage; it stops only answers that are slow themselves
 BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 MAX_LINES_SHOWN = 300
 

@@ -1,5 +1,6 @@
 """Reads one notebook or script."""
 
+import io
 import json
 import re
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from autograder.grading.upload.files import File
+from autograder.grading.upload.files import MEGABYTE, File
 from gdkit.cells import SCRIPT, Statement, statements_in
 
 MAX_CELLS = 20_000
@@ -43,11 +44,18 @@ class Notebook:
 def read_notebook(file: File) -> Notebook:
     """A notebook is known by its content, because names get changed."""
     with file.open() as stream:
-        data = stream.read()
-    text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
-    del data
-    suffix = PurePosixPath(file.name).suffix.lower()
-    is_json = re.match(r"\s*\{", text)
+        encoding = json.detect_encoding(stream.read(4))
+        stream.seek(0)
+        reader = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+        pieces = [reader.read(MEGABYTE).lstrip("\ufeff")]
+        is_json = re.match(r"\s*\{", pieces[0])
+        while pieces[-1]:
+            # With JSON's escapes, because one emoji makes Python store a whole text at four bytes a character.
+            if is_json and not pieces[-1].isascii():
+                pieces[-1] = re.sub(r"[^\0-\x7f]+", lambda run: json.dumps(run[0])[1:-1], pieces[-1])
+            pieces.append(reader.read(MEGABYTE if is_json or len(pieces) * MEGABYTE < 2 * MAX_CODE_CHARACTERS else 0))
+    text, suffix = "".join(pieces), PurePosixPath(file.name).suffix.lower()
+    del pieces
     if not is_json and len(text) > MAX_CODE_CHARACTERS:
         raise Unreadable(f"has over {MAX_CODE_CHARACTERS:,} characters of code")
     if "\n>>>>>>> " in text and "<<<<<<< " in text:
