@@ -147,7 +147,7 @@ def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", type=int, nargs="*", default=[200, 2000])
+    parser.add_argument("sizes", type=int, nargs="*", default=[100, 1000])
     parser.add_argument("--answers", type=Path, nargs="*", default=[], help="labelled answers, as for `gdlab audit`")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

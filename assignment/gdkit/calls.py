@@ -69,13 +69,12 @@ class Observer:
             for packed_arguments in cases:
                 self.call(packed_arguments)
         names = sorted({name for code in ran for name in (code.co_name, *names_in(code))})
-        variables = [name for name in names if name in notebook and not is_fixed(notebook[name])]
-        found = Footprint(names, variables)
         read = {step.argval for code in ran for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+        found = Footprint(names, sorted(name for name in read if name in notebook and not is_fixed(notebook[name])))
         parameters = pickle.loads(cases[0]) if cases else {}
-        for name in read.intersection(variables):
+        for name in found.variables:
             is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10
-            found.data = sorted(found.data + [name] * (is_dataset or name in parameters))
+            found.data += [name] * (is_dataset or name in parameters)
         if (code := getattr(self.function, "__code__", None)) in ran:
             found.unused = unused_parameters(code)
         return found
