@@ -91,6 +91,36 @@ def test_a_students_folder_with_its_export_is_one_submission(export, is_zipped):
     assert len(found(files, is_zipped)) == 1
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            f"Sample {who}_assignsubmission_file_{name}": FILLED
+            for who in ("A_1", "B_2")
+            for name in ("a.py", "b.ipynb")
+        },
+        {
+            "submission_metadata.yml": "submission_7:\n  :submitters:\n  - :name: Sample Ana\n    :sid: '01'\n",
+            "submission_7/hw.ipynb": FILLED,
+        },
+        {
+            "Lab_3_s_ana_attempt_2027-02-03-23-58-11.txt": RECEIPT,
+            "Lab_3_s_ana_attempt_2027-02-03-23-58-11_hw.ipynb": FILLED,
+        },
+        {"ana.ipynb": FILLED, "bo.zip": zipped({"hw.ipynb": FILLED}), "gradebook.csv": "Student,ID"},
+    ],
+    ids=["Moodle", "Gradescope", "Blackboard", "plain"],
+)
+def test_naming_every_file_is_the_same_as_naming_their_folder(files, tmp_path):
+    def read(paths):
+        downloads = Downloads(paths, Path("out"), ["gradient"], 100, {})
+        held = {each.name: (each.students, [f.name for f in each.uploads[0].files]) for each in downloads.submissions}
+        return held, sorted(downloads.left_out)
+
+    folder = write(tmp_path, files)
+    assert read(sorted(folder.iterdir())) == read([folder])
+
+
 words = st.sampled_from(["hw", "lab", "cs", "final", "gradient_descent", "LATE", "submission", "v2", "(1)"])
 numbers = st.sampled_from(["1", "3", "12", "101", "1001", "1002", "2027"])
 parts = st.lists(words | numbers, max_size=3)

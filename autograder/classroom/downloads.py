@@ -43,17 +43,26 @@ class Downloads:
         self.left_out: list[tuple[str, str]] = []
         self.missed_work: list[str] = []  # the names in `left_out` that may be someone's answers
         uploads: list[Upload] = []
+        loose: dict[Path, list[File]] = defaultdict(list)  # by folder, so that `download/*` reads as `download` does
         for path in {path.resolve(): path for path in paths}.values():
             if path.resolve() == out.resolve():
                 raise Problem("--out must not be the folder that holds the submissions.")
-            uploads += self.in_folder(path, out) if path.is_dir() else self.in_file(path)
+            if path.is_dir() and platform_upload(f"{path.resolve().name}/x"):
+                name, files = readable_name(path.resolve().name), files_in(path.resolve(), but_not=out.resolve())
+                loose[path.resolve().parent] += [replace(file, name=f"{name}/{file.name}") for file in files]
+            elif path.is_dir():
+                uploads += self.in_folder(path, out)
+            elif whole_class := self.in_zip_of_a_class(path):
+                uploads += whole_class
+            else:
+                loose[path.parent.resolve()].append(file_at(path, readable_name(path.name)))
+        for folder, files in loose.items():
+            uploads += self.split(files, folder)
         self.submissions = by_student(uploads, roster)
         give_names(self.submissions)
 
     def in_folder(self, path: Path, out: Path) -> list[Upload]:
         files = files_in(path.resolve(), but_not=out.resolve())
-        if platform_upload(f"{path.resolve().name}/x"):  # one student's folder, out of a download
-            files, path = [replace(file, name=f"{path.resolve().name}/{file.name}") for file in files], path / ".."
         uploads = self.split(files, path)
         exports = [(each, match[1]) for each in uploads if (match := EXPORT.fullmatch(each.name))]
         if len(exports) == 1 and any("gdkit" in file.name.split("/") for file in files):  # a student's own folder
@@ -63,26 +72,23 @@ class Downloads:
                     return [each for each in uploads if each is not exports[0][0]]
         return uploads
 
-    def in_file(self, path: Path) -> list[Upload]:
+    def in_zip_of_a_class(self, path: Path) -> list[Upload]:
         """A zip is a class's if a platform named what is in it, or if it holds several students' answers."""
-        name = readable_name(path.name)
-        alone = platform_upload(name)
-        if not alone and zipfile.is_zipfile(path):
-            before = len(self.left_out), len(self.missed_work)
-            try:
-                files = members(opened(path, os.getpid()), "", partial(open_in_zip, path))
-            except DAMAGE:
-                files = []
-            uploads = self.split(files, path)
-            is_a_students_folder = any("gdkit" in file.name.split("/")[:2] for file in files)
-            if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
-                return uploads
-            if not is_a_students_folder and self.are_several_filled(uploads):
-                return uploads
-            del self.left_out[before[0] :], self.missed_work[before[1] :]
-        upload = alone or Upload(name)
-        upload.files, upload.home = [file_at(path, name)], readable_name(str(path.resolve().parent))
-        return [upload]
+        if platform_upload(readable_name(path.name)) or not zipfile.is_zipfile(path):
+            return []
+        before = len(self.left_out), len(self.missed_work)
+        try:
+            files = members(opened(path, os.getpid()), "", partial(open_in_zip, path))
+        except DAMAGE:
+            return []
+        uploads = self.split(files, path)
+        is_a_students_folder = any("gdkit" in file.name.split("/")[:2] for file in files)
+        if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
+            return uploads
+        if not is_a_students_folder and self.are_several_filled(uploads):
+            return uploads
+        del self.left_out[before[0] :], self.missed_work[before[1] :]
+        return []
 
     def are_several_filled(self, uploads: list[Upload]) -> bool:
         filled = filter(self.has_answers, (upload.files for upload in uploads))
@@ -114,7 +120,7 @@ class Downloads:
             upload.home = readable_name(str(home))
             is_one_file = upload.name == file.name  # a zip can hold two of the same name
             uploads.setdefault((upload.name, position if is_one_file else -1), upload).files.append(file)
-        add_names(list(uploads.values()), files)
+        self.left_out += [(name, "a receipt from Blackboard") for name in add_names(list(uploads.values()), files)]
         return list(uploads.values())
 
     def reason_to_leave_out(self, file: File, upload: Upload) -> str:

@@ -36,7 +36,7 @@ def from_canvas(match: re.Match[str]) -> Upload:
 
 def from_moodle(match: re.Match[str]) -> Upload:
     is_text = match["kind"] != "file"
-    name = f"{match['name']}_{match['id']}" + f"_{match['kind']}" * is_text
+    name = f"{match['name']}_{match['id']}" + (f"_{match['kind']}" if is_text else "")
     return Upload(name, is_text_or_link=is_text, students=(Student(match["name"], match["id"], "Moodle"),))
 
 
@@ -77,14 +77,15 @@ def platform_upload(name: str) -> Upload | None:
     return None
 
 
-def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> None:
-    """Gradescope and Blackboard say who is who in files of their own."""
+def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> list[str]:
+    """Gradescope and Blackboard say who is who in files of their own. Gives the names of the receipts that it took."""
     submitters = next((gradescope_submitters(file) for file in files if file.name == GRADESCOPE_METADATA), {})
-    receipts = {}
+    receipts, taken = {}, []
     for upload in uploads:
         upload.students = submitters.get(upload.name, upload.students)
         for receipt in [file for file in upload.files if file.name == f"{upload.name}.txt" and upload.students]:
             upload.files.remove(receipt)
+            taken.append(receipt.name)
             upload.is_text_or_link = not upload.files
             with receipt.open() as stream:
                 named = re.match(r"[^:\n]*: *(.+) \((.+)\)", stream.read(500).decode(errors="replace"))
@@ -92,6 +93,7 @@ def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> None:
                 receipts[upload.students] = (Student(named[1], named[2], "Blackboard"),)
     for upload in uploads:
         upload.students = receipts.get(upload.students, upload.students)
+    return taken
 
 
 def gradescope_submitters(metadata: File) -> dict[str, tuple[Student, ...]]:
