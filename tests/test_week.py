@@ -138,3 +138,16 @@ def test_a_disguised_copy_is_found_and_independent_work_is_not(size):
     for stem, theirs in work.items():
         likeness.add(stem, {name: shape_of([Line("", 0, code)]) for name, code in theirs.items()})
     assert [group.stems for group in likeness.groups()] == [["copy", "s1"]]
+
+
+def test_independent_classes_seldom_give_a_group():
+    chance, shapes = random.Random(0), {}
+    for answer in read_answers([], COURSE):
+        shapes.setdefault((answer.question, answer.is_right), []).append(shape_of([Line("", 0, answer.source)]))
+    groups = []
+    for _ in range(20):
+        likeness = Likeness()
+        for k in range(150):
+            likeness.add(f"s{k}", {name: chance.choice(shapes[name, chance.random() > 0.2]) for name in NAMES})
+        groups += likeness.groups()
+    assert len(groups) <= 1

@@ -96,13 +96,19 @@ class Likeness:
 
     def groups(self) -> list[Group]:
         shared: dict[tuple[int, int], list[tuple[float, str]]] = defaultdict(list)
+        least = {}
         for question in self.lengths:
-            for pair, weight in self.evidence(question).items():
+            by_pair = self.evidence(question)
+            least[question] = min(by_pair.values(), default=0)
+            for pair, weight in by_pair.items():
                 shared[pair].append((weight, question))
         bar = math.log(ODDS_AGAINST_CHANCE * max(1, math.comb(len(self.stems), 2)))
         group_of: dict[str, Group] = {}
         for pair, weights in shared.items():
             evidence = sum(weight for weight, _ in weights) - math.log(math.comb(len(self.lengths), len(weights)))
+            # Chance can reach the same sum with other weights, too: this is the truncated product of p-values.
+            excess = sum(weight - least[question] for weight, question in weights)
+            evidence -= math.log(sum(excess**k / math.factorial(k) for k in range(len(weights))))
             if evidence > bar:
                 stems = [self.stems[member] for member in pair]
                 new = Group(stems, [question for _, question in sorted(weights, reverse=True)], evidence)
