@@ -56,7 +56,7 @@ def build(out: Path, config: Path | None) -> None:
 
     course = load_course(config)
     score = building.build(course, out)
-    written = f" ({course.possible:g} with the written questions)" * bool(course.written)
+    written = f" ({course.possible:g} with the written questions)" if course.written else ""
     click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {', '.join(building.OUTPUTS)} to {out}.")
     if course.settings.edition is not None and not any(map(is_generated, course.questions)):
         click.echo("`edition` had no effect, because none of the `questions` is generated from it.")

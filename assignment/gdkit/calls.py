@@ -74,7 +74,8 @@ class Observer:
         parameters = pickle.loads(cases[0]) if cases else {}
         for name in found.variables:
             is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10
-            found.data += [name] * (is_dataset or name in parameters)
+            if is_dataset or name in parameters:
+                found.data.append(name)
         if (code := getattr(self.function, "__code__", None)) in ran:
             found.unused = unused_parameters(code)
         return found

@@ -75,11 +75,14 @@ def as_text(feedback: Feedback) -> str:
     rows = []
     for failure in feedback.failures:
         rows += example_text(failure.example).split("\n")
-        rows += [f"Hint ({failure.label}): {failure.hint}"] * bool(failure.hint)
+        if failure.hint:
+            rows.append(f"Hint ({failure.label}): {failure.hint}")
     rows += [f"{lead}  {code}" for lead, code in feedback.pointers()]
-    checklist = [f"{mark(each)} {each.title}{each.note and f' ({each.note})'}" for each in feedback.verdicts]
     parts = [f"{feedback.name}: {feedback.headline}", *(f"    {row}" for row in rows)]
-    return "\n".join(parts + checklist * feedback.ran + feedback.notes)
+    if feedback.ran:
+        for each in feedback.verdicts:
+            parts.append(f"{mark(each)} {each.title} ({each.note})" if each.note else f"{mark(each)} {each.title}")
+    return "\n".join(parts + feedback.notes)
 
 
 def prose(text: str) -> str:
@@ -96,6 +99,16 @@ def paragraph(html: str) -> str:
     return f'<p style="margin: 0.4em 0">{html}</p>'
 
 
+def verdict_html(verdict: Verdict, with_points: bool) -> str:
+    aside = ["hidden"] if verdict.hidden else []
+    if verdict.note:
+        aside.append(verdict.note)
+    if with_points:
+        aside.append(f"{verdict.points if verdict.passed else 0:.4g} of {verdict.points:.4g}")
+    row = f'<b style="color: {BLUE if verdict.passed else RED}">{mark(verdict)}</b> {prose(verdict.title)}'
+    return f"{row} <small>({prose(', '.join(aside))})</small>" if aside else row
+
+
 def details_html(feedback: Feedback, with_points: bool = False) -> str:
     """All but the headline. Styles are inline, for notebooks and Gradescope."""
     parts = []
@@ -108,13 +121,8 @@ def details_html(feedback: Feedback, with_points: bool = False) -> str:
         if failure.picture:
             image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
             parts.append(paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>'))
-    checklist = []
-    for each in feedback.verdicts * feedback.ran:
-        aside = ["hidden"] * each.hidden + [each.note] * bool(each.note)
-        aside += [f"{each.points * each.passed:.4g} of {each.points:.4g}"] * with_points
-        row = f'<b style="color: {BLUE if each.passed else RED}">{mark(each)}</b> {prose(each.title)}'
-        checklist.append(row + f" <small>({prose(', '.join(aside))})</small>" * bool(aside))
-    parts += [paragraph("<br>".join(checklist))] * bool(checklist)
+    if feedback.ran and feedback.verdicts:
+        parts.append(paragraph("<br>".join(verdict_html(each, with_points) for each in feedback.verdicts)))
     return "".join(parts + [paragraph(prose(note)) for note in feedback.notes])
 
 

@@ -142,7 +142,8 @@ def our_zips() -> list[Path]:
     found = []
     for path in FOLDER.glob("*_handin.zip"):
         with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-            found += [path] * (archive.comment == OUR_ZIP)
+            if archive.comment == OUR_ZIP:
+                found.append(path)
     return found
 
 

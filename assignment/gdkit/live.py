@@ -107,7 +107,8 @@ def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -
                 pythons[-1].ask(Select(question.name, question.convention), 1)
             request = TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], lines)
             found += pythons[-1].ask(request, len(request.patches))
-            found += [[]] * pythons[-1].has_stopped
+            if pythons[-1].has_stopped:
+                found.append([])
         return found + [[]] * (len(patches) - len(found))
 
     with contextlib.ExitStack() as stack:

@@ -42,8 +42,11 @@ def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdic
     tried, failed = {trial.check for trial in trials}, {trial.check for trial in trials if trial.wrong}
     found = []
     for check in checks:
-        note = "not run, because an earlier call did not finish" * (check not in tried)
-        note = note or SLIP_OF_FORM * (check is first_slip and check not in failed)
+        note = ""
+        if check not in tried:
+            note = "not run, because an earlier call did not finish"
+        elif check is first_slip and check not in failed:
+            note = SLIP_OF_FORM
         found.append(Verdict(check.name, check.title, check not in failed and not note, check.hidden, note=note))
     # Doing no harm is no achievement in an answer that does nothing else right.
     is_right_somewhere = first_slip in tried - failed
@@ -62,14 +65,15 @@ def explain(
 ) -> Feedback:
     """Failures that are `known` already need no diagnosis."""
     is_public = not any(verdict.hidden for verdict in verdicts)
-    headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {'public ' * is_public}checks passed"
+    checks = "public checks" if is_public else "checks"
+    headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {checks} passed"
     feedback = Feedback(question.name, headline, verdicts, ran=True)
-    if feedback.passed:
-        feedback.notes += [HIDDEN_REMAIN] * is_public
-    else:
+    if not feedback.passed:
         feedback.failures = list(known) or [
             failure_of(question, finding) for finding in diagnose(question, trials, footprint)
         ]
+    elif is_public:
+        feedback.notes.append(HIDDEN_REMAIN)
     return feedback
 
 
@@ -102,7 +106,9 @@ def error_rows(error: Error) -> list[tuple[str, str]]:
     rows = [
         ("stopped", error.message or error.kind) if error.is_fatal else ("raised", f"{error.kind}: {error.message}")
     ]
-    return rows + [("at", error.line + f"    ({error.place})" * bool(error.place))] * bool(error.line)
+    if error.line:
+        rows.append(("at", f"{error.line}    ({error.place})" if error.place else error.line))
+    return rows
 
 
 def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:

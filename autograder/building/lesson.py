@@ -51,14 +51,16 @@ class Lesson:
             question=self.question,
             unplaced=lambda: [name for name in course.everything if name not in self.placed],
         )
-        cells = [new_code_cell(set_up, metadata=dict(cellView="form", jupyter=dict(source_hidden=True)))] * bool(set_up)
+        collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
+        cells = [new_code_cell(set_up, metadata=collapsed)] if set_up else []
         for cell in jupytext.reads(
             re.sub(r"\n{3,}", "\n\n\n", text), fmt=dict(extension=".md", split_at_heading=True)
         ).cells:
             if self.is_worked or "solution" not in cell.metadata.get("tags", []):
                 ready = re.fullmatch(r"# ready: (\d+)", cell.source)
                 cell.metadata, cell.source = {}, cell.source.strip("\n")
-                cells += [self.ready[int(ready[1])] if ready else cell] * bool(cell.source)
+                if cell.source:
+                    cells.append(self.ready[int(ready[1])] if ready else cell)
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
         metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=dict(course=course.mark))

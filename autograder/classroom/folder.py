@@ -62,7 +62,7 @@ class OutputFolder:
         for submission in sorted(submissions, key=lambda each: each.owner not in self.ledger.stems):
             wish, earlier = submission.stem, self.ledger.stems.get(submission.owner, "")
             numbered = (f"{wish}-{number}" for number in itertools.count(1))
-            choices = itertools.chain([earlier] * earlier.startswith(wish), [wish], numbered)
+            choices = itertools.chain([earlier if earlier.startswith(wish) else wish, wish], numbered)
             submission.stem = next(stem for stem in choices if stem.casefold() not in taken)
             taken.add(submission.stem.casefold())
         self.ledger.stems = {submission.owner: submission.stem for submission in submissions}

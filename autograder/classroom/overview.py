@@ -98,7 +98,7 @@ class Overview:
         return f"Mean {mean:.1f}, median {median:g}, out of {self.course.possible:g}."
 
     def summary(self) -> list[str]:
-        earlier = f" ({self.counts['kept']} kept from an earlier run)" * bool(self.counts["kept"])
+        earlier = f" ({self.counts['kept']} kept from an earlier run)" if self.counts["kept"] else ""
         lines = [f"Graded {len(self.totals)} of {len(self.rows)} submissions{earlier}. {self.averages()}"]
         if self.counts["failed"]:
             lines.append(f"The grader could not score {self.counts['failed']}. Running again retries them.")

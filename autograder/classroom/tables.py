@@ -30,7 +30,9 @@ class Row:
         scores = {question.name: question.score for question in report.questions if not question.is_unmarked}
         total = report.score if report.has_score else None
         status = report.message or (f"Not marked yet: {', '.join(report.unmarked)}" if report.unmarked else "Completed")
-        adjusted = [each.name for each in report.questions if each.adjustment] + [""] * bool(report.adjustment)
+        adjusted = [each.name for each in report.questions if each.adjustment]
+        if report.adjustment:
+            adjusted.append("")  # the total
         automatic = report.automatic if report.is_scored else None
         return cls(submission, file, counted.is_late, scores, total, status, automatic, report.unmarked, adjusted)
 

@@ -35,12 +35,13 @@ def as_source(value: Any, as_lists: bool = False) -> str:
     match value:
         case Case():
             is_usual = not value.is_numeric or np.array_equal(value.tolerance, Case({}, value.expected).tolerance)
-            more = f", {as_source(value.tolerance)}" * (not is_usual) + f", repeat={value.repeat}" * (value.repeat > 1)
+            more = "" if is_usual else f", {as_source(value.tolerance)}"
+            if value.repeat > 1:
+                more += f", repeat={value.repeat}"
             return f"Case({as_source(value.arguments)}, {as_source(value.expected, True)}{more})"
         case np.ndarray() if not as_lists:
-            return f"array({as_source(value.tolist())}, {value.dtype.name!r})" + f".reshape{value.shape}" * (
-                not value.size
-            )
+            source = f"array({as_source(value.tolist())}, {value.dtype.name!r})"
+            return source if value.size else f"{source}.reshape{value.shape}"
         case np.ndarray() | np.generic():
             return as_source(value.tolist(), as_lists)
         case float():

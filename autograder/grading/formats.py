@@ -25,8 +25,11 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
     tests = [entry("Public Tests", public, "visible", status="passed" if passed else "failed")]
     later = "after_published" if show_hidden else "hidden"
     for question in report.questions:
-        html = as_html(question.final, with_points=True) + block(question.text) * bool(question.text)
-        html += paragraph(prose(adjusted(question.adjustment, question.automatic))) * bool(question.adjustment)
+        html = as_html(question.final, with_points=True)
+        if question.text:
+            html += block(question.text)
+        if question.adjustment:
+            html += paragraph(prose(adjusted(question.adjustment, question.automatic)))
         points = {} if question.is_unmarked else dict(score=question.score, max_score=round(question.possible, 5))
         tests.append(entry(question.name, html, later, **points))
     return document | {"score": report.score, "tests": tests}
@@ -70,6 +73,7 @@ def from_format_1(old: dict[str, Any]) -> QuestionResult:
     public, final = (
         Feedback(name, old[key].removeprefix(f"{name}: "), checks) for key in ("public_feedback", "feedback")
     )
-    final.failures = [Failure([("", old["example"])], old["label"], old["hint"])] * bool(old["example"])
+    if old["example"]:
+        final.failures = [Failure([("", old["example"])], old["label"], old["hint"])]
     earned = sum(check.points for check in checks if check.passed)
     return QuestionResult(name, sum(check.points for check in checks), public, final, earned, old["answered"])

@@ -35,7 +35,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
         return Report("refused", results + [written_result(name, "", course) for name in course.written], str(refusal))
     report = grade_notebook(notebook, list(course.questions), course, sandbox)
     report.is_from_another_course = course_of(notebook) not in ("", course.mark)
-    report.notes[:0] = [ANOTHER_COURSE] * report.is_from_another_course + notes
+    report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
         report.questions += [written_result(name, written_answer(notebook, name), course) for name in course.written]
         report.threshold = course.settings.otter.score_threshold

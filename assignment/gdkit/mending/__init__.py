@@ -90,7 +90,8 @@ class Search:
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
                 trial = self.question.trial(probe.check, probe.case, outcomes[-1])
-                failures += [trial.outcome] * trial.is_flawed
+                if trial.is_flawed:
+                    failures.append(trial.outcome)
                 depth = 0 if trial.is_flawed else self.depth(patch)
                 if depth == len(self.queue):
                     return Mend([(statement, edit.line) for statement, edit in [*self.made, each]], patch), []

@@ -55,8 +55,8 @@ def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, list[
                 if isinstance(each, ast.Name) and each.id in names.values:  # keep what the call returns
                     yield 2, VALUE, [at(node, ast.Assign([changed(each, ctx=ast.Store())], call))]
             yield 3, SHAPE, [at(node, ast.Return(call))]
-            for value in arguments[-1:] * (getattr(function, "id", "") == "print"):
-                yield 2, SHAPE, [at(node, ast.Return(value))]
+            if arguments and getattr(function, "id", "") == "print":
+                yield 2, SHAPE, [at(node, ast.Return(arguments[-1]))]
         case ast.Expr(ast.BinOp() | ast.Name() as value):
             yield 2, SHAPE, [at(node, ast.Return(value))]
         case ast.Return(ast.expr() as value):

@@ -50,7 +50,7 @@ def picture(draw: Callable[..., go.Figure]) -> Callable[..., go.Figure | None]:
         functions = {name: f for name, f in given.items() if callable(f)}
         for name in given.keys() - functions.keys():
             if draw.__annotations__.get(name) is Function:
-                example = f", such as `lambda t: {given[name]}`" * (name == "lr")
+                example = f", such as `lambda t: {given[name]}`" if name == "lr" else ""
                 return print(f"`{name}` should be a function{example}. It is a {type(given[name]).__name__}.")
         if unanswered := [f.__name__ for f in functions.values() if is_stub(f)]:
             return print(f"This picture needs {' and '.join(unanswered)}. Answer that, then run this cell again.")
@@ -60,13 +60,12 @@ def picture(draw: Callable[..., go.Figure]) -> Callable[..., go.Figure | None]:
         except (Exception, Timeout) as error:
             cause = describe(error)
             text = cause.message if isinstance(error, NoResult | Timeout) else f"{cause.kind}: {cause.message}"
-            answers = [name for name, f in functions.items() if name == getattr(f, "__name__", "")]
-            return print(
-                f"This picture could not be drawn: {text}"
-                + f"\nThe line was: {cause.line}" * bool(cause.line)
-                + f"\nSee that these pass their checks, and then look at what this cell passes in: {', '.join(answers)}"
-                * bool(answers)
-            )
+            print(f"This picture could not be drawn: {text}")
+            if cause.line:
+                print(f"The line was: {cause.line}")
+            if answers := ", ".join(name for name, f in functions.items() if name == getattr(f, "__name__", "")):
+                print(f"See that these pass their checks, and then look at what this cell passes in: {answers}")
+            return None
 
     return guarded
 
@@ -169,7 +168,8 @@ class Landscape:
             showscale=not beside,
             colorbar=dict(title_text=self.name, thickness=14),
         )
-        figure = chart(title, labels, *[beside] * bool(beside), traces=[contour, *traces])
+        panels = [labels, beside] if beside else [labels]
+        figure = chart(title, *panels, traces=[contour, *traces])
         return figure.update_layout(
             xaxis=dict(range=self.across[[0, -1]].tolist(), constrain="domain"),
             yaxis=dict(range=self.up[[0, -1]].tolist(), constrain="domain", scaleanchor="x"),
