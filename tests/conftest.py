@@ -42,3 +42,9 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     assert gdlab("build", cwd=folder).returncode == 0
     return folder
+
+
+@pytest.fixture
+def no_search(monkeypatch):
+    """The search for a line is slow, and changes no verdict or hint."""
+    monkeypatch.setattr("gdkit.mending.Search.find", lambda search: None)

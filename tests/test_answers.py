@@ -19,6 +19,7 @@ def score(course, sandbox):
 
 
 @pytest.mark.parametrize("answer", CORPUS, ids=str)
+@pytest.mark.usefixtures("no_search")
 def test_labelled_answer(answer, course, sandbox):
     finding = Finding(answer, grade_answer(answer, course, sandbox))
     assert finding.is_graded_rightly, as_text(finding.result.final)

@@ -28,8 +28,8 @@ def mutants(source):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", NAMES)
-def test_mutants_lose_points(name, course, impatient_sandbox, monkeypatch):
-    monkeypatch.setattr("gdkit.mending.Search.find", lambda search: None)  # it is slow, and gives only half back
+@pytest.mark.usefixtures("no_search")
+def test_mutants_lose_points(name, course, impatient_sandbox):
     source = bare(RIGHT[name])
     made = set(mutants(source))
     results = {each: grade_answer(Answer(name, False, "", None, each), course, impatient_sandbox) for each in made}

@@ -64,6 +64,7 @@ def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.usefixtures("no_search")
 def test_the_notebook_gives_no_false_hint(name, check):
     """It knows the classic mistakes only by their results on the examples."""
     classic = {mistake.label for mistake in COURSE.questions[name].mistakes}

@@ -43,6 +43,7 @@ class Challenge:
         errors = predictions - self.y
         return np.mean(errors**2), 2 * np.mean(errors * np.array(slopes), axis=1)
 
+    @np.errstate(all="ignore")  # a candidate may diverge
     def converges(self) -> bool:
         """From a clearly poor fit down to the noise, and never uphill."""
         w, losses = self.start, []
