@@ -155,6 +155,11 @@ class Trial:
         return as_array(self.value)
 
     @property
+    def has_shape(self) -> bool:
+        """The result is numbers, in the shape that is due."""
+        return self.case.is_numeric and self.yours is not None and self.yours.shape == self.case.expected.shape
+
+    @property
     def has_side_effect(self) -> bool:
         return bool(self.outcome.changed or self.outcome.overwrote)
 

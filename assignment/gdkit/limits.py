@@ -31,7 +31,9 @@ def tracing(on_call: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
         sys.settrace(before)
 
 
-def watching(on_line: Callable[[FrameType, str, Any], Any]) -> contextlib.AbstractContextManager[None]:
+def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
+    deadline = time.monotonic() + seconds
+
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_globals.get("__name__") != "__main__":  # `is_students`, without the cost of a call
             return None
@@ -39,27 +41,9 @@ def watching(on_line: Callable[[FrameType, str, Any], Any]) -> contextlib.Abstra
             frame.f_trace_opcodes = True
         return on_line
 
-    return tracing(on_call)
-
-
-def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
-    deadline = time.monotonic() + seconds
-
     def on_line(frame: FrameType, event: str, argument: Any) -> Any:
         if time.monotonic() > deadline:
             raise Timeout(f"it was still running after {seconds:g} seconds")
         return on_line
 
-    return watching(on_line)
-
-
-def line_limit(count: int) -> contextlib.AbstractContextManager[None]:
-    """The same on every machine."""
-
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal count
-        if (count := count - 1) < 0:
-            raise Timeout
-        return on_line
-
-    return watching(on_line)
+    return tracing(on_call)

@@ -13,7 +13,7 @@ from gdkit.feedback import NOT_ANSWERED, Feedback, Line
 from gdkit.history import HISTORY, CannotCheck
 from gdkit.libraries import quietly, showing_nothing
 from gdkit.limits import time_limit
-from gdkit.mending import Patch, editable_code
+from gdkit.mending.patches import editable_code
 from gdkit.replay import require_that_the_grader_agrees
 from gdkit.second_python import SecondPython
 from gdkit.session import runnable
@@ -97,22 +97,17 @@ def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -
     sources = {run.place: run.source for run in HISTORY.runs}
     pythons: list[SecondPython] = []
 
-    def bench(patches: list[Patch], cases: list[Case], lines: int) -> list[list[Outcome]]:
-        """A patch that crashes the second Python fails, and the rest go to another."""
-        found: list[list[Outcome]] = []
-        while len(found) < len(patches) and len(pythons) <= MAX_CRASHES:
-            if not pythons or pythons[-1].has_stopped:
-                pythons.append(stack.enter_context(SecondPython()))
-                pythons[-1].ask(Load([question.name], statements, {}, set()), len(statements))
-                pythons[-1].ask(Select(question.name, question.convention), 1)
-            request = TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], lines)
-            found += pythons[-1].ask(request, len(request.patches))
-            if pythons[-1].has_stopped:
-                found.append([])
-        return found + [[]] * (len(patches) - len(found))
+    def bench(request: TryPatches) -> list[list[Outcome]]:
+        if not pythons or pythons[-1].has_stopped:
+            if len(pythons) > MAX_CRASHES:
+                return []
+            pythons.append(stack.enter_context(SecondPython()))
+            pythons[-1].ask(Load([question.name], statements, {}, set()), len(statements))
+            pythons[-1].ask(Select(question.name, question.convention), 1)
+        return pythons[-1].ask(request, len(request.patches))
 
     with contextlib.ExitStack() as stack:
-        if mend := look_closer(question, feedback, trials, editable_code(question.name, HISTORY.setters), bench):
-            for statement, number in mend.places:
-                place = min(statement.sets, default=question.name)
-                feedback.lines.append(Line(place, number, lines_of(sources[statement.place])[number - 1]))
+        mend = look_closer(question, feedback, trials, editable_code(question.name, HISTORY.setters), bench)
+    for edit in mend.edits if mend else []:
+        text = lines_of(sources[edit.statement.place])[edit.line - 1]
+        feedback.lines.append(Line(min(edit.statement.sets, default=question.name), edit.line, text))

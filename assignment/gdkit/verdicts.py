@@ -8,7 +8,8 @@ from gdkit.cells import Statement
 from gdkit.checks import ARGUMENTS, Case, Check, Question, Trial
 from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
-from gdkit.mending import Bench, Mend, Search
+from gdkit.mending.patches import Bench
+from gdkit.mending.search import Mend, Search
 from gdkit.mending.twins import type_to_blame
 from gdkit.values import show, show_call
 
@@ -122,14 +123,14 @@ def look_closer(
     question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], bench: Bench
 ) -> Mend | None:
     """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
-    if all(failure.label in VAGUE for failure in feedback.failures) and (
-        found := type_to_blame(question, trials, bench)
-    ):
-        feedback.failures = [failure_of(question, found)]
+    is_vague = all(failure.label in VAGUE for failure in feedback.failures)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            mend = Search(question, trials, code, bench).find()
+            search = Search(question, trials, code, bench)
+            if is_vague and (found := type_to_blame(search, trials)):
+                feedback.failures = [failure_of(question, found)]
+            mend = search.find()
     except RecursionError:  # an expression of hundreds of terms
         return None
     feedback.lines_are_enough = bool(mend and mend.is_one_edit)

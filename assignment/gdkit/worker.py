@@ -12,11 +12,12 @@ import numpy as np
 
 from gdkit.calls import Convention, Error, Footprint, Observer, Outcome
 from gdkit.libraries import showing_nothing
-from gdkit.limits import line_limit
+from gdkit.mending.loops import COUNTER, MANY_PASSES, PassCounter
 from gdkit.session import Session, Step, library_contents
 
 Reply = TypeVar("Reply")
 Runnable = tuple[str, bytes, frozenset[str]]
+Patch = list[bytes]  # compiled statements, to run in the notebook for one try
 
 
 class State:
@@ -101,9 +102,9 @@ class TryPatches:
     """Calls the answer as each patch leaves it. The notebook's names are put back after each."""
 
     reply_type: ClassVar[type] = list[Outcome]
-    patches: list[list[bytes]]
+    patches: list[Patch]
     cases: list[tuple[bytes, int]]
-    lines: int
+    passes: int  # through loops, in each call
 
     def serve(self, state: State) -> Iterator[list[Outcome]]:
         notebook = state.session.notebook
@@ -115,17 +116,18 @@ class TryPatches:
             yield self.outcomes(patch, state)
         notebook.update(before)
 
-    def outcomes(self, patch: list[bytes], state: State) -> list[Outcome]:
+    def outcomes(self, patch: Patch, state: State) -> list[Outcome]:
+        notebook = state.session.notebook
+        notebook[COUNTER] = PassCounter(MANY_PASSES)
         try:
-            with line_limit(self.lines):
-                for code in patch:
-                    exec(marshal.loads(code), state.session.notebook)
+            for code in patch:
+                exec(marshal.loads(code), notebook)
         except BaseException as error:
             return [Outcome(error=Error(type(error).__name__, ""))]
-        observer, found = Observer(state.session.notebook[state.question], state.observer.convention), []
+        observer, found = Observer(notebook[state.question], state.observer.convention), []
         for case in self.cases:
-            with line_limit(self.lines):
-                found.append(outcome := observer.call(*case))
+            notebook[COUNTER] = PassCounter(self.passes)
+            found.append(outcome := observer.call(*case))
             if outcome.error and outcome.error.is_fatal:
                 break
         return found

@@ -14,7 +14,7 @@ from gdkit.calls import Error, Footprint, Outcome
 from gdkit.cells import Statement, needed_by
 from gdkit.checks import Case, Check, Trial
 from gdkit.feedback import Verdict
-from gdkit.mending import editable_code
+from gdkit.mending.patches import editable_code
 from gdkit.verdicts import cases_to_call, cases_to_inspect, run_cases, verdicts_of
 from gdkit.worker import Call, Inspect, IsUntidy, Select
 

@@ -3,8 +3,6 @@
 from autograder.grading.attempt import Attempt
 from autograder.grading.sandbox.client import Allowance, Sandbox, Stopped, Worker
 from gdkit.calls import Outcome
-from gdkit.checks import Case
-from gdkit.mending import Patch
 from gdkit.worker import Select, TryPatches
 
 MAX_CRASHES = 5
@@ -30,18 +28,17 @@ class Bench:
         self.worker.ask_once(Select(question.name, question.convention))
         return self.worker
 
-    def __call__(self, patches: list[Patch], cases: list[Case], lines: int) -> list[list[Outcome]]:
+    def __call__(self, request: TryPatches) -> list[list[Outcome]]:
         found: list[list[Outcome]] = []
-        while len(found) < len(patches) and self.crashes <= MAX_CRASHES and self.allowance.seconds > 0:
-            request = TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], lines)
-            limits = [self.sandbox.limits.seconds_per_call * (0.2 if len(cases) < 3 else 2)] * len(request.patches)
-            try:
-                worker = self.worker or self.start()
-                worker.begin_question(0)
-                for outcomes in worker.ask(request, limits, self.allowance):
-                    found.append(outcomes[: len(cases)])
-            except Stopped:
-                found.append([])
-                self.crashes += 1
-                self.close()
-        return found + [[]] * (len(patches) - len(found))
+        if self.crashes > MAX_CRASHES or self.allowance.seconds <= 0:
+            return found
+        seconds = self.sandbox.limits.seconds_per_call * (0.2 if len(request.cases) < 3 else 2)
+        try:
+            worker = self.worker or self.start()
+            worker.begin_question(0)
+            for outcomes in worker.ask(request, [seconds] * len(request.patches), self.allowance):
+                found.append(outcomes)
+        except Stopped:
+            self.crashes += 1
+            self.close()
+        return found

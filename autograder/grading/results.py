@@ -15,7 +15,7 @@ from autograder.grading.upload.notebooks import Notebook
 from gdkit.calls import Error
 from gdkit.cells import Statement, lines_of
 from gdkit.feedback import NOT_ANSWERED, Feedback, Line, Verdict
-from gdkit.mending import Mend, Search
+from gdkit.mending.search import Mend, Search
 from gdkit.verdicts import VAGUE, explain, look_closer
 
 SEARCH_SHARE = 0.05  # on top of a submission's time, for each stage; it stops only answers that are slow themselves
@@ -102,8 +102,8 @@ class Results:
         question = attempt.question if position == FINAL else attempt.question.public
         with self.search_time[position].spend(question.name) as bench.allowance:
             mend = look_closer(question, feedback, attempt.stages[position].trials, attempt.code, bench)
-        for statement, number in mend.places if mend else []:
-            feedback.lines += self.lines(statement.place, number, number)
+        for edit in mend.edits if mend else []:
+            feedback.lines += self.lines(edit.statement.place, edit.line, edit.line)
         return mend
 
     def not_run(self, attempt: Attempt) -> QuestionResult:

@@ -9,15 +9,11 @@ from gdkit.checks import Trial
 from gdkit.hints import Clue
 
 
-def comparable(trial: Trial) -> bool:
-    return trial.yours is not None and trial.yours.shape == trial.case.expected.shape
-
-
 def explain(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
     failed = [trial for trial in trials if trial.wrong]
-    if not failed or not all(map(comparable, failed)):
+    if not failed or not all(trial.has_shape for trial in failed):
         return stops_early(failed)
-    trials = [trial for trial in trials if comparable(trial) and np.isfinite(trial.yours).all()]
+    trials = [trial for trial in trials if trial.has_shape and np.isfinite(trial.yours).all()]
     finite = [trial for trial in trials if trial.wrong]
     if len(finite) < len(failed) / 2:
         return Clue("not_finite", [trial for trial in failed if trial not in finite])
@@ -100,7 +96,7 @@ def is_rounded(trial: Trial, digits: int) -> bool:
 def imprecise(trials: list[Trial]) -> Clue | None:
     """Most wrong results are right to three digits or so."""
     failed = [trial for trial in trials if trial.wrong]
-    if not failed or not all(map(comparable, failed)):
+    if not failed or not all(trial.has_shape for trial in failed):
         return None
     gaps = [abs(t.yours - t.case.expected).max() / (1e-2 + abs(t.case.expected).max()) for t in failed]
     close = [trial for trial, gap in zip(failed, gaps) if gap < 2e-3]
@@ -108,7 +104,7 @@ def imprecise(trials: list[Trial]) -> Clue | None:
 
 
 def one_entry_wrong(trials: list[Trial]) -> Clue | None:
-    if not trials or not all(comparable(t) and t.yours.shape == trials[0].yours.shape in [(2,), (3,)] for t in trials):
+    if not trials or not all(t.has_shape and t.yours.shape == trials[0].yours.shape in [(2,), (3,)] for t in trials):
         return None
     right = np.all([abs(t.yours - t.case.expected) <= t.case.tolerance for t in trials], axis=0)
     shown = [t for t in trials if not (abs(t.yours - t.case.expected) <= t.case.tolerance)[right.argmin()]]
@@ -128,7 +124,7 @@ def stops_early(failed: list[Trial]) -> Clue | None:
 
 def wrong_shape(trials: list[Trial]) -> Clue | None:
     failed = [trial for trial in trials if trial.wrong]
-    misshapen = [trial for trial in failed if not comparable(trial)]
+    misshapen = [trial for trial in failed if not trial.has_shape]
     if not misshapen or len(misshapen) < len(failed) / 2:
         return None
     first = misshapen[0]

@@ -1,11 +1,12 @@
 """Every small edit to a syntax tree, each with a rank: the lower, the sooner it is tried."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from gdkit.cells import Statement
 from gdkit.mending.expressions import additions, variations
+from gdkit.mending.loops import is_counting
 from gdkit.mending.statements import rearrangements
 from gdkit.mending.trees import Names, at, is_beside_the_point
 
@@ -14,6 +15,7 @@ from gdkit.mending.trees import Names, at, is_beside_the_point
 class Edit:
     """Puts `new` in the place of `holder[key]`. A holder is a list, or the fields of a node."""
 
+    statement: Statement
     rank: int
     kind: str
     line: int
@@ -26,20 +28,31 @@ class Edit:
         self.holder[self.key], self.new = self.new() if callable(self.new) else self.new, self.holder[self.key]
 
 
-def edits_of(root: ast.stmt) -> list[Edit]:
-    return list(edits_below(root, Names.of(root)))
+def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:
+    """`root` is the copy of the statement's tree that they change."""
+    names, found = Names.of(root), []
 
+    def visit(parent: ast.AST) -> None:
+        for field, value in vars(parent).items():
+            if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+                for rank, kind, moved, block in rearrangements(value, parent, names):
+                    new = block or [at(moved, ast.Pass())]
+                    found.append(Edit(statement, rank, kind, moved.lineno, vars(parent), field, new))
+            if isinstance(value, list):
+                for position in range(len(value)):
+                    visit_child(parent, field, value, position)
+            elif is_counting(value):
+                visit_child(parent, field, value.args, 0)
+            else:
+                visit_child(parent, field, vars(parent), field)
 
-def edits_below(parent: ast.AST, names: Names) -> Iterator[Edit]:
-    for field, value in vars(parent).items():
-        if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
-            for rank, kind, statement, block in rearrangements(value, parent, names):
-                yield Edit(rank, kind, statement.lineno, vars(parent), field, block or [at(statement, ast.Pass())])
-        holder: Any = value if isinstance(value, list) else vars(parent)
-        for key in range(len(value)) if isinstance(value, list) else [field]:
-            node = holder[key]
-            if isinstance(node, ast.AST) and node._fields and not is_beside_the_point(node):
-                if isinstance(node, ast.expr):
-                    for rank, kind, new in (*variations(node, names), *additions(node, parent, field, names)):
-                        yield Edit(rank, kind, node.lineno, holder, key, new)
-                yield from edits_below(node, names)
+    def visit_child(parent: ast.AST, field: str, holder: Any, key: Any) -> None:
+        node = holder[key]
+        if isinstance(node, ast.AST) and node._fields and not is_beside_the_point(node):
+            if isinstance(node, ast.expr):
+                for rank, kind, new in (*variations(node, names), *additions(node, parent, field, names)):
+                    found.append(Edit(statement, rank, kind, node.lineno, holder, key, new))
+            visit(node)
+
+    visit(root)
+    return found

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.checks import Question, Trial
+from gdkit.checks import Trial
 from gdkit.diagnosis import Finding, smallest
 from gdkit.hints import HINTS
-from gdkit.mending import LINES_FOR_ANY_CASE, Bench
+from gdkit.mending.search import Search
 
 
-def type_to_blame(question: Question, trials: Sequence[Trial], bench: Bench) -> Finding | None:
+def type_to_blame(search: Search, trials: Sequence[Trial]) -> Finding | None:
     """Every failure must pass once that one argument has been converted."""
     failed = [trial for trial in trials if trial.wrong]
     for name in failed[0].case.arguments if failed else []:
@@ -21,8 +21,7 @@ def type_to_blame(question: Question, trials: Sequence[Trial], bench: Bench) -> 
             if all((label, kind) in each for each in converted):
                 changes = [(trial.case, {name: each[label, kind]}) for trial, each in zip(failed, converted)]
                 cases = [replace(case, arguments=case.arguments | change) for case, change in changes]
-                [outcomes] = bench([[]], cases, LINES_FOR_ANY_CASE)
-                again = [question.trial(t.check, case, outcome) for t, case, outcome in zip(failed, cases, outcomes)]
+                again = search.trials(search.draft.as_it_stands(), [(t.check, case) for t, case in zip(failed, cases)])
                 if len(again) == len(failed) and not any(trial.wrong for trial in again):
                     return Finding(smallest(failed), label, HINTS[label].format(name=name, kind=kind))
     return None

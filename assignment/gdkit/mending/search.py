@@ -1,0 +1,138 @@
+"""Tries edits on the smallest failure, simplest first, and those that mend it on every other case."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdkit.cells import Statement
+from gdkit.checks import Case, Check, Question, Trial
+from gdkit.mending.edits import Edit
+from gdkit.mending.loops import MANY_PASSES
+from gdkit.mending.patches import Bench, Draft, try_patches
+from gdkit.mending.trees import SHAPE, SIDE_EFFECT
+from gdkit.worker import Patch
+
+# Counts, and not seconds, so that every machine finds the same line.
+FIRST_TRIES, SECOND_TRIES = 400, 300
+SMALL_CASE, PASSES_FOR_A_SMALL_CASE = 700, 400
+BATCH = 16
+
+
+@dataclass
+class Mend:
+    edits: list[Edit]  # one or two
+    patch: Patch  # which passes every case, or is empty
+
+    @property
+    def is_one_edit(self) -> bool:
+        return len(self.edits) == 1 and bool(self.patch)
+
+
+class Search:
+    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], bench: Bench) -> None:
+        self.question, self.draft, self.bench = question, Draft(code), bench
+        self.failed = sorted((trial for trial in trials if trial.is_flawed), key=lambda trial: size(trial.case))
+        queue = [(trial.check, trial.case) for trial in self.failed] + question.queue(hidden=False)
+        if any(trial.check.hidden for trial in trials):
+            queue += question.queue(hidden=True)
+        self.queue = sorted(dict.fromkeys(queue), key=lambda pair: is_costly(pair[1]))
+
+    def find(self) -> Mend | None:
+        # A fault must show in this worker to be looked for.
+        if not self.failed or not self.draft.nodes or self.passes_all(self.draft.as_it_stands()):
+            return None
+        mend, hopeful = self.round(self.failed[0], FIRST_TRIES)
+        return self.find_second_edit(hopeful) if hopeful else mend
+
+    def find_second_edit(self, hopeful: list[Edit]) -> Mend | None:
+        """Goes on from the edit that mends most. Alone, that is worth telling if it mends half of what failed."""
+        before, _ = self.score(self.draft.as_it_stands())
+        scores = {edit: self.score(self.draft.with_edit(edit)) for edit in hopeful}
+        best = max(hopeful, key=lambda edit: (scores[edit][0], closeness(scores[edit][1])))
+        after, failure = scores[best]
+        if not failure or after < before:
+            return None
+        self.draft.keep(best)
+        self.queue.insert(0, (failure.check, failure.case))
+        mend, _ = self.round(failure, SECOND_TRIES)
+        return mend or (Mend([best], []) if after - before >= (len(self.queue) - before) / 2 else None)
+
+    def round(self, probe: Trial, tries: int) -> tuple[Mend | None, list[Edit]]:
+        """An edit that passes, or else a few that bring the failure closer."""
+        edits = sorted(self.draft.edits(), key=urgency(probe))[: tries // 3 if is_costly(probe.case) else tries]
+        passes = PASSES_FOR_A_SMALL_CASE * probe.case.repeat if size(probe.case) <= SMALL_CASE else MANY_PASSES
+        # Twice, where the fault is in what one call does to the one before it.
+        cases = [probe.case, probe.case] if probe.outcome.overwrote else [probe.case]
+        closer, bar, failures = {}, closeness(probe), [probe.outcome]
+        for start in range(0, len(edits), BATCH):
+            patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
+            for edit, outcomes in zip(patches, try_patches(self.bench, list(patches.values()), cases, passes)):
+                if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
+                    continue
+                trial = self.question.trial(probe.check, probe.case, outcomes[-1])
+                if trial.is_flawed:
+                    failures.append(trial.outcome)
+                depth = 0 if trial.is_flawed else self.depth(patches[edit])
+                if depth == len(self.queue):
+                    return Mend([*self.draft.kept, edit], patches[edit]), []
+                if closeness(trial) > bar:
+                    closer[edit] = depth, closeness(trial)
+        return None, sorted(closer, key=closer.__getitem__, reverse=True)[:3]
+
+    def trials(self, patch: Patch, queue: list[tuple[Check, Case]]) -> list[Trial]:
+        [outcomes] = try_patches(self.bench, [patch], [case for _, case in queue], MANY_PASSES)
+        return [self.question.trial(*pair, outcome) for pair, outcome in zip(queue, outcomes)]
+
+    def passes_all(self, patch: Patch) -> bool:
+        return self.depth(patch) == len(self.queue)
+
+    def depth(self, patch: Patch) -> int:
+        """How many cases pass before one fails. That one is then tried sooner."""
+        done = 0
+        for end in (2, 5, 12, 30, len(self.queue)):  # a few at first, as most patches fail soon
+            for trial in self.trials(patch, self.queue[done:end]):
+                if trial.is_flawed:
+                    self.queue.insert(min(done, 1), self.queue.pop(done))
+                    return done
+                done += 1
+            if done < end:
+                break
+        return done
+
+    def score(self, patch: Patch) -> tuple[int, Trial | None]:
+        """How many cases pass, and the smallest that does not."""
+        trials = self.trials(patch, self.queue)
+        failed = [trial for trial in trials if trial.is_flawed]
+        return len(trials) - len(failed), min(failed, key=lambda trial: size(trial.case), default=None)
+
+
+def size(case: Case) -> int:
+    """Roughly how much work a call is."""
+    return len(case.packed) + 10 * np.size(case.expected if case.is_numeric else 0) + 20 * case.repeat
+
+
+def is_costly(case: Case) -> bool:
+    return case.repeat > 1 or size(case) > SMALL_CASE
+
+
+def closeness(trial: Trial | None) -> tuple[bool, ...]:
+    if not trial or trial.outcome.error:
+        return (False,)
+    return True, not trial.is_flawed, not trial.has_side_effect, trial.has_shape, trial.value is not None
+
+
+def urgency(probe: Trial) -> Callable[[Edit], int]:
+    """Lower is sooner: simple edits, those that fit the symptom, and those on the line that raised."""
+    is_misshapen = probe.slip or probe.case.is_numeric and not probe.has_shape
+
+    def rank(edit: Edit) -> int:
+        if error := probe.outcome.error:
+            if edit.line == error.number:
+                return edit.rank - 4
+            return edit.rank + 2 if edit.line > error.number > 0 else edit.rank
+        if probe.has_side_effect:
+            return edit.rank - 5 if edit.kind == SIDE_EFFECT else edit.rank
+        return edit.rank - 2 if is_misshapen and edit.kind == SHAPE else edit.rank
+
+    return rank
