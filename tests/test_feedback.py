@@ -67,19 +67,44 @@ def test_two_mistakes_get_two_lines_and_no_credit(result):
     assert found.score == sum(check.points for check in found.checks if check.passed)
 
 
-def test_the_search_survives_edits_that_hang_or_swell(result):
-    source = """def gradient_descent(grad, w_0, lr, nepochs):
-    path, t, size = [w_0], 0, 2
+ENDLESS = {
+    "an edit's while": """def gradient_descent(grad, w_0, lr, nepochs):
+    path, t = [w_0], 0
     while t < nepochs:
-        size = size * 2 % 1000
-        path.append(path[-1] - lr(t) * grad(w_0))
+        w = path[-1]
+        path.append(w - lr(t) * grad(w_0))  # here
         t += 1
-    return path
-def spare(): pass"""
-    stale = source.replace(
-        "path.append(path[-1] - lr(t) * grad(w_0))", "w = path[-1]; path.append(w - lr(t) * grad(w_0))"
-    )
-    assert [line.number for line in result("gradient_descent", stale).final.lines] == [5]
+    return path""",
+    "a helper's while": """def upto(count, step):
+    t = 0
+    while t < count:
+        yield t
+        t += step
+def gradient_descent(grad, w_0, lr, nepochs):
+    path = [w_0]
+    for t in [t for t in upto(nepochs, 1)]:
+        w = path[-1]
+        path.append(w - lr(t) * grad(w_0))  # here
+    return path""",
+    "a for over a growing list": """def gradient_descent(grad, w_0, lr, nepochs):
+    path = [w_0]
+    for t, w in enumerate(path):
+        if t < nepochs:
+            path.append(w - lr(t) * grad(w_0))  # here
+    return path""",
+    "recursion": """def gradient_descent(grad, w_0, lr, nepochs):
+    if nepochs == 0:
+        return [w_0]
+    path = gradient_descent(grad, w_0, lr, nepochs)  # here
+    return path + [path[-1] - lr(nepochs - 1) * grad(path[-1])]""",
+}
+
+
+@pytest.mark.parametrize("source", ENDLESS.values(), ids=ENDLESS)
+def test_endless_edits_are_stopped_by_a_count_and_not_by_the_clock(source, result, monkeypatch):
+    monkeypatch.setattr("autograder.grading.bench.MAX_CRASHES", 0)
+    [line] = result("gradient_descent", source).final.lines
+    assert line.text.endswith("# here")
 
 
 def test_a_hidden_failure_gets_its_line_only_after_publication(result):

@@ -3,6 +3,7 @@
 import marshal
 import os
 import random
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import numpy as np
 from gdkit.calls import Convention, Error, Footprint, Observer, Outcome
 from gdkit.libraries import showing_nothing
 from gdkit.mending.loops import COUNTER, MANY_PASSES, PassCounter
-from gdkit.session import Session, Step, library_contents
+from gdkit.session import RECURSION_LIMIT, Session, Step, library_contents
 
 Reply = TypeVar("Reply")
 Runnable = tuple[str, bytes, frozenset[str]]
@@ -111,6 +112,7 @@ class TryPatches:
         before = dict(notebook, __np__=np)
         random.seed(0)
         np.random.seed(0)
+        sys.setrecursionlimit(min(self.passes, RECURSION_LIMIT))  # recursion is a loop too
         for patch in self.patches:
             notebook.update(before)
             yield self.outcomes(patch, state)

@@ -11,7 +11,7 @@ from autograder.course.questions import CodeQuestion
 from autograder.grading.loading import Loaded
 from autograder.grading.sandbox.client import Allowance, Stopped, Worker
 from gdkit.calls import Error, Footprint, Outcome
-from gdkit.cells import Statement, needed_by
+from gdkit.cells import Statement, code_behind, needed_by
 from gdkit.checks import Case, Check, Trial
 from gdkit.feedback import Verdict
 from gdkit.mending.patches import editable_code
@@ -39,6 +39,10 @@ class Stage:
     @property
     def passed(self) -> bool:
         return all(verdict.passed for verdict in self.verdicts)
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return any(trial.outcome.error and trial.outcome.error.kind == "NameError" for trial in self.trials)
 
 
 class Attempt:
@@ -126,12 +130,19 @@ class Attempt:
         names = [self.question.name, *stage.footprint.names]
         return needed_by(names, stage.footprint.variables, self.loaded.skipped)
 
+    def may_depend_on(self, statement: Statement, position: int) -> bool:
+        """False only if the answer was seen to use nothing but functions and modules, and this sets none of them."""
+        stage, behind = self.stages[position], code_behind(self.question.name, self.loaded.setters)
+        if not stage.footprint.names or stage.footprint.variables or stage.is_untidy or stage.lacks_a_name:
+            return True
+        names = {self.question.name, *stage.footprint.names}.union(*(each.reads for each in behind))
+        return bool(statement.sets & names) or not all(each.is_definition for each in behind)
+
     def slow_needs(self, position: int) -> frozenset[Statement]:
         """The statements that were put aside for being slow, and might change this stage."""
         stage = self.stages[position]
         needs = self.loaded.put_aside.intersection(self.missed(stage))
-        lacks_a_name = any(trial.outcome.error and trial.outcome.error.kind == "NameError" for trial in stage.trials)
         is_in_doubt = not stage.passed or self.is_second_try
-        if not needs and is_in_doubt and (stage.footprint.variables or lacks_a_name):
+        if not needs and is_in_doubt and (stage.footprint.variables or stage.lacks_a_name):
             return self.loaded.put_aside  # any of them might set or fill a variable, through a helper
         return needs

@@ -86,7 +86,8 @@ class Readings:
             if stop != self.whole.stop or not is_known:
                 tried.append(self.patient_attempt(name, Reading(stop), stage))
                 yield tried[-1]
-        may_be_strict = any(step.is_below_failure for step in self.loader.whole_steps.values())
+        below_failures = [each for each, step in self.loader.whole_steps.items() if step.is_below_failure]
+        may_be_strict = any(attempt.may_depend_on(each, stage) for attempt in tried for each in below_failures)
         may_be_tidy = any(attempt.stages[stage].is_untidy for attempt in tried)
         for strict, tidy in [(False, True), (True, False), (True, True)]:
             if (may_be_strict or not strict) and (may_be_tidy or not tidy):
