@@ -1,1 +1,1 @@
-"""Builds the assignment and grades it. docs/grading.md is the tour."""
+"""Builds the assignment and grades it. docs/how-it-works.md is the tour."""

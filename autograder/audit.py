@@ -32,18 +32,15 @@ class Answer:
 
 def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
     """From files named after their question, or else the answers that come with gdlab's questions."""
-    files = [
-        file
-        for path in paths
-        for file in (sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path])
-    ]
-    for file in files:
-        if file.stem not in course.questions:
-            raise Problem(f"{file} should be named after a question: {', '.join(course.questions)}.")
-        yield from answers_in(file, file.stem)
-    for name in [] if paths else course.questions:
-        if (file := OURS / name / "answers.txt").exists():
-            yield from answers_in(file, name)
+    if not paths:
+        for name in course.questions:
+            if (file := OURS / name / "answers.txt").exists():
+                yield from answers_in(file, name)
+    for path in paths:
+        for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
+            if file.stem not in course.questions:
+                raise Problem(f"{file} should be named after a question: {', '.join(course.questions)}.")
+            yield from answers_in(file, file.stem)
 
 
 def answers_in(file: Path, question: str) -> Iterator[Answer]:
@@ -60,7 +57,7 @@ def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionRe
 
 
 @dataclass
-class Finding:
+class Graded:
     answer: Answer
     result: QuestionResult
 
@@ -78,25 +75,22 @@ class Finding:
         return bool(self.result.label) and not self.is_named
 
 
-def summary(findings: list[Finding]) -> str:
+def summary(graded: list[Graded]) -> str:
     lines = []
-    for finding in findings:
-        if not finding.is_graded_rightly:
-            lines += [
-                f"{'REJECTED' if finding.answer.is_right else 'MISSED'} {finding.answer}",
-                as_text(finding.result.final),
-            ]
-        elif finding.is_misnamed:
-            lines.append(f"MISNAMED {finding.answer} got {finding.result.label}, not {finding.answer.label}")
-        elif not finding.answer.is_right and not finding.is_named:
-            lines.append(f"unnamed  {finding.answer}")
-    right = [finding for finding in findings if finding.answer.is_right]
-    wrong = [finding for finding in findings if not finding.answer.is_right]
+    for each in graded:
+        if not each.is_graded_rightly:
+            lines += [f"{'REJECTED' if each.answer.is_right else 'MISSED'} {each.answer}", as_text(each.result.final)]
+        elif each.is_misnamed:
+            lines.append(f"MISNAMED {each.answer} got {each.result.label}, not {each.answer.label}")
+        elif not each.answer.is_right and not each.is_named:
+            lines.append(f"unnamed  {each.answer}")
+    right = [each for each in graded if each.answer.is_right]
+    wrong = [each for each in graded if not each.answer.is_right]
     for title, outcomes in (
-        ("right accepted", [finding.is_graded_rightly for finding in right]),
-        ("wrong caught", [finding.is_graded_rightly for finding in wrong]),
-        ("line found", [bool(finding.result.final.lines) for finding in wrong]),
-        ("mistakes named", [finding.is_named for finding in wrong]),
+        ("right accepted", [each.is_graded_rightly for each in right]),
+        ("wrong caught", [each.is_graded_rightly for each in wrong]),
+        ("line found", [bool(each.result.final.lines) for each in wrong]),
+        ("mistakes named", [each.is_named for each in wrong]),
     ):
         share = f" ({sum(outcomes) / len(outcomes):.1%})" if outcomes else ""
         lines.append(f"{title:15} {sum(outcomes)} of {len(outcomes)}{share}")

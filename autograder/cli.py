@@ -19,9 +19,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 
 config_option = click.option("--config", type=FILE, help="Settings  [default: ./otter_config.json, if there is one]")
 unconfined_option = click.option(
-    "--allow-unconfined",
-    is_flag=True,
-    help="Go on where student code cannot be confined. Only for files you trust.",
+    "--allow-unconfined", is_flag=True, help="Go on where student code cannot be confined. Only for files you trust."
 )
 
 
@@ -108,7 +106,7 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
 
     Each file is named after its question. In it, `# %% right: NAME` or `# %% wrong: NAME` starts an answer.
     """
-    from autograder.audit import Finding, grade_answer, read_answers, summary
+    from autograder.audit import Graded, grade_answer, read_answers, summary
     from autograder.course import load_course
     from autograder.grading.sandbox.client import Sandbox
 
@@ -117,9 +115,9 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
     if not answers:
         raise Problem("No answers were found. Each .txt or .py file should be named after its question.")
     with Sandbox(course.limits, allow_unconfined or not paths) as sandbox:
-        findings = [Finding(answer, grade_answer(answer, course, sandbox)) for answer in answers]
-    click.echo(summary(findings))
-    sys.exit(0 if all(each.is_graded_rightly and not each.is_misnamed for each in findings) else GRADER_FAULT)
+        graded = [Graded(answer, grade_answer(answer, course, sandbox)) for answer in answers]
+    click.echo(summary(graded))
+    sys.exit(0 if all(each.is_graded_rightly and not each.is_misnamed for each in graded) else GRADER_FAULT)
 
 
 @main.command()

@@ -11,17 +11,3 @@ from solutions.questions.minibatch_descent.answer import minibatch_descent
 from solutions.questions.minibatches.answer import minibatches
 from solutions.questions.momentum_descent.answer import momentum_descent
 from solutions.questions.partial_derivative.answer import partial_derivative
-
-__all__ = [
-    "avg_sq_loss",
-    "gradient",
-    "gradient_descent",
-    "grid_search",
-    "line_search",
-    "linear_gradient",
-    "minibatch_descent",
-    "minibatches",
-    "model",
-    "momentum_descent",
-    "partial_derivative",
-]

@@ -35,16 +35,7 @@ def sine_data(draw: Draw, points: int) -> dict[str, Any]:
 
 def sine_edges() -> Iterator[dict[str, Any]]:
     x, y = scatter(3).round(1), scatter(3, 1).round(1)
-    for w in (
-        [1, 1],
-        [2, -1],
-        [0, 3],
-        [3, 0],
-        np.array([1, 2]),
-        [-1.5, -0.7],
-        np.array([0.1, 0.7]),
-        [40.3, -97.1],
-    ):
+    for w in ([1, 1], [2, -1], [0, 3], [3, 0], np.array([1, 2]), [-1.5, -0.7], np.array([0.1, 0.7]), [40.3, -97.1]):
         yield dict(w=w, x=x, y=y)
     # The same weights again and again, against a cache that knows only w.
     w = [0.7, -1.1]

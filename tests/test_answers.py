@@ -1,12 +1,12 @@
 """Every right answer earns full marks, no wrong one does, and the mistake is named."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from autograder.audit import Answer, Finding, grade_answer, read_answers
+from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
-from gdkit.calls import Footprint, Outcome
+from gdkit.calls import Outcome, Usage
 from gdkit.verdicts import explain, verdicts_of
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, as_text, course_with, gdlab, write
 
@@ -21,7 +21,7 @@ def score(course, sandbox):
 @pytest.mark.parametrize("answer", CORPUS, ids=str)
 @pytest.mark.usefixtures("no_search")
 def test_labelled_answer(answer, course, sandbox):
-    finding = Finding(answer, grade_answer(answer, course, sandbox))
+    finding = Graded(answer, grade_answer(answer, course, sandbox))
     assert finding.is_graded_rightly, as_text(finding.result.final)
     assert not answer.label or finding.is_named, as_text(finding.result.final)
     early, late = (
@@ -70,11 +70,12 @@ plain_values = st.recursive(
 @pytest.mark.parametrize("name", NAMES)
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(values=st.lists(plain_values, min_size=1, max_size=3))
+@example(values=[[], [0.0]])
 def test_any_result_at_all_can_be_judged_and_explained(name, course, values):
     asked = course.questions[name]
     queue = asked.queue(hidden=False) + asked.queue(hidden=True)
     trials = [asked.trial(*pair, Outcome(values[k % len(values)])) for k, pair in enumerate(queue)]
-    assert not explain(asked, verdicts_of(asked.checks, trials), trials, Footprint()).passed
+    assert not explain(asked, verdicts_of(asked.checks, trials), trials, Usage()).passed
 
 
 def inputs_of(course):

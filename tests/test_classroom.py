@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from autograder.classroom import Options, canvas, grade_class, job
-from autograder.grading.formats import decode_results
+from autograder.grading.formats import decode_results, encode_results
 from autograder.problems import Problem
 from support import (
     BIN,
@@ -248,6 +248,14 @@ def test_results_of_format_1_still_open():
     stored = decode_results((ROOT / "tests/stored/results_format_1.json").read_bytes())
     assert "half of what it should be" in as_text(stored.report.questions[4].final)
     assert (stored.format, stored.report.score, stored.report.questions[4].label) == (1, 5, "half_size")
+
+
+def test_results_of_format_2_still_open_whole():
+    data = (ROOT / "tests/stored/results_format_2.json").read_bytes()
+    stored = decode_results(data)
+    assert (stored.report.score, stored.report.questions[1].label) == (25.5, "half_size")
+    kept = json.loads(encode_results(stored.report, True, stored.key))["extra_data"]["report"]
+    assert kept == json.loads(data)["extra_data"]["report"]
 
 
 def test_an_import_spares_excused_students_and_other_grades(graded, tmp_path):

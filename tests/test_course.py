@@ -21,20 +21,7 @@ from autograder.grading.otter_results import otter_pickle
 from autograder.problems import Problem
 from gdkit.cells import statements_in
 from solutions.questions.challenge_gradient.generate import challenge_for
-from support import (
-    COURSE,
-    HALVED_GRADIENT,
-    NAMES,
-    RIGHT,
-    ROOT,
-    cells,
-    course_with,
-    gdlab,
-    lost,
-    notebook,
-    table,
-    write,
-)
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, cells, course_with, gdlab, lost, notebook, table, write
 
 CLIP = '''"""Clipping keeps a step from being too long."""
 import numpy as np

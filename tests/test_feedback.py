@@ -102,7 +102,7 @@ def gradient_descent(grad, w_0, lr, nepochs):
 
 @pytest.mark.parametrize("source", ENDLESS.values(), ids=ENDLESS)
 def test_endless_edits_are_stopped_by_a_count_and_not_by_the_clock(source, result, monkeypatch):
-    monkeypatch.setattr("autograder.grading.bench.MAX_CRASHES", 0)
+    monkeypatch.setattr("autograder.grading.patch_runner.MAX_CRASHES", 0)
     [line] = result("gradient_descent", source).final.lines
     assert line.text.endswith("# here")
 

@@ -11,8 +11,8 @@ import pytest
 from autograder.audit import read_answers
 from autograder.building import handout
 from autograder.classroom import Options, grade_class
-from autograder.classroom.likeness import Likeness, shape_of
 from autograder.classroom.moodle import read_worksheet
+from autograder.classroom.shared_code import SharedCode, shape_of
 from autograder.problems import Problem
 from gdkit.feedback import Line
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
@@ -134,10 +134,10 @@ def test_a_disguised_copy_is_found_and_independent_work_is_not(size):
     pools = {name: [answer.source for answer in answers if answer.question == name] for name in NAMES}
     work = {f"s{k}": {name: chance.choice(pools[name]) for name in NAMES} for k in range(size)}
     work["copy"] = {name: re.sub(r"\b(x|w|path)\b", r"my_\1", code) + "  # mine" for name, code in work["s1"].items()}
-    likeness = Likeness()
+    shared = SharedCode()
     for stem, theirs in work.items():
-        likeness.add(stem, {name: shape_of([Line("", 0, code)]) for name, code in theirs.items()})
-    assert [group.stems for group in likeness.groups()] == [["copy", "s1"]]
+        shared.add(stem, {name: shape_of([Line("", 0, code)]) for name, code in theirs.items()})
+    assert [group.stems for group in shared.groups()] == [["copy", "s1"]]
 
 
 def test_independent_classes_seldom_give_a_group():
@@ -146,8 +146,8 @@ def test_independent_classes_seldom_give_a_group():
         shapes.setdefault((answer.question, answer.is_right), []).append(shape_of([Line("", 0, answer.source)]))
     groups = []
     for _ in range(20):
-        likeness = Likeness()
+        shared = SharedCode()
         for k in range(150):
-            likeness.add(f"s{k}", {name: chance.choice(shapes[name, chance.random() > 0.2]) for name in NAMES})
-        groups += likeness.groups()
+            shared.add(f"s{k}", {name: chance.choice(shapes[name, chance.random() > 0.2]) for name in NAMES})
+        groups += shared.groups()
     assert len(groups) <= 1

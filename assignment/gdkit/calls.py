@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.cells import does_nothing, names_in
 from gdkit.formulas import built
 from gdkit.limits import Timeout, is_students, tracing
+from gdkit.statements import does_nothing, names_in
 from gdkit.values import collect, plain, show_argument
 
 
@@ -40,7 +40,7 @@ class Outcome:
 
 
 @dataclass
-class Footprint:
+class Usage:
     """What of the notebook an answer was seen to use."""
 
     names: list[str] = field(default_factory=list)
@@ -63,14 +63,14 @@ class Observer:
         self.convention = convention
         self.earlier: Any = None
 
-    def footprint(self, cases: list[bytes], notebook: dict[str, Any]) -> Footprint:
+    def usage(self, cases: list[bytes], notebook: dict[str, Any]) -> Usage:
         ran: set[CodeType] = set()
         with tracing(lambda frame, event, argument: ran.add(frame.f_code) if is_students(frame) else None):
             for packed_arguments in cases:
                 self.call(packed_arguments)
         names = sorted({name for code in ran for name in (code.co_name, *names_in(code))})
         read = {step.argval for code in ran for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        found = Footprint(names, sorted(name for name in read if name in notebook and not is_fixed(notebook[name])))
+        found = Usage(names, sorted(name for name in read if name in notebook and not is_fixed(notebook[name])))
         parameters = pickle.loads(cases[0]) if cases else {}
         for name in found.variables:
             is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10

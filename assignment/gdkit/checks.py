@@ -215,7 +215,10 @@ class Question:
             return trial
         trial.wrong = self.verdict(check, case, trial.value)
         if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
-            trial.value, trial.slip = mended
+            value, trial.slip = mended
+            trial.value = (
+                value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+            )  # plain, as results are
             trial.wrong = self.verdict(check, case, trial.value)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:
             trial.wrong = Wrong(None)

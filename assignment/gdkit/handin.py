@@ -14,9 +14,10 @@ from IPython.core.getipython import get_ipython
 from IPython.display import Javascript, display
 
 from gdkit.calls import is_stub
-from gdkit.cells import Statement, answered_in, code_behind, statements_in
+from gdkit.cells import statements_in
 from gdkit.feedback import PLACEHOLDER
 from gdkit.history import HISTORY
+from gdkit.statements import Statement, answered_in, code_behind
 
 FOLDER = Path.cwd()  # before any cell can change it
 SECONDS_FOR_A_SAVE, SECONDS_FOR_A_SLOW_SAVE = 4, 20
@@ -39,7 +40,7 @@ class Saved:
         held = {each.meaning for each in self.statements}
         return [name for name in names if any(each.meaning not in held for each in code_behind(name, HISTORY.setters))]
 
-    def likeness(self) -> tuple[int, float]:
+    def resemblance(self) -> tuple[int, float]:
         """Copies may hold the same answers. The open one has most of what was run, or was saved last."""
         ran = {each.meaning for run in HISTORY.runs for each in run.statements}
         return len(ran.intersection(each.meaning for each in self.statements)), self.time
@@ -97,7 +98,7 @@ def find_saved(names: list[str]) -> Saved:
     ask_the_browser_to_save()
     while True:
         waited = time.monotonic() - asked
-        found = sorted(saved_notebooks(), key=Saved.likeness, reverse=True)
+        found = sorted(saved_notebooks(), key=Saved.resemblance, reverse=True)
         current = next((each for each in found if not each.lacks(names)), None)
         # Text, and code that has not been run, may still be on their way to the disk.
         is_saving = HISTORY.has_browser and waited < SECONDS_FOR_A_SAVE

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gdkit.cells import CellReader, Statement
+from gdkit.cells import CellReader
+from gdkit.statements import Statement
 
 
 class CannotCheck(Exception):
@@ -15,7 +16,7 @@ class CannotCheck(Exception):
 
 
 @dataclass(eq=False)
-class Run:
+class CellRun:
     """One run of one cell."""
 
     place: str
@@ -29,7 +30,7 @@ class Run:
 
 class History:
     def __init__(self) -> None:
-        self.runs: list[Run] = []
+        self.runs: list[CellRun] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
         self.setters: dict[str, list[Statement]] = {}  # by name: what gave it its value
         self.has_browser = False
@@ -45,7 +46,7 @@ class History:
         shell.events.register("post_run_cell", self.after_cell)
 
     def add(self, source: str) -> None:
-        self.runs.append(Run(f"cell [{len(self.runs)}]", source))
+        self.runs.append(CellRun(f"cell [{len(self.runs)}]", source))
 
     def before_cell(self, info: Any) -> None:
         self.add(info.raw_cell)

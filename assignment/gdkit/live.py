@@ -7,7 +7,7 @@ import hypothesis
 from hypothesis import strategies as st
 
 from gdkit.calls import Observer, Outcome, is_stub
-from gdkit.cells import code_behind, lines_of
+from gdkit.cells import lines_of
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.feedback import NOT_ANSWERED, Feedback, Line
 from gdkit.history import HISTORY, CannotCheck
@@ -17,6 +17,7 @@ from gdkit.mending.patches import editable_code
 from gdkit.replay import require_that_the_grader_agrees
 from gdkit.second_python import SecondPython
 from gdkit.session import runnable
+from gdkit.statements import code_behind
 from gdkit.strategies import SEARCH, strategies_of
 from gdkit.verdicts import cases_to_call, cases_to_inspect, explain, look_closer, run_cases, verdicts_of
 from gdkit.worker import Load, Select, TryPatches
@@ -52,10 +53,10 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
             if not any(trial.is_flawed for trial in trials):
                 trials += search(question, law, observer)
         with time_limit(SECONDS_PER_CALL):
-            footprint = observer.footprint(cases_to_inspect(trials), notebook)
-    HISTORY.require_latest_edit(footprint.names, notebook)
+            usage = observer.usage(cases_to_inspect(trials), notebook)
+    HISTORY.require_latest_edit(usage.names, notebook)
     with quietly():
-        feedback = explain(question, verdicts_of(question.checks, trials), trials, footprint)
+        feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)
         with contextlib.suppress(OSError):  # no process can be started
             if feedback.passed:
                 require_that_the_grader_agrees(question, HISTORY)
@@ -97,7 +98,7 @@ def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -
     sources = {run.place: run.source for run in HISTORY.runs}
     pythons: list[SecondPython] = []
 
-    def bench(request: TryPatches) -> list[list[Outcome]]:
+    def runner(request: TryPatches) -> list[list[Outcome]]:
         if not pythons or pythons[-1].has_stopped:
             if len(pythons) > MAX_CRASHES:
                 return []
@@ -107,7 +108,7 @@ def find_the_line(question: Question, feedback: Feedback, trials: list[Trial]) -
         return pythons[-1].ask(request, len(request.patches))
 
     with contextlib.ExitStack() as stack:
-        mend = look_closer(question, feedback, trials, editable_code(question.name, HISTORY.setters), bench)
+        mend = look_closer(question, feedback, trials, editable_code(question.name, HISTORY.setters), runner)
     for edit in mend.edits if mend else []:
         text = lines_of(sources[edit.statement.place])[edit.line - 1]
         feedback.lines.append(Line(min(edit.statement.sets, default=question.name), edit.line, text))

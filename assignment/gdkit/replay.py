@@ -7,11 +7,11 @@ import ast
 import re
 
 from gdkit.calls import Error, Outcome
-from gdkit.cells import Statement, needed_by
 from gdkit.checks import Case, Question
 from gdkit.history import CannotCheck, History
 from gdkit.second_python import SecondPython
 from gdkit.session import runnable
+from gdkit.statements import Statement, needed_by
 from gdkit.worker import Call, Inspect, Load, Select
 
 SLOW_CELL_SECONDS = 0.2
@@ -47,7 +47,8 @@ def require_that_the_grader_agrees(question: Question, history: History) -> None
     causes += [(outcome.error, None) for outcome in failed[:1] if outcome.error and outcome.error.kind != "NameError"]
     causes += [(error, each) for each, error in skipped.items() if "grader" in error.message]
     reason = "Without the libraries that only show things, or outside files, it gives another result."
-    for error, statement in causes[:1]:
+    if causes:
+        error, statement = causes[0]
         line = ast.unparse(statement.node).partition("\n")[0] if statement and statement.node else error.line
         reason = f"`{line[:100]}` gives {error.kind}: {error.message}."
     raise CannotCheck(
@@ -80,5 +81,5 @@ def replay(
         if python.ask(Select(question.name, question.convention), 1) == [False]:
             return errors, [], []
         outcomes = python.ask(Call([(case.packed, case.repeat) for case in cases]), len(cases))
-        footprints = python.ask(Inspect([case.packed for case in cases[:10]]), 1)
-    return (errors, outcomes, footprints[0].names) if footprints else None
+        usages = python.ask(Inspect([case.packed for case in cases[:10]]), 1)
+    return (errors, outcomes, usages[0].names) if usages else None

@@ -97,8 +97,9 @@ class FileGuard:
         if event not in FILE_EVENTS:
             return
         only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
+        allowed = [self.folder, *self.libraries] if only_reads else [self.folder]
         for name in arguments[: 2 if event == "os.rename" else 1]:
             if not isinstance(name, int) and name != os.devnull:
                 path = Path(os.fsdecode(name)).resolve()
-                if not any(map(path.is_relative_to, [self.folder, *self.libraries * only_reads])):
+                if not any(map(path.is_relative_to, allowed)):
                     raise PermissionError(f"the grader has no file {path.name!r}")

@@ -21,8 +21,9 @@ import pandas as pd
 
 from gdkit import data
 from gdkit.calls import Error, describe, is_stub
-from gdkit.cells import MAGICS_THAT_RUN_CODE, Statement, lines_of
+from gdkit.cells import MAGICS_THAT_RUN_CODE, lines_of
 from gdkit.libraries import NOTHING, Nothing
+from gdkit.statements import Statement
 
 RECURSION_LIMIT = 4000
 HEAVY_SECONDS = 0.005
@@ -84,7 +85,7 @@ def library_contents() -> list[tuple[Any, dict[str, Any]]]:
 
 
 class Session:
-    """A statement that fails is skipped. Two options give other fair readings of a notebook with accidents in it.
+    """A statement that fails is skipped. Two options give other fair runs of a notebook with accidents in it.
 
     strict  Below a failure in its cell, where IPython would have stopped, a statement may only add new names.
     tidy    Builtins and libraries that the notebook has overwritten are put back.

@@ -28,8 +28,9 @@ class Canvas:
 
     def path(self, points: np.ndarray, colour: int, width: int, dot: int = 0) -> None:
         self.pen.line(list(map(tuple, points)), colour, width)
-        for across, down in points if len(points) < 60 and dot else []:
-            self.pen.ellipse((across - dot, down - dot, across + dot, down + dot), colour)
+        if dot and len(points) < 60:
+            for across, down in points:
+                self.pen.ellipse((across - dot, down - dot, across + dot, down + dot), colour)
 
     def arrow(self, tail: np.ndarray, vector: np.ndarray, colour: int, width: int) -> None:
         if (length := np.hypot(*vector)) > 1:

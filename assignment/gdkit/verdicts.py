@@ -3,14 +3,14 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 
-from gdkit.calls import Error, Footprint, Outcome
-from gdkit.cells import Statement
+from gdkit.calls import Error, Outcome, Usage
 from gdkit.checks import ARGUMENTS, Case, Check, Question, Trial
 from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
-from gdkit.mending.patches import Bench
+from gdkit.mending.other_types import type_to_blame
+from gdkit.mending.patches import PatchRunner
 from gdkit.mending.search import Mend, Search
-from gdkit.mending.twins import type_to_blame
+from gdkit.statements import Statement
 from gdkit.values import show, show_call
 
 Judging = Callable[[Check, Case, Outcome], Trial]
@@ -58,11 +58,7 @@ def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdic
 
 
 def explain(
-    question: Question,
-    verdicts: list[Verdict],
-    trials: Sequence[Trial],
-    footprint: Footprint,
-    known: Sequence[Failure] = (),
+    question: Question, verdicts: list[Verdict], trials: Sequence[Trial], usage: Usage, known: Sequence[Failure] = ()
 ) -> Feedback:
     """Failures that are `known` already need no diagnosis."""
     is_public = not any(verdict.hidden for verdict in verdicts)
@@ -71,7 +67,7 @@ def explain(
     feedback = Feedback(question.name, headline, verdicts, ran=True)
     if not feedback.passed:
         feedback.failures = list(known) or [
-            failure_of(question, finding) for finding in diagnose(question, trials, footprint)
+            failure_of(question, finding) for finding in diagnose(question, trials, usage)
         ]
     elif is_public:
         feedback.notes.append(HIDDEN_REMAIN)
@@ -120,14 +116,14 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
 
 
 def look_closer(
-    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], bench: Bench
+    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], runner: PatchRunner
 ) -> Mend | None:
     """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
     is_vague = all(failure.label in VAGUE for failure in feedback.failures)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            search = Search(question, trials, code, bench)
+            search = Search(question, trials, code, runner)
             if is_vague and (found := type_to_blame(search, trials)):
                 feedback.failures = [failure_of(question, found)]
             mend = search.find()

@@ -11,7 +11,7 @@ from typing import ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-from gdkit.calls import Convention, Error, Footprint, Observer, Outcome
+from gdkit.calls import Convention, Error, Observer, Outcome, Usage
 from gdkit.libraries import showing_nothing
 from gdkit.mending.loops import COUNTER, MANY_PASSES, PassCounter
 from gdkit.session import RECURSION_LIMIT, Session, Step, library_contents
@@ -137,11 +137,11 @@ class TryPatches:
 
 @dataclass
 class Inspect:
-    reply_type: ClassVar[type] = Footprint
+    reply_type: ClassVar[type] = Usage
     cases: list[bytes]
 
-    def serve(self, state: State) -> Iterator[Footprint]:
-        yield state.observer.footprint(self.cases, state.session.notebook)
+    def serve(self, state: State) -> Iterator[Usage]:
+        yield state.observer.usage(self.cases, state.session.notebook)
 
 
 @dataclass
@@ -150,4 +150,5 @@ class IsUntidy:
     look_in_libraries: bool  # which is slow
 
     def serve(self, state: State) -> Iterator[bool]:
-        yield state.session.has_star_import or bool(state.session.overwritten(state.libraries * self.look_in_libraries))
+        libraries = state.libraries if self.look_in_libraries else []
+        yield state.session.has_star_import or bool(state.session.overwritten(libraries))

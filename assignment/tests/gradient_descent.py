@@ -4,12 +4,7 @@ from numpy import array
 from gdkit.checks import Case, drawn, examples
 from gdkit.formulas import Formula
 from gdkit.paths import goes_down, on_a_bowl, sets_out, sketch
-from gdkit.strategies import (
-    Draw,
-    bowl_slope,
-    constant_rate,
-    shrinking_rate,
-)
+from gdkit.strategies import Draw, bowl_slope, constant_rate, shrinking_rate
 
 __all__ = ["sketch"]
 

@@ -6,17 +6,7 @@ from numpy import array
 from gdkit.checks import Case, drawn, examples
 from gdkit.formulas import Formula
 from gdkit.paths import on_a_bowl, sets_out, sketch
-from gdkit.strategies import (
-    Draw,
-    arrays,
-    bowl_slope,
-    column,
-    constant_rate,
-    counts,
-    lists,
-    rates,
-    shrinking_rate,
-)
+from gdkit.strategies import Draw, arrays, bowl_slope, column, constant_rate, counts, lists, rates, shrinking_rate
 
 __all__ = ["sketch"]
 

@@ -17,7 +17,6 @@ from autograder.grading.upload.notebooks import read_notebook
 from autograder.output import write_whole, zipped
 from autograder.problems import Problem
 from autograder.templating import TEMPLATES
-from gdkit.cells import answered_in
 from gdkit.feedback import as_text
 
 OUTPUTS = ("autograder.zip", "handout.zip", NOTEBOOK, "solution.ipynb")
@@ -65,10 +64,8 @@ def try_pictures(question: CodeQuestion, test_file: str, course: Course) -> None
 
 def require_no_work_in(path: Path, course: Course) -> None:
     """The name is the one that a filled notebook has too."""
-    if path.exists():
-        statements = read_notebook(file_at(path, path.name)).statements
-        if answered_in(statements, course.questions):
-            raise Problem(f"{path} holds answers, and the build would replace it. Move it, or give another --out.")
+    if path.exists() and read_notebook(file_at(path, path.name)).count_answers(course.questions):
+        raise Problem(f"{path} holds answers, and the build would replace it. Move it, or give another --out.")
 
 
 def autograder_files(course: Course) -> dict[str, bytes]:

@@ -22,7 +22,7 @@ OUTLINE = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=Tru
 
 
 def amount(count: float, noun: str) -> str:
-    return f"{count:.4g} {noun}{'s' * (count != 1)}"
+    return f"{count:.4g} {noun}{'' if count == 1 else 's'}"
 
 
 class Lesson:

@@ -24,7 +24,6 @@ from autograder.grading.upload.files import (
     without_clutter,
 )
 from autograder.problems import Problem, Refusal
-from gdkit.cells import answered_in
 
 EXPORT = re.compile(r"(.*)_(?:handin|\d{4}_\d\d_\d\dT[\d_]+)\.zip")
 NOT_WORK = re.compile(
@@ -99,7 +98,7 @@ class Downloads:
             notebook, _ = read_upload(files, self.questions, self.file_mb)
         except Refusal:
             return False
-        return bool(answered_in(notebook.statements, self.questions))
+        return notebook.count_answers(self.questions) > 0
 
     def split(self, files: list[File], home: Path) -> list[Upload]:
         """Each file at the top is an upload, and so is each folder there, unless a platform's names say otherwise."""

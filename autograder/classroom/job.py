@@ -6,7 +6,7 @@ import traceback
 from dataclasses import dataclass, field
 
 from autograder.classroom.folder import OutputFolder
-from autograder.classroom.likeness import Shape, shape_of
+from autograder.classroom.shared_code import Shape, shape_of
 from autograder.classroom.submissions import Submission, Upload
 from autograder.course import Course
 from autograder.grading.report import Report, fault
@@ -14,9 +14,8 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import DAMAGE, MEGABYTE
-from autograder.grading.upload.search import ALL_ZIPS
+from autograder.grading.upload.finding import ALL_ZIPS
 from autograder.problems import Problem, Refusal
-from gdkit.cells import answered_in
 
 
 @dataclass
@@ -74,9 +73,7 @@ class Job:
         for upload in uploads:
             with contextlib.suppress(Refusal):
                 notebook, _ = read_upload(upload.files, list(self.course.questions), self.course.limits.file_mb)
-                counts.append(
-                    (upload, len(answered_in(notebook.statements, list(self.course.questions))), notebook.is_script)
-                )
+                counts.append((upload, notebook.count_answers(self.course.questions), notebook.is_script))
         most = max((count for _, count, _ in counts), default=0)
         for upload, count, is_script in counts:
             if count == most or (count > most / 2 and not is_script):

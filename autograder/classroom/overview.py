@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from autograder.classroom.downloads import Downloads
 from autograder.classroom.folder import OutputFolder, result_name
 from autograder.classroom.job import Result
-from autograder.classroom.likeness import Likeness
+from autograder.classroom.shared_code import SharedCode
 from autograder.classroom.submissions import Submission
 from autograder.classroom.tables import Row
 from autograder.course import Course
@@ -28,7 +28,7 @@ MISTAKES_SHOWN, GROUPS_WITH_CODE = 15, 30
 
 
 @dataclass
-class Lesson:
+class CommonMistake:
     """A mistake that is worth teaching again, with one student's answer that has it."""
 
     row: Row
@@ -46,8 +46,8 @@ class Overview:
         self.counts: Counter[str] = Counter()
         self.answered: Counter[str] = Counter()
         self.passes: dict[str, Counter[tuple[str, bool]]] = {name: Counter() for name in course.questions}
-        self.lessons: dict[tuple[str, str], Lesson] = {}
-        self.likeness = Likeness()
+        self.mistakes: dict[tuple[str, str], CommonMistake] = {}
+        self.shared_code = SharedCode()
 
     def add(self, submission: Submission, result: Result) -> Row:
         report = result.report
@@ -55,7 +55,7 @@ class Overview:
         self.counts["kept"] += result.is_kept
         self.counts["failed"] += report.status in ("fault", "withheld") and not report.has_score
         self.counts["from another course"] += report.is_from_another_course
-        self.likeness.add(submission.stem, result.shapes)
+        self.shared_code.add(submission.stem, result.shapes)
         if reasons := reasons_to_look(submission, report):
             self.attention.append((row, reasons))
         for upload in submission.uploads:
@@ -74,12 +74,12 @@ class Overview:
         if not question.failure.label:
             self.counts["unnamed"] += not question.final.passed
             return
-        lesson = self.lessons.setdefault((question.name, question.label), Lesson(row, question))
-        lesson.students += 1
-        lesson.points += question.possible - question.automatic
+        mistake = self.mistakes.setdefault((question.name, question.label), CommonMistake(row, question))
+        mistake.students += 1
+        mistake.points += question.possible - question.automatic
         # The clearest example, whichever finishes first.
-        pairs = (lesson.row, lesson.example), (row, question)
-        lesson.row, lesson.example = min(
+        pairs = (mistake.row, mistake.example), (row, question)
+        mistake.row, mistake.example = min(
             pairs, key=lambda p: (not p[1].final.lines_are_enough, len(p[1].code), p[0].file)
         )
 
@@ -87,9 +87,9 @@ class Overview:
     def totals(self) -> list[float]:
         return [row.total for row in self.rows.values() if row.total is not None]
 
-    def costliest(self) -> list[Lesson]:
-        ranked = sorted(self.lessons, key=lambda key: (-round(self.lessons[key].points, 5), key))
-        return [self.lessons[key] for key in ranked[:MISTAKES_SHOWN]]
+    def costliest(self) -> list[CommonMistake]:
+        ranked = sorted(self.mistakes, key=lambda key: (-round(self.mistakes[key].points, 5), key))
+        return [self.mistakes[key] for key in ranked[:MISTAKES_SHOWN]]
 
     def averages(self) -> str:
         if not self.totals:
@@ -105,7 +105,8 @@ class Overview:
             lines += [f"{row.file}: {row.status}" for row in self.rows.values() if row.total is None][:3]
         if count := self.counts["from another course"]:
             lines.append(f"From another course or edition than these settings describe: {count}. Check --config or -a.")
-        for each in self.costliest()[:1]:
+        if self.mistakes:
+            each = self.costliest()[0]
             lines.append(f"Costliest mistake: {each.example.label} in {each.example.name} ({each.students}).")
         lines += sorted({row.submission.doubt for row in self.rows.values()} - {""})[:5]
         if self.attention:
@@ -118,7 +119,7 @@ class Overview:
 
     def page(self) -> str:
         tenths = Counter(min(9, int(10 * total / self.course.possible + 1e-9)) for total in self.totals)
-        bins, groups = [tenths[k] for k in range(10)], self.likeness.groups()
+        bins, groups = [tenths[k] for k in range(10)], self.shared_code.groups()
         return render(
             "report.html", overview=self, course=self.course, bins=bins, groups=groups, with_code=GROUPS_WITH_CODE
         )

@@ -1,6 +1,7 @@
 """Draws a question's graded inputs, once, so that a score never depends on luck."""
 
 import inspect
+import math
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, TypeVar
@@ -69,16 +70,16 @@ def cases_of(question: CodeQuestion, check: Check, seeds: list[int]) -> list[Cas
     cases = list(check.listed())
     if strategies := strategies_of(check):
         searches = [search(st.tuples(*strategies), seed, 10) for seed in seeds]
-        keep = -(-CASES_PER_SEED // len(strategies))
+        keep = math.ceil(CASES_PER_SEED / len(strategies))
         rounds = [searches[0][0], *(each for rounds in searches for each in rounds[-keep:])]
         cases += [case for each in rounds for case in each]
     if not cases or not all(isinstance(case, Case) for case in cases):
         raise problem_at(question.file, line_of(check.name, question.file), f"`{check.name}` should give a Case.")
-    for position, case in enumerate(cases * (question.public_source is None)):
-        full = solved(question, case.arguments)
-        cases[position] = replace(
-            case, arguments=full.arguments, expected=full.expected if case.expected is None else case.expected
-        )
+    if question.public_source is None:  # an instructor's law may leave the result to the reference
+        for position, case in enumerate(cases):
+            full = solved(question, case.arguments)
+            expected = full.expected if case.expected is None else case.expected
+            cases[position] = replace(case, arguments=full.arguments, expected=expected)
     return list({case.packed: case for case in cases}.values())
 
 
@@ -137,9 +138,6 @@ def search(strategy: st.SearchStrategy[T], seed: int, count: int) -> list[T]:
         found.append(example)
 
     # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
-    with (
-        replaced(providers, "_get_local_constants", providers.Constants),
-        replaced(providers, "CONSTANTS_CACHE", {}),
-    ):
+    with replaced(providers, "_get_local_constants", providers.Constants), replaced(providers, "CONSTANTS_CACHE", {}):
         record()
     return found

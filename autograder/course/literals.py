@@ -48,7 +48,9 @@ def as_source(value: Any, as_lists: bool = False) -> str:
             return repr(round(float(f"{value:.12g}"), 11) + 0 if as_lists else float(f"{value:.12g}"))
         case list() | tuple():
             items = ", ".join(as_source(item, as_lists) for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            if isinstance(value, list):
+                return f"[{items}]"
+            return f"({items},)" if len(value) == 1 else f"({items})"
         case dict():
             return "{" + ", ".join(f"{key!a}: {as_source(item)}" for key, item in value.items()) + "}"
         case Formula():

@@ -13,8 +13,8 @@ SHARES, SHARE_OF_A_LAW = {"examples": 3, "arguments": 1, "reference": 6}, 2  # w
 def points_of(
     questions: Mapping[str, CodeQuestion | WrittenQuestion], settings: Settings
 ) -> dict[str, dict[str, float]]:
-    for name in settings.points.keys() - {*questions, *our_names()}:
-        raise Problem(f"`points.{name}` is unknown; the choices are {', '.join(questions)}.")
+    if unknown := settings.points.keys() - {*questions, *our_names()}:
+        raise Problem(f"`points.{min(unknown)}` is unknown; the choices are {', '.join(questions)}.")
     table = {}
     for name, question in questions.items():
         if isinstance(question, CodeQuestion):
@@ -38,8 +38,8 @@ def overridden(points: Mapping[str, float], given: Any, where: str) -> dict[str,
     """One number is shared out in the same proportions."""
     if not isinstance(given, dict):
         return {check: each * valid(given, where) / (sum(points.values()) or 1) for check, each in points.items()}
-    for check in given.keys() - points.keys():
-        raise Problem(f"{where}.{check} is unknown; the choices are {', '.join(points)}.")
+    if unknown := given.keys() - points.keys():
+        raise Problem(f"{where}.{min(unknown)} is unknown; the choices are {', '.join(points)}.")
     return {check: valid(given.get(check, each), f"{where}.{check}") for check, each in points.items()}
 
 

@@ -1,4 +1,4 @@
-"""One answer, as one reading of the notebook leaves it, put through its checks."""
+"""One answer, as one run of the notebook leaves it, put through its checks."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -10,11 +10,11 @@ from msgspec.msgpack import encode
 from autograder.course.questions import CodeQuestion
 from autograder.grading.loading import Loaded
 from autograder.grading.sandbox.client import Allowance, Stopped, Worker
-from gdkit.calls import Error, Footprint, Outcome
-from gdkit.cells import Statement, code_behind, needed_by
+from gdkit.calls import Error, Outcome, Usage
 from gdkit.checks import Case, Check, Trial
 from gdkit.feedback import Verdict
 from gdkit.mending.patches import editable_code
+from gdkit.statements import Statement, code_behind, needed_by
 from gdkit.verdicts import cases_to_call, cases_to_inspect, run_cases, verdicts_of
 from gdkit.worker import Call, Inspect, IsUntidy, Select
 
@@ -33,7 +33,7 @@ class Stage:
 
     trials: list[Trial]
     verdicts: list[Verdict]
-    footprint: Footprint = field(default_factory=Footprint)
+    usage: Usage = field(default_factory=Usage)
     is_untidy: bool = False
 
     @property
@@ -121,21 +121,21 @@ class Attempt:
         if worker := self.worker:
             try:
                 stage.is_untidy = not stage.passed and worker.ask_once(IsUntidy(self.loaded.may_patch_libraries))
-                stage.footprint = worker.ask_once(Inspect(cases_to_inspect(stage.trials)))
+                stage.usage = worker.ask_once(Inspect(cases_to_inspect(stage.trials)))
             except Stopped:
                 worker.end()
 
     def missed(self, stage: Stage) -> list[Statement]:
         """The skipped statements that this answer may have needed."""
-        names = [self.question.name, *stage.footprint.names]
-        return needed_by(names, stage.footprint.variables, self.loaded.skipped)
+        names = [self.question.name, *stage.usage.names]
+        return needed_by(names, stage.usage.variables, self.loaded.skipped)
 
     def may_depend_on(self, statement: Statement, position: int) -> bool:
         """False only if the answer was seen to use nothing but functions and modules, and this sets none of them."""
         stage, behind = self.stages[position], code_behind(self.question.name, self.loaded.setters)
-        if not stage.footprint.names or stage.footprint.variables or stage.is_untidy or stage.lacks_a_name:
+        if not stage.usage.names or stage.usage.variables or stage.is_untidy or stage.lacks_a_name:
             return True
-        names = {self.question.name, *stage.footprint.names}.union(*(each.reads for each in behind))
+        names = {self.question.name, *stage.usage.names}.union(*(each.reads for each in behind))
         return bool(statement.sets & names) or not all(each.is_definition for each in behind)
 
     def slow_needs(self, position: int) -> frozenset[Statement]:
@@ -143,6 +143,6 @@ class Attempt:
         stage = self.stages[position]
         needs = self.loaded.put_aside.intersection(self.missed(stage))
         is_in_doubt = not stage.passed or self.is_second_try
-        if not needs and is_in_doubt and (stage.footprint.variables or stage.lacks_a_name):
+        if not needs and is_in_doubt and (stage.usage.variables or stage.lacks_a_name):
             return self.loaded.put_aside  # any of them might set or fill a variable, through a helper
         return needs

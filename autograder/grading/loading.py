@@ -8,8 +8,9 @@ from functools import cached_property
 from autograder.grading.sandbox.client import Allowance, Sandbox, Stopped, Worker
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.calls import Error
-from gdkit.cells import SCRIPT, Statement
+from gdkit.cells import SCRIPT
 from gdkit.session import Step, runnable
+from gdkit.statements import Statement
 from gdkit.worker import Load, RunAgain
 
 # A statement that takes longer is put aside as an experiment, and gets its full time only if an answer may need it.
@@ -20,7 +21,7 @@ PUT_ASIDE = Error("Slow", "it takes long, and there was no time left for it")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Plan:
     """One way to run a notebook. `Session` explains `strict` and `tidy`."""
 
     stop: int  # how many of its statements
@@ -53,20 +54,20 @@ class Loader:
         self.broken_places = {each.place for each in self.unrunnable}
         self.sets_attributes = any(SETS_AN_ATTRIBUTE.search(source) for source in self.sources.values())
         self.restarts = 0
-        self.whole_steps: dict[Statement, Step] = {}  # of the first reading, which runs to the end
+        self.whole_steps: dict[Statement, Step] = {}  # of the first run, which goes to the end
 
-    def load(self, reading: Reading, allowance: Allowance) -> Loaded:
+    def load(self, plan: Plan, allowance: Allowance) -> Loaded:
         """The caller ends the worker. There is none if the time ran out."""
         loaded = Loaded()
         while not loaded.worker and self.restarts < 2 * MAX_RESTARTS:
             if self.restarts > MAX_RESTARTS or allowance.seconds < 0:
-                if reading.awaited:
+                if plan.awaited:
                     break
                 self.slow.update(each for each in self.statements if not each.is_definition)
                 allowance.seconds = max(allowance.seconds, 0.5)
-            loaded = self.try_once(reading, allowance)
+            loaded = self.try_once(plan, allowance)
         loaded.may_patch_libraries = self.sets_attributes
-        reached = self.statements[: reading.stop]
+        reached = self.statements[: plan.stop]
         loaded.put_aside = frozenset(reached).difference(loaded.steps, self.unrunnable)
         errors = {each: step.error for each, step in (self.whole_steps | loaded.steps).items() if step.error}
         errors |= self.unrunnable | dict.fromkeys(loaded.put_aside, PUT_ASIDE)
@@ -74,27 +75,27 @@ class Loader:
         self.whole_steps = self.whole_steps or loaded.steps
         return loaded
 
-    def try_once(self, reading: Reading, allowance: Allowance) -> Loaded:
-        left_out = self.unrunnable.keys() | (self.slow - reading.awaited)
-        chosen = [each for each in self.statements[: reading.stop] if each not in left_out]
+    def try_once(self, plan: Plan, allowance: Allowance) -> Loaded:
+        left_out = self.unrunnable.keys() | (self.slow - plan.awaited)
+        chosen = [each for each in self.statements[: plan.stop] if each not in left_out]
         sources = {each.place: self.sources[each.place] for each in chosen}
         statements = list(map(runnable, chosen))
         loaded = Loaded(Worker(self.sandbox))
-        request = Load(self.questions, statements, sources, self.broken_places, reading.strict, reading.tidy)
-        if not self.run(loaded, request, chosen, reading, allowance):
+        request = Load(self.questions, statements, sources, self.broken_places, plan.strict, plan.tidy)
+        if not self.run(loaded, request, chosen, plan, allowance):
             return Loaded()
         errors = {each: step.error for each, step in loaded.steps.items() if step.error}
         early = [each for each, error in errors.items() if error.kind == "NameError" and each.sets]
-        if early and not self.run(loaded, RunAgain(list(map(runnable, early))), early, reading, allowance):
+        if early and not self.run(loaded, RunAgain(list(map(runnable, early))), early, plan, allowance):
             return Loaded()
         return loaded
 
     def run(
-        self, loaded: Loaded, request: Load | RunAgain, chosen: list[Statement], reading: Reading, allowance: Allowance
+        self, loaded: Loaded, request: Load | RunAgain, chosen: list[Statement], plan: Plan, allowance: Allowance
     ) -> bool:
         assert loaded.worker
         loaded.requests.append(request)
-        patient = {each for each in chosen if each.is_definition or each in reading.awaited}
+        patient = {each for each in chosen if each.is_definition or each in plan.awaited}
         limits = [self.sandbox.limits.seconds_per_call if each in patient else HURRIED_SECONDS for each in chosen]
         replies = loaded.worker.ask(request, limits, allowance)
         for statement in chosen:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from gdkit.calls import Error
-from gdkit.cells import Statement
+from gdkit.statements import Statement
 
 Version = tuple[int, int]
 

@@ -7,15 +7,16 @@ from contextlib import closing
 
 from autograder.course import Course
 from autograder.grading.attempt import FINAL, PUBLIC, Attempt
-from autograder.grading.bench import Bench
 from autograder.grading.budget import Budget
+from autograder.grading.patch_runner import PatchRunner
 from autograder.grading.report import QuestionResult
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.calls import Error
-from gdkit.cells import Statement, lines_of
+from gdkit.cells import lines_of
 from gdkit.feedback import NOT_ANSWERED, Feedback, Line, Verdict
 from gdkit.mending.search import Mend, Search
+from gdkit.statements import Statement
 from gdkit.verdicts import VAGUE, explain, look_closer
 
 SEARCH_SHARE = 0.05  # on top of a submission's time, for each stage; it stops only answers that are slow themselves
@@ -51,15 +52,15 @@ class Results:
         if not public.definitions:
             return self.not_run(public)
         stage = public.stages[PUBLIC]
-        early = explain(question.public, stage.verdicts, stage.trials, stage.footprint)
+        early = explain(question.public, stage.verdicts, stage.trials, stage.usage)
         early.notes += notes_on(public, PUBLIC)
-        with closing(Bench(public, self.sandbox)) as bench:
-            mend = None if stage.passed else self.search(early, bench, PUBLIC)
+        with closing(PatchRunner(public, self.sandbox)) as runner:
+            mend = None if stage.passed else self.search(early, runner, PUBLIC)
             if final is public:
-                late, mend = self.final_feedback(final, bench, early, mend)
+                late, mend = self.final_feedback(final, runner, early, mend)
         if final is not public:
-            with closing(Bench(final, self.sandbox)) as bench:
-                late, mend = self.final_feedback(final, bench, None, None)
+            with closing(PatchRunner(final, self.sandbox)) as runner:
+                late, mend = self.final_feedback(final, runner, None, None)
         possible, share = self.course.worth(name), self.course.settings.one_edit_credit
         earned = sum(verdict.points for verdict in late.verdicts if verdict.passed)
         if mend and mend.is_one_edit and (credit := share * (possible - earned)):
@@ -71,37 +72,37 @@ class Results:
         return QuestionResult(name, possible, early, late, earned, answered=True, code=self.listing(final))
 
     def final_feedback(
-        self, attempt: Attempt, bench: Bench, early: Feedback | None, mend: Mend | None
+        self, attempt: Attempt, runner: PatchRunner, early: Feedback | None, mend: Mend | None
     ) -> tuple[Feedback, Mend | None]:
         """What the public checks showed stays, if it was about the same code."""
         stage = attempt.stages[FINAL]
         is_explained = early and early.failures and early.failures[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
         known = early.failures if early and is_explained else []
-        feedback = explain(attempt.question, stage.verdicts, stage.trials, stage.footprint, known)
+        feedback = explain(attempt.question, stage.verdicts, stage.trials, stage.usage, known)
         feedback.notes += notes_on(attempt, FINAL)
         if stage.passed:
             return feedback, None
         if early and not known:
             labels = [each.label for each in feedback.failures]
             feedback.failures += [each for each in early.failures if each.label and each.label not in labels]
-        with self.search_time[FINAL].spend(attempt.question.name) as bench.allowance:
+        with self.search_time[FINAL].spend(attempt.question.name) as runner.allowance:
             holds = (
-                mend and mend.is_one_edit and Search(attempt.question, stage.trials, [], bench).passes_all(mend.patch)
+                mend and mend.is_one_edit and Search(attempt.question, stage.trials, [], runner).passes_all(mend.patch)
             )
         if early and holds:
             feedback.lines, feedback.lines_are_enough = early.lines, True
             return feedback, mend
         # Where no one edit passed the public checks, none passes them all.
         is_worth_it = not early or early.passed or mend and mend.is_one_edit
-        mend = self.search(feedback, bench, FINAL) if is_worth_it else None
+        mend = self.search(feedback, runner, FINAL) if is_worth_it else None
         feedback.lines = feedback.lines or (early.lines if early else [])
         return feedback, mend
 
-    def search(self, feedback: Feedback, bench: Bench, position: int) -> Mend | None:
-        attempt = bench.attempt
+    def search(self, feedback: Feedback, runner: PatchRunner, position: int) -> Mend | None:
+        attempt = runner.attempt
         question = attempt.question if position == FINAL else attempt.question.public
-        with self.search_time[position].spend(question.name) as bench.allowance:
-            mend = look_closer(question, feedback, attempt.stages[position].trials, attempt.code, bench)
+        with self.search_time[position].spend(question.name) as runner.allowance:
+            mend = look_closer(question, feedback, attempt.stages[position].trials, attempt.code, runner)
         for edit in mend.edits if mend else []:
             feedback.lines += self.lines(edit.statement.place, edit.line, edit.line)
         return mend

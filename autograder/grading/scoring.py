@@ -6,8 +6,8 @@ import numpy as np
 
 from autograder.course import Course
 from autograder.grading.attempt import FINAL, PUBLIC, Attempt
+from autograder.grading.choosing import Chooser
 from autograder.grading.newer_python import newer_feature
-from autograder.grading.readings import Readings
 from autograder.grading.report import QuestionResult, Report, withheld
 from autograder.grading.results import Results, skipped, unscored
 from autograder.grading.sandbox.client import Sandbox
@@ -17,8 +17,8 @@ from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.written import course_of, written_answer
 from autograder.problems import Refusal
 from gdkit.calls import Error
-from gdkit.cells import Statement
 from gdkit.feedback import Feedback
+from gdkit.statements import Statement
 
 ANOTHER_COURSE = (
     "This notebook was handed out for another course, or another edition of it, than the one that graded it. "
@@ -44,13 +44,13 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
 
 def grade_notebook(notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
     with np.errstate(all="ignore"):  # answers may return inf and nan
-        readings = Readings(notebook, names, course, sandbox)
-        public = {name: readings.best(name, PUBLIC) for name in names}
+        chooser = Chooser(notebook, names, course, sandbox)
+        public = {name: chooser.best(name, PUBLIC) for name in names}
         for name, attempt in public.items():
             if feature := newer_feature(notebook.python, failures_of(attempt), notebook.statements):
                 return withheld(notebook.name, name, feature)
         results = Results(notebook, names, course, sandbox)
-        questions = [results.result(public[name], readings.best(name, FINAL)) for name in names]
+        questions = [results.result(public[name], chooser.best(name, FINAL)) for name in names]
     broken = [each for each in notebook.statements if each.syntax_error][:5]
     return Report(
         "graded",

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.calls import Footprint
+from gdkit.calls import Usage
 from gdkit.checks import IN_FULL, Mistake, Question, Trial
 from gdkit.diagnosis import errors, patterns
 from gdkit.hints import HINTS, Clue
@@ -30,7 +30,7 @@ class Finding:
     is_slip: bool = False
 
 
-def diagnose(question: Question, trials: Sequence[Trial], footprint: Footprint) -> list[Finding]:
+def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
     """At most two: what is wrong with the results, and then with their form or with what the call did besides."""
     hints = HINTS | question.parts.get("HINTS", {}) | question.parts.get("HIDDEN_HINTS", {})
     hints |= {mistake.label: mistake.text for mistake in question.mistakes}
@@ -44,7 +44,7 @@ def diagnose(question: Question, trials: Sequence[Trial], footprint: Footprint) 
     found = []
     with np.errstate(all="ignore"):
         if failed := [trial for trial in judged if trial.wrong]:
-            clue = next(filter(None, clues(judged, question, footprint)), Clue("", failed))
+            clue = next(filter(None, clues(judged, question, usage)), Clue("", failed))
             found.append(finding(clue))
             found[0].rows = another_result(found[0].trial, judged) if clue.label == "remembers_calls" else []
     if changed := [trial for trial in trials if trial.outcome.changed]:
@@ -75,7 +75,7 @@ def smallest(trials: Sequence[Trial]) -> Trial:
     return next(trial for trial in visible if len(trial.case.packed) <= shortest + 40)
 
 
-def clues(trials: list[Trial], question: Question, footprint: Footprint) -> Iterator[Clue | None]:
+def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clue | None]:
     """Surest and most specific first."""
     failed = [trial for trial in trials if trial.wrong]
     returned = [trial for trial in trials if not trial.outcome.error]
@@ -90,13 +90,13 @@ def clues(trials: list[Trial], question: Question, footprint: Footprint) -> Iter
     ]:
         yield Clue("remembers_calls", unsteady)
     yield lookalike(numeric, question.mistakes, [np.asarray])
-    if footprint.data:
-        yield Clue("reads_global", failed, dict(name=footprint.data[0]))
+    if usage.data:
+        yield Clue("reads_global", failed, dict(name=usage.data[0]))
     yield broken_law(failed)
     yield patterns.explain(numeric, question.parts.get("HINTS", {}))
     yield lookalike(numeric, question.mistakes, SECOND_SLIPS)
-    if footprint.unused and returned:
-        yield Clue("ignores_argument", failed, dict(name=footprint.unused[0]))
+    if usage.unused and returned:
+        yield Clue("ignores_argument", failed, dict(name=usage.unused[0]))
     yield only_with_a_trait(failed)
     yield patterns.imprecise(numeric)
     if nothing:

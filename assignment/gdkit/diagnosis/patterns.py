@@ -49,7 +49,7 @@ def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) 
         return Clue("half_size", failed)
     if by(lambda n: ratio):
         return Clue("constant_factor", failed, dict(factor=f"{ratio:.4g}"))
-    if any(by(lambda n, k=k: k * n) for k in ((1, -1, 0.5, -0.5) if may_be_halved else (1, -1))):  # type: ignore[misc]
+    if by(lambda n: n) or by(lambda n: -n) or may_be_halved and (by(lambda n: n / 2) or by(lambda n: -n / 2)):
         return Clue("sum_not_mean", [trial for trial in failed if points(trial) > 1] or failed)
     if by(lambda n: 1 / n):
         return Clue("extra_division", failed)
@@ -70,8 +70,8 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
             return Clue("rounded", failed, dict(digits=digits))
     if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
         return None
-    for factor in (1, -1, 0.5, -0.5) * (failed[0].yours.ndim > 0):
-        if all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
+    for factor in (1, -1, 0.5, -0.5):
+        if failed[0].yours.ndim and all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
             return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed)
     if always(trials, lambda t: abs(t.case.expected)):
         return Clue("absolute_value", failed)

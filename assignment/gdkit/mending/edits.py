@@ -4,11 +4,11 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
-from gdkit.cells import Statement
+from gdkit.mending.blocks import rearrangements
 from gdkit.mending.expressions import additions, variations
 from gdkit.mending.loops import is_counting
-from gdkit.mending.statements import rearrangements
 from gdkit.mending.trees import Names, at, is_beside_the_point
+from gdkit.statements import Statement
 
 
 @dataclass(eq=False, slots=True)

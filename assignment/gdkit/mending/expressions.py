@@ -50,7 +50,7 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
         case ast.Constant(int(value) | float(value)):
             for other in dict.fromkeys([value + 1, value - 1, 0, 1, 2, float("inf")]):
                 if other != value:
-                    yield 2 + 2 * (abs(other - value) > 1), SHAPE, changed(node, value=other)
+                    yield 4 if abs(other - value) > 1 else 2, SHAPE, changed(node, value=other)
         case ast.BinOp(left, op, right):
             yield from ((1, VALUE, changed(node, op=other())) for other in OPERATORS.get(type(op), []))
             yield from ((1, SHAPE, left), (1, SHAPE, right))
@@ -66,8 +66,10 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
         case ast.BoolOp(op, values):
             yield 1, VALUE, changed(node, op=OPERATORS[type(op)][0]())
             yield from ((1, VALUE, each) for each in values)
-        case ast.UnaryOp(_, inner) | ast.Subscript(inner, _, ast.Load()) | ast.Starred(inner, ast.Load()):
-            yield 2 * isinstance(node, ast.Subscript), SHAPE, inner
+        case ast.UnaryOp(_, inner) | ast.Starred(inner, ast.Load()):
+            yield 0, SHAPE, inner
+        case ast.Subscript(inner, _, ast.Load()):
+            yield 2, SHAPE, inner
         case ast.Compare(_, [op]):
             yield from ((1, SHAPE, changed(node, ops=[other()])) for other in OPERATORS.get(type(op), []))
         case ast.Attribute(owner, name, ast.Load()):
@@ -88,19 +90,20 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
 
 def call_variations(node: ast.Call, names: Names) -> Iterator[Change]:
     yield from ((1, SHAPE, each) for each in node.args[:2] if not isinstance(each, ast.Starred))
-    is_attribute = isinstance(node.func, ast.Attribute)
     if isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) not in ("np", "pd", "np.random"):
         yield 1, SHAPE, node.func.value
     if len(node.args) > 1:
         yield from ((2, SHAPE, changed(node, args=each)) for each in shorter_or_swapped(node.args))
     for keyword in node.keywords:
         yield 1, SHAPE, changed(node, keywords=[each for each in node.keywords if each is not keyword])
-    for rank, kind, name, value in KEYWORDS * is_attribute:
-        if name not in [each.arg for each in node.keywords]:
-            extra = at(node, ast.keyword(name, filled(parsed(value), node)))
-            yield rank, kind, changed(node, keywords=[*node.keywords, extra])
-    for name in [] if is_attribute or getattr(node.func, "id", "") in vars(builtins) else names.set_by(node):
-        yield 4, SHAPE, changed(node, args=[*node.args, at(node, ast.Name(name, ast.Load()))])
+    if isinstance(node.func, ast.Attribute):
+        for rank, kind, name, value in KEYWORDS:
+            if name not in [each.arg for each in node.keywords]:
+                extra = at(node, ast.keyword(name, filled(parsed(value), node)))
+                yield rank, kind, changed(node, keywords=[*node.keywords, extra])
+    elif getattr(node.func, "id", "") not in vars(builtins):
+        for name in names.set_by(node):
+            yield 4, SHAPE, changed(node, args=[*node.args, at(node, ast.Name(name, ast.Load()))])
 
 
 def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iterator[Change]:
@@ -108,20 +111,28 @@ def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iter
     is_stored = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
     if is_stored or field == "func" or isinstance(parent, ast.Attribute | ast.Expr):
         return
+    for rank, kind, template in templates_for(node, parent, field, names):
+        yield rank, kind, partial(filled, parsed(template), node)
+    if isinstance(node, ast.Name) and isinstance(getattr(parent, "func", None), ast.Name):
+        yield 4, SHAPE, at(node, ast.Starred(node, ast.Load()))
+
+
+def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> list[tuple[int, str, str]]:
+    callee = getattr(parent, "func", None)
     is_number = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute)
     is_whole = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Yield | ast.List | ast.Tuple)
-    callee = getattr(parent, "func", None)
-    is_count = (
-        field in ("slice", "lower", "upper", "right")
-        or isinstance(callee, ast.Name)
-        or isinstance(parent, ast.Tuple | ast.Assign)
-    )
-    templates = ARITHMETIC * (
-        is_number and (is_whole or isinstance(callee, ast.Attribute) and isinstance(node, ast.BinOp))
-    )
-    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)):
-        templates = [(rank + 1, kind, text) for rank, kind, text in templates]  # a lost factor is likelier a product's
-    templates += COUNTS * (is_number and is_count) + RESHAPES * isinstance(parent, ast.Return)
+    is_index = field in ("slice", "lower", "upper", "right")
+    is_count = is_index or isinstance(callee, ast.Name) or isinstance(parent, ast.Tuple | ast.Assign)
+    templates = []
+    if is_number and (is_whole or isinstance(callee, ast.Attribute) and isinstance(node, ast.BinOp)):
+        is_product = isinstance(node, ast.BinOp) and isinstance(
+            node.op, ast.Mult | ast.Div
+        )  # likelier to lose a factor
+        templates += [(rank if is_product else rank + 1, kind, text) for rank, kind, text in ARITHMETIC]
+    if is_number and is_count:
+        templates += COUNTS
+    if isinstance(parent, ast.Return):
+        templates += RESHAPES
     if isinstance(node, ast.Name) or is_whole and not isinstance(node, ast.Constant | ast.BinOp):
         templates += COPIES
     if field == "test":
@@ -130,7 +141,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iter
         templates += [(4, VALUE, "0"), (5, VALUE, "__np__.sin(_)"), (5, SHAPE, "[_]")]
     for name in names.set_by(node):
         if is_number and is_whole:
-            templates += [(5 + 2 * (name not in names.parameters), VALUE, f"_ {op} {name}") for op in "*/-+"]
+            templates += [(5 if name in names.parameters else 7, VALUE, f"_ {op} {name}") for op in "*/-+"]
         if isinstance(node, ast.Constant) or isinstance(node, ast.Call) and isinstance(parent, ast.Assign):
             templates.append((4, VALUE, name))
         if isinstance(node, ast.Name) and node.id in names.parameters and isinstance(parent, ast.BinOp):
@@ -139,13 +150,13 @@ def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iter
         if isinstance(node, ast.Constant | ast.Name) and is_count:
             templates.append((5, SHAPE, f"len({name})"))
         if is_number and isinstance(parent, ast.Return | ast.Assign):
-            templates += [(4, VALUE, f"_ / len({name})"), (4 + 2 * isinstance(parent, ast.Assign), VALUE, f"{name}[_]")]
+            templates += [
+                (4, VALUE, f"_ / len({name})"),
+                (6 if isinstance(parent, ast.Assign) else 4, VALUE, f"{name}[_]"),
+            ]
         if isinstance(node, ast.List) and not node.elts:
             templates.append((2, SHAPE, f"[{name}]"))
-    for rank, kind, template in templates:
-        yield rank, kind, partial(filled, parsed(template), node)
-    if isinstance(node, ast.Name) and isinstance(callee, ast.Name):
-        yield 4, SHAPE, at(node, ast.Starred(node, ast.Load()))
+    return templates
 
 
 def shorter_or_swapped(items: list[Any]) -> Iterator[list[Any]]:

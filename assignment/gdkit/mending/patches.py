@@ -6,24 +6,24 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 
 from gdkit.calls import Outcome
-from gdkit.cells import NOT_PYTHON, Statement, code_behind, compile_node
 from gdkit.checks import Case
 from gdkit.data import provided
 from gdkit.mending.edits import Edit, edits_of
 from gdkit.mending.loops import count_passes
+from gdkit.statements import NOT_PYTHON, Statement, code_behind, compile_node
 from gdkit.worker import Patch, TryPatches
 
 MAX_BYTES_OF_CODE = 20_000
 
 # Has a worker serve the request. It gives fewer replies if a patch stops the worker, and starts another next time.
-Bench = Callable[[TryPatches], list[list[Outcome]]]
+PatchRunner = Callable[[TryPatches], list[list[Outcome]]]
 
 
-def try_patches(bench: Bench, patches: list[Patch], cases: list[Case], passes: int) -> list[list[Outcome]]:
+def try_patches(runner: PatchRunner, patches: list[Patch], cases: list[Case], passes: int) -> list[list[Outcome]]:
     """Each patch's outcomes. One that hangs or crashes has fewer than there are cases."""
     found: list[list[Outcome]] = []
     while len(found) < len(patches):
-        found += bench(TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], passes))
+        found += runner(TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], passes))
         if len(found) < len(patches):
             found.append([])
     return [outcomes[: len(cases)] for outcomes in found]
@@ -82,10 +82,10 @@ class Draft:
 
 def stripped(node: ast.stmt) -> ast.stmt:
     """A copy to edit, without the type hints that would only slow compiling."""
-    twin = pickle.loads(pickle.dumps(node))
-    for part in ast.walk(twin):
+    copy = pickle.loads(pickle.dumps(node))
+    for part in ast.walk(copy):
         if isinstance(part, ast.FunctionDef):
             part.returns = None
         elif isinstance(part, ast.arg):
             part.annotation = None
-    return twin
+    return copy

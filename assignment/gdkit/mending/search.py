@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdkit.cells import Statement
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.mending.edits import Edit
 from gdkit.mending.loops import MANY_PASSES
-from gdkit.mending.patches import Bench, Draft, try_patches
+from gdkit.mending.patches import Draft, PatchRunner, try_patches
 from gdkit.mending.trees import SHAPE, SIDE_EFFECT
+from gdkit.statements import Statement
 from gdkit.worker import Patch
 
 # Counts, and not seconds, so that every machine finds the same line.
@@ -30,8 +30,8 @@ class Mend:
 
 
 class Search:
-    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], bench: Bench) -> None:
-        self.question, self.draft, self.bench = question, Draft(code), bench
+    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], runner: PatchRunner) -> None:
+        self.question, self.draft, self.runner = question, Draft(code), runner
         self.failed = sorted((trial for trial in trials if trial.is_flawed), key=lambda trial: size(trial.case))
         queue = [(trial.check, trial.case) for trial in self.failed] + question.queue(hidden=False)
         if any(trial.check.hidden for trial in trials):
@@ -67,7 +67,7 @@ class Search:
         closer, bar, failures = {}, closeness(probe), [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
-            for edit, outcomes in zip(patches, try_patches(self.bench, list(patches.values()), cases, passes)):
+            for edit, outcomes in zip(patches, try_patches(self.runner, list(patches.values()), cases, passes)):
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
                 trial = self.question.trial(probe.check, probe.case, outcomes[-1])
@@ -81,7 +81,7 @@ class Search:
         return None, sorted(closer, key=closer.__getitem__, reverse=True)[:3]
 
     def trials(self, patch: Patch, queue: list[tuple[Check, Case]]) -> list[Trial]:
-        [outcomes] = try_patches(self.bench, [patch], [case for _, case in queue], MANY_PASSES)
+        [outcomes] = try_patches(self.runner, [patch], [case for _, case in queue], MANY_PASSES)
         return [self.question.trial(*pair, outcome) for pair, outcome in zip(queue, outcomes)]
 
     def passes_all(self, patch: Patch) -> bool:

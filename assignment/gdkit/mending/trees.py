@@ -57,9 +57,9 @@ class Names:
 
 
 def changed(node: Any, **fields: Any) -> Any:
-    twin = node.__new__(type(node))
-    vars(twin).update(vars(node), **fields)
-    return twin
+    copy = node.__new__(type(node))
+    vars(copy).update(vars(node), **fields)
+    return copy
 
 
 def at(where: Any, node: Any) -> Any:

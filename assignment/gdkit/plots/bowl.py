@@ -4,41 +4,20 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gdkit.data import Vector
-from gdkit.plots.drawing import (
-    BLACK,
-    RED,
-    Function,
-    Landscape,
-    arrows,
-    chart,
-    curve,
-    picture,
-    trail,
-    with_slider,
-)
+from gdkit.plots.drawing import BLACK, RED, Function, Landscape, arrows, chart, curve, picture, trail, with_slider
 
 
 @picture
 def secant(partial_derivative: Function, steps: list[float]) -> go.Figure:
     across = np.linspace(0.4, 1.7, 60)
-    lines = [
-        curve(across, across**2, "f(x) = x²"),
-        curve(across, 2 * across - 1, "tangent, slope 2", style=2),
-    ]
+    lines = [curve(across, across**2, "f(x) = x²"), curve(across, 2 * across - 1, "tangent, slope 2", style=2)]
     choices = {}
     for h in steps:
         slope = partial_derivative(lambda x: x**2, [1.0], 0, h)
         ends = go.Scatter(
-            x=[1, 1 + h],
-            y=[1, (1 + h) ** 2],
-            mode="markers",
-            marker=dict(color=RED, size=9),
-            showlegend=False,
+            x=[1, 1 + h], y=[1, (1 + h) ** 2], mode="markers", marker=dict(color=RED, size=9), showlegend=False
         )
-        choices[f"{h:g}"] = [
-            curve(across, 1 + slope * (across - 1), f"your secant, slope {slope:.4g}", style=1),
-            ends,
-        ]
+        choices[f"{h:g}"] = [curve(across, 1 + slope * (across - 1), f"your secant, slope {slope:.4g}", style=1), ends]
     figure = chart("A secant closes in on the tangent at x = 1", ("x", "f(x)"), traces=lines)
     return with_slider(figure.update_layout(yaxis_range=[-0.3, 3], width=680, height=520), "h = ", choices)
 

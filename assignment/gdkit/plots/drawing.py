@@ -106,10 +106,7 @@ def trail(path: Any, name: str = "", colour: str = RED) -> go.Scatter:
     path = np.asarray(path, dtype=float)
     between = len(path) - 2
     marker = dict(
-        symbol=["square", *["circle"] * between, "star"],
-        size=[10, *[5.5] * between, 15],
-        opacity=1,
-        line_width=0,
+        symbol=["square", *["circle"] * between, "star"], size=[10, *[5.5] * between, 15], opacity=1, line_width=0
     )
     return go.Scatter(
         x=path[:, 0],

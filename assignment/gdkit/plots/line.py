@@ -30,9 +30,7 @@ def full_batch(
 def progress(title: str, path: np.ndarray) -> go.Figure:
     """Each parameter by step, against the closed form."""
     figure = chart(
-        f"{title}: slope {path[-1, 0]:.3f}, intercept {path[-1, 1]:.3f}",
-        ("step", "slope"),
-        ("step", "intercept"),
+        f"{title}: slope {path[-1, 0]:.3f}, intercept {path[-1, 1]:.3f}", ("step", "slope"), ("step", "intercept")
     )
     steps = np.arange(len(path)) + 1
     exact = np.polyfit(INPUTS, EXAMPLES[:, 1], deg=1)
@@ -92,9 +90,6 @@ def batch_cost(gradient: Function, sizes: list[int]) -> go.Figure:
     step, epoch = (
         curve(sizes, 1000 * np.array(seconds)).update(mode="lines+markers") for seconds in (per_step, per_epoch)
     )
-    panels = (
-        ("batch size", "milliseconds for a step"),
-        ("batch size", f"milliseconds for {max(sizes):,} points"),
-    )
+    panels = (("batch size", "milliseconds for a step"), ("batch size", f"milliseconds for {max(sizes):,} points"))
     figure = chart("What your gradient costs on this computer", *panels, traces=[step, second(epoch)])
     return figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", dtick="D2", tickformat="~g")

@@ -73,12 +73,7 @@ def agreement(by_calculus: np.ndarray, by_quotient: np.ndarray) -> go.Figure:
 
 @picture
 def descent_on_contours(
-    gradient_descent: Function,
-    gradient: Function,
-    avg_sq_loss: Function,
-    start: Vector,
-    lr: Function,
-    steps: int,
+    gradient_descent: Function, gradient: Function, avg_sq_loss: Function, start: Vector, lr: Function, steps: int
 ) -> go.Figure:
     path = floats(gradient_descent(on_the_data(gradient), floats(start), lr, steps))
     losses = losses_along(path, avg_sq_loss)
@@ -89,12 +84,7 @@ def descent_on_contours(
 
 @picture
 def descent_on_surface(
-    gradient_descent: Function,
-    gradient: Function,
-    avg_sq_loss: Function,
-    start: Vector,
-    lr: Function,
-    steps: int,
+    gradient_descent: Function, gradient: Function, avg_sq_loss: Function, start: Vector, lr: Function, steps: int
 ) -> go.Figure:
     path = floats(gradient_descent(on_the_data(gradient), floats(start), lr, steps))
     points = np.column_stack([path, losses_along(path, avg_sq_loss)])
@@ -120,11 +110,7 @@ def step_size_rules(
     candidates: list[float],
 ) -> go.Figure:
     slope, height = on_the_data(gradient), on_the_data(avg_sq_loss)
-    rules = {
-        "always 0.02": lambda t: 0.02,
-        "always 0.3": lambda t: 0.3,
-        "1/√(t+1)": lambda t: (t + 1) ** -0.5,
-    }
+    rules = {"always 0.02": lambda t: 0.02, "always 0.3": lambda t: 0.3, "1/√(t+1)": lambda t: (t + 1) ** -0.5}
     paths = {name: gradient_descent(slope, floats([3, 0]), lr, 60) for name, lr in rules.items()}
 
     def best_step(w: np.ndarray) -> np.ndarray:

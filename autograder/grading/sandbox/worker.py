@@ -24,7 +24,7 @@ def prepare() -> State:
     arguments = dict(f=Formula("lambda w: np.tanh(np.subtract(w, [1]) ** 2)"), w=np.ones(3), k=[1, 2.0])
     for _ in range(30):
         msgspec.msgpack.encode(Observer(warm_up, Convention(iterable=True)).call(pickle.dumps(arguments)))
-    Observer(warm_up, Convention()).footprint([pickle.dumps(arguments)], {})
+    Observer(warm_up, Convention()).usage([pickle.dumps(arguments)], {})
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
     site.setquit()
     return State()

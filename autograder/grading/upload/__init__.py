@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from autograder.grading.upload.files import File
+from autograder.grading.upload.finding import UPLOAD_INSTEAD, Finder
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.upload.search import UPLOAD_INSTEAD, Search
 from autograder.problems import Refusal
-from gdkit.cells import answered_in, reached_from
+from gdkit.statements import reached_from
 
 
 def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -> tuple[Notebook, list[str]]:
@@ -14,18 +14,18 @@ def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -
 
     def rank(notebook: Notebook) -> tuple[int, bool, int, bool, int]:
         """The student's own file beats a checkpoint, more answers beat fewer, and a notebook beats its export."""
-        count = len(answered_in(notebook.statements, questions))
+        count = notebook.count_answers(questions)
         is_own, zips = not notebook.is_checkpoint, notebook.name.lower().count(".zip/")
-        return count * is_own, is_own, count, not notebook.is_script, -zips
+        return count if is_own else 0, is_own, count, not notebook.is_script, -zips
 
     def answers(notebook: Notebook) -> list[str]:
         return [each.meaning for each in reached_from(questions, notebook.statements) if not each.is_stub]
 
-    search = Search(file_mb)
-    found = sorted(search.notebooks(files), key=rank, reverse=True)
-    if not found or (search.problems and not rank(found[0])[0]):
-        raise Refusal(" ".join([*(search.problems[:3] or ["No notebook was found in the upload."]), UPLOAD_INSTEAD]))
-    best, notes = found[0], [f"Left aside: {problem}" for problem in search.problems[:3]]
+    finder = Finder(file_mb)
+    found = sorted(finder.notebooks(files), key=rank, reverse=True)
+    if not found or (finder.problems and not rank(found[0])[0]):
+        raise Refusal(" ".join([*(finder.problems[:3] or ["No notebook was found in the upload."]), UPLOAD_INSTEAD]))
+    best, notes = found[0], [f"Left aside: {problem}" for problem in finder.problems[:3]]
     for other in found[1:]:
         if rank(other)[0] and answers(other) != answers(best):
             if rank(other) == rank(best):

@@ -3,13 +3,15 @@
 import io
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 from autograder.grading.upload.files import MEGABYTE, File
-from gdkit.cells import SCRIPT, Statement, statements_in
+from gdkit.cells import SCRIPT, statements_in
+from gdkit.statements import Statement, answered_in
 
 MAX_CELLS = 20_000
 MAX_CODE_CHARACTERS = 5_000_000
@@ -35,6 +37,9 @@ class Notebook:
     @cached_property
     def statements(self) -> list[Statement]:
         return statements_in(self.cells)
+
+    def count_answers(self, questions: Iterable[str]) -> int:
+        return len(answered_in(self.statements, questions))
 
     @property
     def is_checkpoint(self) -> bool:

@@ -37,9 +37,7 @@ def downhill() -> Iterator[Case]:
     for k in range(24):
         points = 1 + k % 3
         yield solve(
-            scatter(2, k).round(1).tolist(),
-            scatter(points, 2 * k).round(1),
-            scatter(points, 5 * k + 1).round(1),
+            scatter(2, k).round(1).tolist(), scatter(points, 2 * k).round(1), scatter(points, 5 * k + 1).round(1)
         )
 
 

@@ -22,8 +22,8 @@ def solve(loss: Formula, w: np.ndarray, direction: np.ndarray, step_sizes: Any) 
     ties = {s for s in step_sizes if function(w + s * direction) - lowest <= 1e-12 * abs(lowest)}
     arguments = dict(loss=loss, w=w, direction=direction, step_sizes=step_sizes)
     gaps = [function(w + s * direction) - lowest for s in step_sizes if s not in ties]
-    traits = ("fixed_starting_loss",) * bool(lowest > 1e4) + ("close_losses",) * bool(min(gaps, default=1) < 1e-6)
-    traits += ("negative_loss",) * bool(lowest < 0)
+    holds = dict(fixed_starting_loss=lowest > 1e4, close_losses=min(gaps, default=1) < 1e-6, negative_loss=lowest < 0)
+    traits = tuple(label for label in holds if holds[label])
     return Case(arguments, np.squeeze(sorted(ties)), 1e-12 * min(map(abs, ties)), traits=traits)
 
 
@@ -53,15 +53,7 @@ def edge_cases() -> Iterator[Case]:
         "lambda w: 4.0",
     ):
         yield solve(Formula(loss), w, right, steps)
-    for others in (
-        [0.7],
-        [3, 1, 2],
-        [2, 0, 1],
-        [-1.3, 0.4, -0.1],
-        [0.7, 2.1, 0.7],
-        [3e-9, 2e-9],
-        [900.0, 70.1, 4e3],
-    ):
+    for others in ([0.7], [3, 1, 2], [2, 0, 1], [-1.3, 0.4, -0.1], [0.7, 2.1, 0.7], [3e-9, 2e-9], [900.0, 70.1, 4e3]):
         yield solve(bowl([-1]), w, right, others)
     yield solve(Formula("lambda w: (w[0] - 2)**2 / 9"), w, right, [1, 2, 3])  # integer steps, fractional losses
     yield solve(bowl([0]), np.array([-2.0]), right, [1, 5, 3])  # a tie

@@ -80,10 +80,7 @@ def rate_per_batch(lr: Callable, **given: Any) -> ArrayLike:
 def rate_by_batch_number(grad: Callable, batches: Callable, lr: Callable, **given: Any) -> ArrayLike:
     """`lr` is asked about the batch's number, not the epoch's. Do both loops use the same variable?"""
     return minibatch_descent(
-        lambda w, item: lr(item[0]) * grad(w, item[1]),
-        batches=lambda: enumerate(batches()),
-        lr=lambda _: 1,
-        **given,
+        lambda w, item: lr(item[0]) * grad(w, item[1]), batches=lambda: enumerate(batches()), lr=lambda _: 1, **given
     )
 
 

@@ -16,7 +16,7 @@ from solutions.questions.minibatches.public import (
     rows_returned,
 )
 
-# docs/grading.md works out how rarely a right shuffle fails with these.
+# docs/how-it-works.md works out how rarely a right shuffle fails with these.
 CALLS, BATCHES = 48, 20
 
 
@@ -74,13 +74,7 @@ def edge_cases() -> Iterator[Case]:
     """Handles one row or many, equal rows, fractions, and any batch size"""
     splits = [(numbered(rows), size) for rows, size in ((1, 1), (1, 3), (3, 1), (3, 3), (3, 4), (2, 50), (7, 5))]
     splits += [(numbered(10), 4), (numbered(11), 3), (numbered(12), 4), (numbered(1030), 300)]
-    splits += [
-        (numbered(1, 3), 2),
-        (numbered(5, 1), 2),
-        (numbered(3, 7), 2),
-        (numbered(4, 4), 4),
-        (numbered(30, 3), 7),
-    ]
+    splits += [(numbered(1, 3), 2), (numbered(5, 1), 2), (numbered(3, 7), 2), (numbered(4, 4), 4), (numbered(30, 3), 7)]
     splits += [
         (np.array([5, 5, 5, 2, 5, 2, 5]), 2),
         (np.array([[1.0, 2.0], [1.0, 2.0], [0.0, 0.0], [2.0, 1.0], [0.0, 0.0]]), 2),

@@ -23,7 +23,7 @@ def batches_of(case: Case, value: Any) -> list[list[Any]]:
             raise Wrong(expected, "rows_not_batches")
         entries = rows
         if dataset.ndim == 2:
-            if not all(type(row) is list and len(row) == dataset.shape[1] for row in rows):
+            if set(map(type, rows)) - {list} or set(map(len, rows)) - {dataset.shape[1]}:
                 raise Wrong(expected, "broken_rows" if set(map(type, rows)) == {list} else "rows_not_batches")
             rows = list(map(tuple, rows))
             entries = [entry for row in rows for entry in row]
@@ -61,7 +61,7 @@ def has_every_row(case: Case, value: Any) -> None:
 def has_right_sizes(case: Case, value: Any) -> None:
     yours, size = sorted(map(len, batches_of(case, value)), reverse=True), case.arguments["batch_size"]
     full, leftover = divmod(len(case.arguments["dataset"]), size)
-    due = [size] * full + [leftover] * bool(leftover)
+    due = [size] * full + ([leftover] if leftover else [])
     if yours != due:
         label = "empty_batch" if yours == [*due, 0] else "uneven_batches"
         if len(yours) == size != len(due) and yours[0] - yours[-1] <= 1:

@@ -1,7 +1,7 @@
-"""Finds the reading of a notebook in which each answer earns most.
+"""Chooses, for each answer, the run of the notebook in which it earns most.
 
 One worker runs the whole notebook and tries every answer. That settles those that pass. Each of the others gets
-workers of its own, where no other answer has been tried, until a reading passes or none is left.
+workers of its own, where no other answer has been tried, until it passes or no plan for a run is left.
 """
 
 import itertools
@@ -12,24 +12,24 @@ from dataclasses import replace
 from autograder.course import Course
 from autograder.grading.attempt import Attempt
 from autograder.grading.budget import Budget
-from autograder.grading.loading import Loaded, Loader, Reading
+from autograder.grading.loading import Loaded, Loader, Plan
 from autograder.grading.sandbox.client import Allowance, Sandbox
 from autograder.grading.upload.notebooks import Notebook
 
-MAX_READINGS = 60  # for one question
+MAX_RUNS = 60  # for one question
 
 
-class Readings:
+class Chooser:
     def __init__(self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> None:
         self.course = course
         self.loader = Loader(notebook, names, sandbox)
-        self.whole = Reading(len(self.loader.statements))
+        self.whole = Plan(len(self.loader.statements))
         seconds = sandbox.limits.seconds_per_submission
         self.loading_time = Allowance(0.1 * seconds)
         self.waiting_time = Budget(0.1 * seconds, names)
         # Kept apart, so that nothing hidden can sway what a student sees before publication.
         self.calling_time = Budget(0.3 * seconds, names), Budget(0.5 * seconds, names)
-        self.alone: dict[tuple[str, Reading], Attempt] = {}
+        self.alone: dict[tuple[str, Plan], Attempt] = {}
         with self.loaded(self.whole) as loaded:
             self.together = {name: self.new_attempt(name, loaded) for name in names}
             for budget in self.calling_time:
@@ -43,12 +43,12 @@ class Readings:
         return Attempt(self.course.questions[name], self.course.points[name], loaded)
 
     @contextmanager
-    def loaded(self, reading: Reading, name: str = "") -> Iterator[Loaded]:
-        if reading.awaited:
+    def loaded(self, plan: Plan, name: str = "") -> Iterator[Loaded]:
+        if plan.awaited:
             with self.waiting_time.spend(name) as allowance:
-                loaded = self.loader.load(reading, allowance)
+                loaded = self.loader.load(plan, allowance)
         else:
-            loaded = self.loader.load(reading, self.loading_time)
+            loaded = self.loader.load(plan, self.loading_time)
         try:
             yield loaded
         finally:
@@ -56,13 +56,13 @@ class Readings:
                 loaded.worker.end()
 
     def best(self, name: str, stage: int) -> Attempt:
-        """Settle every PUBLIC stage before any FINAL one, whose readings are chosen by hidden results."""
+        """Settle every PUBLIC stage before any FINAL one, whose runs are chosen by hidden results."""
         together = self.together[name]
         is_sound = not together.slow_needs(stage)
         if is_sound and together.stages[stage].passed:
             return together
         attempts = []
-        for attempt in itertools.islice(self.attempts(name, stage), MAX_READINGS):
+        for attempt in itertools.islice(self.attempts(name, stage), MAX_RUNS):
             if attempt.stages[stage].passed:
                 return attempt
             attempts.append(attempt)
@@ -84,7 +84,7 @@ class Readings:
         for stop in stops:
             is_known = not together.slow_needs(stage) and any(behave_alike(each, together, stage) for each in tried)
             if stop != self.whole.stop or not is_known:
-                tried.append(self.patient_attempt(name, Reading(stop), stage))
+                tried.append(self.patient_attempt(name, Plan(stop), stage))
                 yield tried[-1]
         below_failures = [each for each, step in self.loader.whole_steps.items() if step.is_below_failure]
         may_be_strict = any(attempt.may_depend_on(each, stage) for attempt in tried for each in below_failures)
@@ -92,29 +92,29 @@ class Readings:
         for strict, tidy in [(False, True), (True, False), (True, True)]:
             if (may_be_strict or not strict) and (may_be_tidy or not tidy):
                 for stop in stops:
-                    yield self.patient_attempt(name, Reading(stop, strict=strict, tidy=tidy), stage)
+                    yield self.patient_attempt(name, Plan(stop, strict=strict, tidy=tidy), stage)
 
-    def patient_attempt(self, name: str, reading: Reading, stage: int) -> Attempt:
+    def patient_attempt(self, name: str, plan: Plan, stage: int) -> Attempt:
         """Waits for the slow statements that the answer may need, as long as there is time."""
-        attempt = self.attempt(name, reading)
-        while needs := attempt.slow_needs(stage) - reading.awaited:
-            reading = replace(reading, awaited=reading.awaited | needs)
-            patient = self.attempt(name, reading)
+        attempt = self.attempt(name, plan)
+        while needs := attempt.slow_needs(stage) - plan.awaited:
+            plan = replace(plan, awaited=plan.awaited | needs)
+            patient = self.attempt(name, plan)
             if not patient.loaded.worker:
                 break
             attempt = patient
         return attempt
 
-    def attempt(self, name: str, reading: Reading) -> Attempt:
-        if (name, reading) not in self.alone:
-            with self.loaded(reading, name) as loaded:
-                attempt = self.alone[name, reading] = self.new_attempt(name, loaded)
+    def attempt(self, name: str, plan: Plan) -> Attempt:
+        if (name, plan) not in self.alone:
+            with self.loaded(plan, name) as loaded:
+                attempt = self.alone[name, plan] = self.new_attempt(name, loaded)
                 for budget in self.calling_time:
                     with budget.spend(name) as allowance:
                         stage = attempt.run_next_stage(allowance, like=self.together[name])
                     if loaded.put_aside or not stage.passed:
                         attempt.inspect(stage)
-        return self.alone[name, reading]
+        return self.alone[name, plan]
 
 
 def behave_alike(one: Attempt, other: Attempt, stage: int) -> bool:

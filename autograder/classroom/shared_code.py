@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gdkit.cells import NOT_PYTHON
 from gdkit.feedback import Line
 from gdkit.mending.trees import is_beside_the_point
+from gdkit.statements import NOT_PYTHON
 
 FEWEST_WORDS = 12  # a shorter answer has no room to be unusual
 MOST_SHARERS = 30  # code that more people have is common, and looking at all their pairs would be slow
@@ -58,7 +58,7 @@ class Group:
     evidence: float
 
 
-class Likeness:
+class SharedCode:
     def __init__(self) -> None:
         self.stems: list[str] = []
         # By question, then by an answer's digest and length. Each is also listed without each one statement.

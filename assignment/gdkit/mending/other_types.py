@@ -15,19 +15,23 @@ from gdkit.mending.search import Search
 def type_to_blame(search: Search, trials: Sequence[Trial]) -> Finding | None:
     """Every failure must pass once that one argument has been converted."""
     failed = [trial for trial in trials if trial.wrong]
-    for name in failed[0].case.arguments if failed else []:
-        converted = [dict(twins(trial.case.arguments.get(name))) for trial in failed]
+    if not failed:
+        return None
+    for name in failed[0].case.arguments:
+        converted = [dict(in_other_types(trial.case.arguments.get(name))) for trial in failed]
         for label, kind in converted[0]:
-            if all((label, kind) in each for each in converted):
-                changes = [(trial.case, {name: each[label, kind]}) for trial, each in zip(failed, converted)]
-                cases = [replace(case, arguments=case.arguments | change) for case, change in changes]
-                again = search.trials(search.draft.as_it_stands(), [(t.check, case) for t, case in zip(failed, cases)])
-                if len(again) == len(failed) and not any(trial.wrong for trial in again):
-                    return Finding(smallest(failed), label, HINTS[label].format(name=name, kind=kind))
+            queue = []
+            for trial, values in zip(failed, converted):
+                if (label, kind) in values:
+                    arguments = trial.case.arguments | {name: values[label, kind]}
+                    queue.append((trial.check, replace(trial.case, arguments=arguments)))
+            again = search.trials(search.draft.as_it_stands(), queue) if len(queue) == len(failed) else []
+            if len(again) == len(failed) and not any(trial.wrong for trial in again):
+                return Finding(smallest(failed), label, HINTS[label].format(name=name, kind=kind))
     return None
 
 
-def twins(value: Any) -> Iterator[tuple[tuple[str, str], Any]]:
+def in_other_types(value: Any) -> Iterator[tuple[tuple[str, str], Any]]:
     if not isinstance(value, list | tuple | np.ndarray) or not all(np.isscalar(each) for each in value):
         return
     is_array, numbers = isinstance(value, np.ndarray), np.asarray(value)

@@ -29,7 +29,7 @@ NOT_NOTEBOOKS = {
 }
 
 
-class Search:
+class Finder:
     """Files that look like work but cannot be read are described in `problems`."""
 
     def __init__(self, file_mb: int) -> None:

@@ -20,10 +20,12 @@ def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[
         if not isinstance(node, ast.For | ast.While | ast.If):
             continue
         # Move a statement out of the loop or branch, or into it.
-        for inner in node.body * (len(node.body) > 1):
+        for inner in node.body:
             rest = changed(node, body=[each for each in node.body if each is not inner])
-            is_last = inner is node.body[-1]
-            yield 3 - is_last, SHAPE, inner, [*before, *([rest, inner] if is_last else [inner, rest]), *after]
+            if rest.body and inner is node.body[-1]:
+                yield 2, SHAPE, inner, [*before, rest, inner, *after]
+            elif rest.body:
+                yield 3, SHAPE, inner, [*before, inner, rest, *after]
         if after:
             yield 2, SHAPE, after[0], [*before, changed(node, body=[*node.body, after[0]]), *after[1:]]
         for outer in before:
@@ -48,8 +50,9 @@ def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, list[
             yield from ((3, VALUE, [at(node, ast.AugAssign(target, op(), value))]) for op in (ast.Add, ast.Sub))
             if isinstance(value, ast.Call):
                 yield 3, VALUE, [at(node, ast.Expr(value))]
-            for name in names.set_by(value) * isinstance(target, ast.Name):
-                yield 6, VALUE, [changed(node, targets=[changed(target, id=name)])]
+            if isinstance(target, ast.Name):
+                for name in names.set_by(value):
+                    yield 6, VALUE, [changed(node, targets=[changed(target, id=name)])]
         case ast.Expr(ast.Call(function, arguments) as call):
             for each in [getattr(function, "value", None), *arguments[:1]]:
                 if isinstance(each, ast.Name) and each.id in names.values:  # keep what the call returns

@@ -8,7 +8,7 @@ from gdkit.worker import Select, TryPatches
 MAX_CRASHES = 5
 
 
-class Bench:
+class PatchRunner:
     def __init__(self, attempt: Attempt, sandbox: Sandbox) -> None:
         self.attempt, self.sandbox = attempt, sandbox
         self.allowance = Allowance(0)
