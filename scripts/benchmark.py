@@ -83,10 +83,25 @@ def stock_otter_rate(folder: Path, count: int) -> float:
     run(folder, BIN / "otter", "generate")
     run(folder, BIN / "otter", "run", "hw.ipynb")  # once untimed, to warm the disk cache
     assert (folder / "results.json").read_text().count('"score": 1.0') == len(CORE_QUESTIONS)
+    return otter_rate(folder, [folder / "hw.ipynb"] * count)
+
+
+def otter_rate(folder: Path, notebooks: list[Path]) -> float:
     start = time.perf_counter()
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda _: seconds_for(folder, BIN / "otter", "run", "hw.ipynb"), range(count)))
-    return count / (time.perf_counter() - start)
+        list(pool.map(lambda path: seconds_for(folder, BIN / "otter", "run", path), notebooks))
+    return len(notebooks) / (time.perf_counter() - start)
+
+
+def stock_otter_rate_on_the_class(folder: Path, notebooks: list[Path]) -> float:
+    """The same tests, on the class's own notebooks. Otter draws their pictures, but is spared our checks."""
+    for path in notebooks:
+        document = nbformat.read(path, 4)
+        document.cells = [cell for cell in document.cells if not cell.source.startswith(("grader.check", "hand_in"))]
+        nbformat.write(document, folder / path.name)
+    rate = otter_rate(folder, [folder / path.name for path in notebooks])
+    assert '"score": 1.0' in (folder / "results.json").read_text()
+    return rate
 
 
 def time_class(folder: Path, answers: list[Path], size: int) -> None:
@@ -98,7 +113,10 @@ def time_class(folder: Path, answers: list[Path], size: int) -> None:
     seconds, memory = run(folder, *gdlab)
     stock = (before + stock_otter_rate(folder / f"stock_again_{size}", 4 * CORES)) / 2
     print(f"{size} submissions: {seconds:.0f} s; {memory}")
-    print(f"    otter run: {stock:.2f} a second, so {size / seconds / stock:.1f} times as fast")
+    some = sorted((folder / f"class_{size}").iterdir())[: 4 * CORES]
+    on_the_class = stock_otter_rate_on_the_class(folder / f"stock_{size}", some)
+    for name, rate in (("a bare notebook", stock), ("the same notebooks", on_the_class)):
+        print(f"    otter run on {name}: {rate:.2f} a second, so {size / seconds / rate:.1f} times as fast")
     (folder / "adjust.csv").write_text("student,question,score,reason\nsample_0.ipynb,,50,A sample")
     again, adjusted = seconds_for(folder, *gdlab), seconds_for(folder, *gdlab, "--adjust", "adjust.csv")
     print(f"    again: {again:.1f} s; with --adjust: {adjusted:.1f} s")
@@ -113,6 +131,18 @@ def time_one_file(folder: Path, size: int) -> None:
         print(f"One file, {name}: {statistics.median(times):.1f} s")
 
 
+def seconds_of(cell: nbformat.NotebookNode) -> float:
+    began, ended = (datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{k}"]) for k in ("busy", "idle"))
+    return (ended - began).total_seconds()
+
+
+def time_set_up(folder: Path) -> None:
+    document = nbformat.read(folder / "dist/gradient_descent.ipynb", 4)
+    del document.cells[1:]
+    NotebookClient(document).execute(env=os.environ | dict(HOME=str(folder)))
+    print(f"The set-up cell, with nothing to install: {seconds_of(document.cells[0]):.1f} s")
+
+
 def time_notebook(folder: Path, path: Path) -> None:
     document, start = nbformat.read(path, 4), time.perf_counter()
     nbformat.write(document, folder / "timed.ipynb")
@@ -120,10 +150,7 @@ def time_notebook(folder: Path, path: Path) -> None:
     checks: dict[bool, list[float]] = {True: [], False: []}
     for cell in document.cells:
         if cell.source.startswith("grader.check"):
-            began, ended = (
-                datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{k}"]) for k in ("busy", "idle")
-            )
-            checks["✗" not in str(cell.outputs)].append((ended - began).total_seconds())
+            checks["✗" not in str(cell.outputs)].append(seconds_of(cell))
     slowest = [
         f"slowest {'passing' if passed else 'failing'} check {max(times):.1f} s"
         for passed, times in checks.items()
@@ -139,6 +166,7 @@ def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
     for size in sizes:
         time_class(folder, answers, size)
     time_one_file(folder, sizes[0])
+    time_set_up(folder)
     zipfile.ZipFile(folder / "dist/handout.zip").extractall(folder / "student")
     time_notebook(folder / "student", folder / "dist/solution.ipynb")
     for number in (0, 1):
