@@ -109,3 +109,8 @@ def test_the_zip_meets_gradescopes_contract(built):
         assert archive.getinfo(script).external_attr >> 16 & 0o111
     assert all("==" in line for line in archive.read("requirements.txt").decode().splitlines())
     assert not any(word in archive.read("setup.sh") for word in (b"wget", b"curl", b"http", b"tex", b"chromium"))
+
+
+def test_the_build_spares_a_solution_notebook_that_is_not_its_own(tmp_path):
+    done = gdlab("build", "--out", write(tmp_path, {"solution.ipynb": "mine"}))
+    assert (done.returncode, (tmp_path / "solution.ipynb").read_text()) == (2, "mine")

@@ -258,6 +258,23 @@ def test_results_of_format_2_still_open_whole():
     assert kept == json.loads(data)["extra_data"]["report"]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw_3_1001_ann.ipynb": FULL},
+        {
+            "submission_metadata.yml": "submission_7:\n  :submitters:\n  - :name: Sample Guest\n    :sid: '0000'\n",
+            "submission_7/hw.ipynb": FULL,
+        },
+    ],
+    ids=["an id by chance", "an id of zeros"],
+)
+def test_no_score_is_imported_for_a_stranger(files, graded, tmp_path):
+    book = 'Student,ID,SIS User ID,Section,Gradient descent (5)\n Points Possible,,,,10\n"Sample, Zoe",3,,A,\n'
+    graded(write(tmp_path / "all", files), gradebook=book)
+    assert table(tmp_path / "out/canvas_import.csv")[1:] == []
+
+
 def test_an_import_spares_excused_students_and_other_grades(graded, tmp_path):
     book = GRADEBOOK.replace("A,9,,", "A,9,EX,").replace("A,8,,", "A,8,49.00,").replace("B,7,,", "B,7,50.00,")
 

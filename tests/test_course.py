@@ -193,3 +193,8 @@ def test_the_engine_names_no_question():
     texts = {file: file.read_text() for file in files if file.suffix != ".pyc" and "plots" not in file.parts}
     named = rf"\b({'|'.join(our_names())})\b(?! descent)"
     assert [file.name for file, text in texts.items() if re.search(named, text)] == []
+
+
+def test_a_misspelt_key_in_a_written_question_is_named(tmp_path):
+    with pytest.raises(Problem, match="why.md, line 1: `Points` is unknown"):
+        course_with(tmp_path, {"why.md": "---\nPoints: 20\n---\nWhy?"}, questions=["gradient", "why.md"])

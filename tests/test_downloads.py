@@ -74,6 +74,25 @@ def test_different_students_are_never_merged(names):
     assert [each.students for each in found(names)] == [()] * len(names)
 
 
+def test_two_names_with_one_id_are_not_a_class_from_canvas():
+    assert len(found(["hw_10_1001_ann.py", "hw_10_1002_bob.ipynb", "lab_10_1003_cy.ipynb"])) == 3
+
+
+@pytest.mark.parametrize(("later", "doubts"), [(FILLED, [False]), (FILLED.replace("-2", "+2"), [True, True])])
+def test_two_downloads_from_moodle_are_merged_only_if_they_agree(later, doubts, tmp_path):
+    name = "Sample Ana_12_assignsubmission_file/hw.ipynb"
+    write(tmp_path, {"monday.zip": zipped({name: FILLED}), "tuesday.zip": zipped({name: later})})
+    downloads = Downloads(sorted(tmp_path.iterdir()), Path("out"), ["gradient"], 100, {})
+    assert [bool(each.doubt) for each in downloads.submissions] == doubts
+
+
+@pytest.mark.parametrize("top", ["", "all/"])
+def test_gdkit_marks_a_zip_as_one_students_only_beside_the_notebooks(top):
+    names = [f"{top}{who}/hw.ipynb" for who in ("ann", "bob", "cy")]
+    assert len(found([*names, f"{top}ann/gdkit/data.py"], is_zipped=True)) == 3
+    assert len(found([*names, f"{top}gdkit/data.py"], is_zipped=True)) == 1
+
+
 def test_in_doubt_both_are_graded_until_the_gradebook_settles_it():
     names = ["sampleana_101_71_draft.ipynb", "sampleana_101_72_final.ipynb", "samplebo_102_73_hw.ipynb"]
     assert [bool(each.doubt) for each in found(names)] == [True, True, False]

@@ -141,3 +141,70 @@ def test_a_picture_of_a_hidden_input_stays_hidden(grade):
     assert [(test["name"], test["visibility"]) for test in tests if "<img" in test["output"]] == [
         ("gradient_descent", "hidden")
     ]
+
+
+SLOPE = (
+    "def gradient(w, x, y{}):\n    pull = {} * np.cos(w[0] * x + w[1])\n    return [np.mean(pull * x), np.mean(pull)]"
+)
+ERROR = "(model(w, x) - y)"
+HELPER = "def error(w, x, y):\n    return model(w, x) - y"
+ONE_EDIT_AWAY = {
+    "a constant that feeds another": ["POWER = 3\nSLOPE = POWER", SLOPE.format("", f"SLOPE * {ERROR} ** (POWER - 1)")],
+    "a constant as a default": ["K = 3", SLOPE.format(", k=K", f"k * {ERROR}")],
+    "a definition that never ran": [
+        f"{HELPER} + 1e-3",
+        "if False:\n    def error(w, x, y): return 0",
+        SLOPE.format("", "2 * error(w, x, y)"),
+    ],
+    "a definition below an error": [
+        f"{HELPER} + 1e-3",
+        "1 / 0\ndef error(w, x, y): return 0 * x",
+        SLOPE.format("", "2 * error(w, x, y)"),
+    ],
+}
+
+
+@pytest.mark.parametrize("sources", ONE_EDIT_AWAY.values(), ids=ONE_EDIT_AWAY)
+def test_the_line_is_found_wherever_the_answer_gets_its_values(sources, result):
+    assert [line.place for line in result("gradient", *sources).final.lines] == ["cell 1"]
+
+
+@pytest.mark.parametrize("variable", ["t", "_", "NAME"])
+def test_a_variables_name_changes_no_score(variable, result):
+    source = (
+        RIGHT["gradient_descent"].replace("for t in range", f"for {variable} in range").replace("- lr(t)", "- lr(0)")
+    )
+    assert result("gradient_descent", source).score == 5.75
+
+
+def test_an_answer_that_takes_quadratic_time_gets_its_credit(result):
+    source = """def grid_search(loss, w0_values, w1_values):
+    rows = [(a, b, loss([a, b])) for a in w0_values for b in w1_values]
+    for i in range(len(rows)):
+        for j in range(i):
+            if rows[i][2] > rows[j][2]:
+                rows[i], rows[j] = rows[j], rows[i]
+    return pd.DataFrame(rows, columns=["w0", "w1", "loss"])"""
+    assert result("grid_search", source).final.lines_are_enough
+
+
+def test_a_parameter_that_the_student_added_is_not_said_to_matter(result):
+    assert result("gradient", SLOPE.format(", verbose=False", f"np.tanh({ERROR})")).label != "ignores_argument"
+
+
+@pytest.mark.parametrize("accident", ["1 / 0", "while True: pass", "import os; os._exit(1)"])
+@pytest.mark.parametrize(
+    ("first", "spoiler", "answer"),
+    [
+        (HELPER, "def error(w, x, y): return x", SLOPE.format("", "2 * error(w, x, y)")),
+        ("class Settings: k = 2", "Settings.k = 5", SLOPE.format(", k=Settings.k", f"k * {ERROR}")),
+    ],
+    ids=["helper", "attribute"],
+)
+def test_what_lies_below_an_accident_spoils_no_answer(first, accident, spoiler, answer, result):
+    assert result("gradient", first, f"{accident}\n{spoiler}", answer).score == 18
+
+
+def test_what_lies_below_a_slow_statement_counts(result):
+    slow = "import time\ntime.sleep(0.2)\ndef error(w, x, y): return x"
+    assert not result("gradient", HELPER, slow, SLOPE.format("", "2 * error(w, x, y)")).final.passed

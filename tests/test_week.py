@@ -5,6 +5,7 @@ import random
 import re
 import zipfile
 
+import jupytext
 import nbformat
 import pytest
 
@@ -94,9 +95,36 @@ def test_typed_marks_survive_a_rerun_and_a_changed_answer_is_collected_again(wee
     changed = tmp_path / "canvas/sampleana_101_71_hw.ipynb"
     assert "without a mark: 1." in week(adjust=[sheet])
     changed.write_text(changed.read_text().replace("=Because.", "Another thought."))
-    week(adjust=[sheet])
+    assert "why is not marked yet: Sample, Ana" in week(adjust=[sheet])
     assert sheet.read_bytes() == typed
-    assert [row["answer"] for row in table(tmp_path / "out/written_answers-2.csv")] == ["Another thought."]
+    second = tmp_path / "out/written_answers-2.csv"
+    assert [row["answer"] for row in table(second)] == ["Another thought."]
+    second.write_bytes(second.read_bytes().replace(b"101,why,,,Another", b"101,why,1,,Garbled by a spreadsheet"))
+    week(adjust=[sheet, second])
+    assert table(tmp_path / "out/students.csv")[0]["total_points_earned"] == "19.0"
+    assert not (tmp_path / "out/written_answers-3.csv").exists()
+
+
+def test_a_notebook_beats_its_later_export_which_lacks_the_written_answer(week, tmp_path):
+    script = jupytext.writes(jupytext.read(tmp_path / "canvas/sampleana_101_71_hw.ipynb"), "py:percent")
+    write(tmp_path, {"canvas/sampleana_101_79_hw.py": script})
+    week()
+    assert table(tmp_path / "out/written_answers.csv")[0]["answer"] == "'=Because."
+
+
+def test_a_students_own_headings_stay_in_their_written_answer(week, tmp_path):
+    path, added = tmp_path / "canvas/sampleana_101_71_hw.ipynb", ["## 1. Curvature", "### Question 2\nMore"]
+    document = nbformat.read(path, 4)
+    below = 1 + next(k for k, cell in enumerate(document.cells) if "=Because." in cell.source)
+    document.cells[below:below] = map(nbformat.v4.new_markdown_cell, added)
+    nbformat.write(document, path)
+    week()
+    assert table(tmp_path / "out/written_answers.csv")[0]["answer"] == "\n\n".join(["'=Because.", *added])
+
+
+def test_a_regrade_that_has_no_score_to_change_is_reported(week, tmp_path):
+    write(tmp_path, {"canvas/samplecy_103_link.html": "<html>"})
+    assert "row 2. samplecy has no automatic score, so give a total" in week("103,gradient,6,")
 
 
 def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):

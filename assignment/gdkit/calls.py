@@ -38,6 +38,10 @@ class Outcome:
     changed: str = ""  # the argument that the call altered, and what it became
     overwrote: bool = False  # the call altered what the call before it returned
 
+    @property
+    def is_fatal(self) -> bool:
+        return bool(self.error and self.error.is_fatal)
+
 
 @dataclass
 class Usage:
@@ -77,7 +81,9 @@ class Observer:
             if is_dataset or name in parameters:
                 found.data.append(name)
         if (code := getattr(self.function, "__code__", None)) in ran:
-            found.unused = unused_parameters(code)
+            by_position = code.co_varnames[: len(parameters.keys() - set(self.convention.by_name))]
+            given = {*by_position, *self.convention.by_name}  # and not those that the student added
+            found.unused = [name for name in unused_parameters(code) if name in given]
         return found
 
     def call(self, packed_arguments: bytes, repeat: int = 1) -> Outcome:

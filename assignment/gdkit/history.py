@@ -32,7 +32,7 @@ class History:
     def __init__(self) -> None:
         self.runs: list[CellRun] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
-        self.setters: dict[str, list[Statement]] = {}  # by name: what gave it its value
+        self.setters: dict[str, list[Statement]] = {}  # by name, oldest first: what gave it its value
         self.has_browser = False
         self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
@@ -61,6 +61,7 @@ class History:
         run.seconds = time.monotonic() - self.started
         for name, value in list(self.notebook.items()):
             if name not in self.before or value is not self.before[name]:
+                self.setters.pop(name, None)
                 self.setters[name] = [each for each in run.statements if name in each.sets] or run.statements
         if error := result.error_before_exec or result.error_in_exec:
             for statement in run.statements:

@@ -80,7 +80,7 @@ def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
         if case.expected is None and not (law.judge or "judge" in question.parts):
             raise Stop  # only the reference knows the result
         trials.append(trial := question.trial(law, case, call(observer, case)))
-        if trial.outcome.error and trial.outcome.error.is_fatal:
+        if trial.outcome.is_fatal:
             raise Stop
         assert not trial.wrong
 

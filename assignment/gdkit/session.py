@@ -26,7 +26,8 @@ from gdkit.libraries import NOTHING, Nothing
 from gdkit.statements import Statement
 
 RECURSION_LIMIT = 4000
-HEAVY_SECONDS = 0.005
+HEAVY_SECONDS = 0.005  # a statement that takes longer is left out of later runs, unless an answer may need it
+ABSENT = object()
 
 PATCHABLE = (builtins, copy, itertools, math, random, np, np.linalg, np.random, pd, pd.DataFrame)
 
@@ -38,6 +39,7 @@ class Step:
     error: Error | None = None
     defined: list[str] = field(default_factory=list)  # questions, as are those checked
     checked: list[str] = field(default_factory=list)
+    rebound: list[str] = field(default_factory=list)  # any names that it gave a new value
     is_heavy: bool = False  # it took long, or left a thread running
     is_below_failure: bool = False  # so IPython might not have reached it
 
@@ -110,7 +112,7 @@ class Session:
         replaces = [name for name in sets if name in self.notebook and not is_stub(self.notebook[name])]
         if self.strict and step.is_below_failure and (replaces or not sets):
             return step
-        before = dict(self.notebook) if "*" in sets else {}
+        before = dict(self.notebook)
         started = time.process_time()
         try:
             exec(marshal.loads(code), self.notebook)
@@ -121,6 +123,7 @@ class Session:
         step.is_heavy = time.process_time() - started > HEAVY_SECONDS or len(sys._current_frames()) > 1
         if "*" in sets:
             self.after_star_import(before)
+        step.rebound = [name for name in sets if self.notebook.get(name, ABSENT) is not before.get(name, ABSENT)]
         self.note_answers()
         return step
 

@@ -35,6 +35,11 @@ class Statement:
         return isinstance(value, kinds)
 
     @property
+    def first_line(self) -> int:
+        """With its decorators."""
+        return min([self.line, *(each.lineno for each in getattr(self.node, "decorator_list", []))])
+
+    @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 

@@ -8,7 +8,7 @@ from gdkit.checks import ARGUMENTS, Case, Check, Question, Trial
 from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.mending.other_types import type_to_blame
-from gdkit.mending.patches import PatchRunner
+from gdkit.mending.patches import RunPatches
 from gdkit.mending.search import Mend, Search
 from gdkit.statements import Statement
 from gdkit.values import show, show_call
@@ -33,7 +33,7 @@ def run_cases(queue: Sequence[tuple[Check, Case]], outcomes: Iterator[Outcome], 
     for check, case in queue:
         outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
         trials.append(judge(check, case, outcome))
-        if outcome.error and outcome.error.is_fatal:
+        if outcome.is_fatal:
             break
     return trials
 
@@ -110,13 +110,13 @@ def error_rows(error: Error) -> list[tuple[str, str]]:
 
 def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
     """The smallest few that failed, or that passed if none did."""
-    finished = [trial for trial in trials if not (trial.outcome.error and trial.outcome.error.is_fatal)]
+    finished = [trial for trial in trials if not trial.outcome.is_fatal]
     chosen = [trial for trial in finished if trial.wrong] or finished
     return sorted((trial.case.packed for trial in chosen), key=len)[:3]
 
 
 def look_closer(
-    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], runner: PatchRunner
+    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], runner: RunPatches
 ) -> Mend | None:
     """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
     is_vague = all(failure.label in VAGUE for failure in feedback.failures)
@@ -124,6 +124,8 @@ def look_closer(
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
             search = Search(question, trials, code, runner)
+            if not search.shows_the_fault():
+                return None
             if is_vague and (found := type_to_blame(search, trials)):
                 feedback.failures = [failure_of(question, found)]
             mend = search.find()

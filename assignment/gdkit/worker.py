@@ -47,17 +47,18 @@ class Load:
     questions: list[str]
     statements: list[Runnable]
     sources: dict[str, str]
-    broken_places: set[str]  # cells with a syntax error, none of which IPython would run
+    below_failures: set[int]  # the positions of those below a statement that could not be run at all
     strict: bool = False
     tidy: bool = False
 
     def serve(self, state: State) -> Iterator[Step]:
         state.session = Session(self.questions, self.strict, self.tidy)
-        state.session.failed_places |= self.broken_places
         for place, source in self.sources.items():
             state.session.remember_source(place, source)
-        for statement in self.statements:
-            yield state.session.run(*statement)
+        for position, (place, code, sets) in enumerate(self.statements):
+            if position in self.below_failures:
+                state.session.failed_places.add(place)
+            yield state.session.run(place, code, sets)
 
 
 @dataclass
@@ -105,14 +106,14 @@ class TryPatches:
     reply_type: ClassVar[type] = list[Outcome]
     patches: list[Patch]
     cases: list[tuple[bytes, int]]
-    passes: int  # through loops, in each call
+    passes: list[int]  # through loops, for each case
 
     def serve(self, state: State) -> Iterator[list[Outcome]]:
         notebook = state.session.notebook
         before = dict(notebook, __np__=np)
         random.seed(0)
         np.random.seed(0)
-        sys.setrecursionlimit(min(self.passes, RECURSION_LIMIT))  # recursion is a loop too
+        sys.setrecursionlimit(min(max(self.passes), RECURSION_LIMIT))  # recursion is a loop too
         for patch in self.patches:
             notebook.update(before)
             yield self.outcomes(patch, state)
@@ -127,10 +128,10 @@ class TryPatches:
         except BaseException as error:
             return [Outcome(error=Error(type(error).__name__, ""))]
         observer, found = Observer(notebook[state.question], state.observer.convention), []
-        for case in self.cases:
-            notebook[COUNTER] = PassCounter(self.passes)
+        for case, passes in zip(self.cases, self.passes):
+            notebook[COUNTER] = PassCounter(passes)
             found.append(outcome := observer.call(*case))
-            if outcome.error and outcome.error.is_fatal:
+            if outcome.is_fatal:
                 break
         return found
 

@@ -26,6 +26,10 @@ SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "en
 def build(course: Course, out: Path) -> float:
     """Returns the solution's score."""
     require_no_work_in(out / NOTEBOOK, course)
+    if (solution_path := out / "solution.ipynb").exists() and b"gdkit" not in solution_path.read_bytes():
+        raise Problem(
+            f"{solution_path} is not gdlab's, and the build would replace it. Move it, or give another --out."
+        )
     for name in OUTPUTS:  # an older build must not pass for the result of one that fails
         (out / name).unlink(missing_ok=True)
     student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()

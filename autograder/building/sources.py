@@ -25,8 +25,7 @@ class Source:
         assert node
         if isinstance(node, ast.Import | ast.ImportFrom):
             return ast.unparse(node)
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        return "\n".join(self.lines[first - 1 : node.end_lineno])
+        return "\n".join(self.lines[statement.first_line - 1 : node.end_lineno])
 
     def joined(self, statements: Iterable[Statement]) -> str:
         text = ""

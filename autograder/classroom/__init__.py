@@ -76,7 +76,7 @@ class Run:
         report, stem = result.report, submission.stem
         if not self.overview.rows:  # not before, so that a run which cannot start changes nothing
             self.folder.clear_for(self.submissions)
-        self.adjustments.apply(submission, report)
+        self.overview.notes += self.adjustments.apply(submission, report)
         values = dict(title=self.course.title, who=submission.who, report=report, show_hidden=self.show_hidden)
         page = render("feedback.html", **values).encode()
         self.folder.write(page_name(stem), page)

@@ -94,7 +94,9 @@ def match_students(gradebook: Gradebook, rows: Sequence[Row], notes: list[str]) 
             index[column, comparable(value)].add(id)
     for row in rows:
         for who in row.submission.students or [Student("", "", "")]:
-            ids = set().union(*(index[column, comparable(value)] for column, value in keys_of(who) if value))
+            ids = set().union(
+                *(index[column, comparable(value)] for column, value in keys_of(who) if comparable(value))
+            )
             if len(ids) == 1:
                 handed_in[ids.pop()].append(row)
             else:
@@ -110,9 +112,14 @@ def canvas_import(
     notes: list[str] = []
     handed_in = match_students(gradebook, rows, notes)
     has_groups = False
-    for id, theirs in handed_in.items():
+    for id, theirs in list(handed_in.items()):
         who, enrolled = theirs[0].submission.students[0], gradebook.students[id]
-        if who.platform == "Canvas" and name_letters(who.name) != name_letters(enrolled.name):
+        if who.platform != "Canvas" or name_letters(who.name) == name_letters(enrolled.name):
+            continue
+        if len(handed_in) == 1:  # a plain file's name can hold someone's id by chance
+            del handed_in[id]
+            notes.append(f"Left out, because only a number links it to {enrolled.name} (ID {id}): {theirs[0].file}")
+        else:
             has_groups = True
             notes.append(f"Perhaps a group's: {theirs[0].file}. Canvas names only {enrolled.name} (ID {id}) for it.")
     out_of = gradebook.points_possible or possible

@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from autograder.classroom.platforms import PLATFORMS_OWN_FILES, add_names, are_one_students, platform_upload
+from autograder.classroom.platforms import PLATFORMS_OWN_FILES, add_names, belong_together, platform_upload
 from autograder.classroom.submissions import Submission, Upload
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import (
@@ -81,7 +81,9 @@ class Downloads:
         except DAMAGE:
             return []
         uploads = self.split(files, path)
-        is_a_students_folder = any("gdkit" in file.name.split("/")[:2] for file in files)
+        kits = {file.name.partition("gdkit/")[0] for file in files if "gdkit" in file.name.split("/")[:2]}
+        homes = {readable_name(str(path.resolve() / folder)) for folder in kits}
+        is_a_students_folder = any(upload.home in homes for upload in uploads)  # gdkit lies beside the notebooks
         if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
             return uploads
         if not is_a_students_folder and self.are_several_filled(uploads):
@@ -158,13 +160,15 @@ def by_student(uploads: Sequence[Upload], roster: Mapping[str, str]) -> list[Sub
             submissions.append(Submission([upload]))
     everyone = {students[0] for students in named}
     for students, theirs in named.items():
-        if len(theirs) == 1 or are_one_students(theirs, everyone, roster):
+        if len(theirs) == 1 or belong_together(theirs, everyone, roster):
             theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, len(upload.name)))
             submissions.append(Submission(theirs))
             continue
         doubt = f"{len(theirs)} uploads are named as if all were {students[0].name}'s. Each was graded on its own."
+        looks_like_canvas_by_chance = len(everyone) == 1 and students[0].platform == "Canvas"
         for upload in theirs:
-            upload.students = students if len(everyone) > 1 or students[0].platform != "Canvas" else ()
+            if looks_like_canvas_by_chance:
+                upload.students = ()
             submissions.append(Submission([upload], doubt))
     return submissions
 

@@ -70,12 +70,12 @@ class OutputFolder:
     def clear_for(self, submissions: Sequence[Submission]) -> None:
         stems = {submission.stem for submission in submissions}
         for name in REMADE_BY_EACH_RUN:
-            self.make_way(name)
+            self.delete_or_archive(name)
         for path in self.root.glob("results/*.json"):
             stem = os.fsencode(path.stem).decode(errors="replace")
             if stem not in stems and self.stored(result_name(stem)):
-                self.make_way(page_name(stem))
-                self.make_way(result_name(stem))
+                self.delete_or_archive(page_name(stem))
+                self.delete_or_archive(result_name(stem))
 
     def stored(self, name: str) -> Stored | None:
         try:
@@ -93,14 +93,14 @@ class OutputFolder:
     def write(self, name: str, data: bytes, key: str = "") -> None:
         path = self.path(name)
         if not path.exists() or path.read_bytes() != data:
-            self.make_way(name, key)
+            self.delete_or_archive(name, key)
             write_whole(path, data)
         self.ledger.digests[name] = digest(data)
 
     def is_untouched(self, name: str) -> bool:
         return self.ledger.digests.get(name) == digest(self.path(name).read_bytes())
 
-    def make_way(self, name: str, key: str = "") -> None:
+    def delete_or_archive(self, name: str, key: str = "") -> None:
         """`key` is that of the result that will take the file's place."""
         path = self.path(name)
         if not path.exists():
@@ -108,8 +108,10 @@ class OutputFolder:
         is_untouched = self.is_untouched(name)
         self.ledger.digests.pop(name, "")
         stored = self.stored(name) if path.suffix == ".json" else None
-        if is_untouched and (not stored or stored.key == key):
-            return path.unlink()
+        can_be_remade = is_untouched and (not stored or stored.key == key)
+        if can_be_remade:
+            path.unlink()
+            return
         mark = stored.key[:12] if stored and is_untouched else digest(path.read_bytes())[:12]
         kept = self.root / "earlier" / path.relative_to(self.root).with_suffix(f".{mark}{path.suffix}")
         kept.parent.mkdir(parents=True, exist_ok=True)

@@ -1,19 +1,18 @@
 """Grades one submission, unless that was done already."""
 
 import contextlib
-import hashlib
 import traceback
 from dataclasses import dataclass, field
 
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.shared_code import Shape, shape_of
 from autograder.classroom.submissions import Submission, Upload
-from autograder.course import Course
+from autograder.course import Course, digest_of
 from autograder.grading.report import Report, fault
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload import read_upload
-from autograder.grading.upload.files import DAMAGE, MEGABYTE
+from autograder.grading.upload.files import MEGABYTE
 from autograder.grading.upload.finding import ALL_ZIPS
 from autograder.problems import Problem, Refusal
 
@@ -68,24 +67,22 @@ class Job:
         return report
 
     def choose(self, uploads: list[Upload]) -> Upload:
-        """The latest, unless it is a scrap beside another: a script with fewer answers, or under half as many."""
-        counts = []
+        """The latest, unless it answers at most half as many as another, or is a script that adds nothing."""
+        questions, notebooks = list(self.course.questions), []
         for upload in uploads:
             with contextlib.suppress(Refusal):
-                notebook, _ = read_upload(upload.files, list(self.course.questions), self.course.limits.file_mb)
-                counts.append((upload, notebook.count_answers(self.course.questions), notebook.is_script))
-        most = max((count for _, count, _ in counts), default=0)
-        for upload, count, is_script in counts:
-            if count == most or (count > most / 2 and not is_script):
+                notebooks.append((upload, read_upload(upload.files, questions, self.course.limits.file_mb)[0]))
+        most = max((notebook.count_answers(questions) for _, notebook in notebooks), default=0)
+        in_notebooks = [notebook.code_of(questions) for _, notebook in notebooks if not notebook.is_script]
+        for upload, notebook in notebooks:
+            count = notebook.count_answers(questions)
+            if not notebook.is_script and (count == most or count > most / 2):
+                return upload
+            if count == most and notebook.code_of(questions) not in in_notebooks:  # an export lacks written answers
                 return upload
         return uploads[0]
 
     def key(self, submission: Submission) -> str:
-        digest = hashlib.sha256(f"{self.course.fingerprint} {submission.students!a}".encode())
-        for file in (file for upload in submission.uploads for file in upload.files):
-            digest.update(f"{file.name!a} {file.size}".encode())
-            if file.size <= ALL_ZIPS * self.course.limits.file_mb * MEGABYTE:
-                with contextlib.suppress(*DAMAGE), file.open() as stream:  # grading reports the damage
-                    while piece := stream.read(MEGABYTE):
-                        digest.update(piece)
-        return digest.hexdigest()
+        most_bytes = ALL_ZIPS * self.course.limits.file_mb * MEGABYTE
+        files = [(file.name, file.digest(most_bytes)) for upload in submission.uploads for file in upload.files]
+        return digest_of(self.course.fingerprint, ascii(submission.students), ascii(files))

@@ -22,6 +22,8 @@ MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-
 GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
 BLACKBOARD = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_[^/]+|\.txt)")
 BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
+ANOTHER_VERSION = re.compile(r"(-\d+| ?\(\d+\)|( -)? copy( \d+)?)+$")
+MOST_BYTES_COMPARED = 2**30
 GRADESCOPE_METADATA = "submission_metadata.yml"
 PLATFORMS_OWN_FILES = (GRADESCOPE_METADATA, "index.html")
 
@@ -117,22 +119,36 @@ def name_letters(name: str) -> list[str]:
     return sorted(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
 
 
-def are_one_students(uploads: Sequence[Upload], everyone: set[Student], roster: Mapping[str, str]) -> bool:
-    """These uploads name the same student. Is that the platform's word, or might it be chance?"""
+def belong_together(uploads: Sequence[Upload], everyone: set[Student], roster: Mapping[str, str]) -> bool:
+    """These uploads name the same student. Is that the platform's word, and is it known which is the latest?"""
     student = uploads[0].students[0]
-    if student.platform == "Brightspace":
-        return all(upload.order for upload in uploads)  # or the latest is not known
-    if student.platform == "Gradescope":
-        return bool(student.id or student.email)
-    if student.platform != "Canvas" or name_letters(roster.get(student.id, "")) == name_letters(student.name):
-        return True
-    # hw_3_1001_ann.ipynb has Canvas's form too, so look for what only Canvas does.
-    originals = [match["original"] for upload in uploads if (match := CANVAS.fullmatch(upload.name))]
-    work = [name for name in originals if name and name.lower().endswith((".ipynb", ".zip"))]
-    scripts = [name for name in originals if name and name.lower().endswith(".py")]
-    is_among_others = len(student.id) > 1 and len({each.name for each in everyone}) == len(everyone) > 1
-    if not is_among_others:
-        work += scripts
-    stems = {re.sub(r"(-\d+| ?\(\d+\)|( -)? copy( \d+)?)+$", "", PurePosixPath(name).stem.lower()) for name in work}
-    is_renamed = len(set(work)) == len(work) and (len(student.id) > 1 or len(work) < 2)
-    return len(stems) <= 1 and (is_among_others or is_renamed and bool(work))
+    match student.platform:
+        case "Moodle":  # its names hold no time, so two downloads must agree
+            return len({contents(upload) for upload in uploads if not upload.is_text_or_link}) <= 1
+        case "Brightspace":
+            return all(upload.order for upload in uploads)
+        case "Gradescope":
+            return bool(student.id or student.email)
+        case "Canvas":
+            is_in_gradebook = name_letters(roster.get(student.id, "")) == name_letters(student.name)
+            return is_in_gradebook or are_versions_from_canvas(uploads, everyone)
+    return True
+
+
+def contents(upload: Upload) -> tuple[str, ...]:
+    return tuple(file.digest(MOST_BYTES_COMPARED) for file in upload.files)
+
+
+def are_versions_from_canvas(uploads: Sequence[Upload], everyone: set[Student]) -> bool:
+    """hw_3_1001_ann.ipynb has Canvas's form too, so look for what only Canvas does."""
+    has_long_id = len(uploads[0].students[0].id) > 1
+    names, ids = {each.name for each in everyone}, {each.id for each in everyone}
+    is_in_a_class = has_long_id and len(names) == len(ids) == len(everyone) > 1
+    # In a class, a script beside a notebook may have any name.
+    kinds = (".ipynb", ".zip") if is_in_a_class else (".ipynb", ".zip", ".py")
+    originals = [match["original"] or "" for upload in uploads if (match := CANVAS.fullmatch(upload.name))]
+    work = [name for name in originals if name.lower().endswith(kinds)]
+    if len({ANOTHER_VERSION.sub("", PurePosixPath(name).stem.lower()) for name in work}) > 1:
+        return False
+    is_renamed = len(set(work)) == len(work)  # as Canvas does to each new upload
+    return is_in_a_class or len(work) == 1 or len(work) > 1 and is_renamed and has_long_id

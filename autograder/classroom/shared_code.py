@@ -94,7 +94,12 @@ class SharedCode:
                 found[pair] += math.log(ODDS_AGAINST_CHANCE * len(self.lengths) * as_rare[sharers]) + 1
         return found
 
-    def groups(self) -> list[Group]:
+    def unlikely_pairs(self) -> Iterator[Group]:
+        """A pair's evidence is -log of the chance that two unrelated students share code so rare.
+
+        That is the sum of its questions' weights, less the log of the ways in which chance could reach such a sum:
+        in other questions, and with other weights (the truncated product of p-values).
+        """
         shared: dict[tuple[int, int], list[tuple[float, str]]] = defaultdict(list)
         least = {}
         for question in self.lengths:
@@ -103,19 +108,22 @@ class SharedCode:
             for pair, weight in by_pair.items():
                 shared[pair].append((weight, question))
         bar = math.log(ODDS_AGAINST_CHANCE * max(1, math.comb(len(self.stems), 2)))
-        group_of: dict[str, Group] = {}
         for pair, weights in shared.items():
             evidence = sum(weight for weight, _ in weights) - math.log(math.comb(len(self.lengths), len(weights)))
-            # Chance can reach the same sum with other weights, too: this is the truncated product of p-values.
             excess = sum(weight - least[question] for weight, question in weights)
             evidence -= math.log(sum(excess**k / math.factorial(k) for k in range(len(weights))))
             if evidence > bar:
                 stems = [self.stems[member] for member in pair]
-                new = Group(stems, [question for _, question in sorted(weights, reverse=True)], evidence)
-                joined = [new, *(group_of[stem] for stem in stems if stem in group_of)]
-                best = max(joined, key=lambda group: (group.evidence, sorted(group.stems[:2])))
-                others = sorted({stem for group in joined for stem in group.stems} - set(best.stems[:2]))
-                merged = Group(sorted(best.stems[:2]) + others, best.questions, best.evidence)
-                group_of |= dict.fromkeys(merged.stems, merged)
+                yield Group(stems, [question for _, question in sorted(weights, reverse=True)], evidence)
+
+    def groups(self) -> list[Group]:
+        """Pairs that share a member are joined, under the pair with most evidence."""
+        group_of: dict[str, Group] = {}
+        for pair in self.unlikely_pairs():
+            joined = [pair, *(group_of[stem] for stem in pair.stems if stem in group_of)]
+            best = max(joined, key=lambda group: (group.evidence, sorted(group.stems[:2])))
+            others = sorted({stem for group in joined for stem in group.stems} - set(best.stems[:2]))
+            merged = Group(sorted(best.stems[:2]) + others, best.questions, best.evidence)
+            group_of |= dict.fromkeys(merged.stems, merged)
         distinct = {id(group): group for group in group_of.values()}
         return sorted(distinct.values(), key=lambda group: (-group.evidence, group.stems))

@@ -24,8 +24,8 @@ class Sheet:
     header: list[str]
     rows: list[tuple[int, list[str]]]  # each with its number, as a spreadsheet shows it
 
-    def column(self, *names: str) -> int | None:
-        return next((position for position, name in enumerate(self.header) if folded(name) in map(folded, names)), None)
+    def column(self, wanted: str) -> int | None:
+        return next((position for position, name in enumerate(self.header) if folded(name) == folded(wanted)), None)
 
     def number(self, row: int, text: str, what: str) -> float:
         if (value := as_number(text)) is None:

@@ -38,6 +38,10 @@ class Submission:
         return self.uploads[0].students
 
     @property
+    def ids_and_emails(self) -> list[str]:
+        return [text for student in self.students for text in (student.id, student.email) if text]
+
+    @property
     def who(self) -> str:
         return ", ".join(student.name for student in self.students) or self.name
 

@@ -59,7 +59,7 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         with blaming(question.file, mistake.label):
             mistakes[mistake.label] = mistake.text, [mistake.predict(case) for case in examples]
     drawn = Drawn(as_module(public, mistakes), hidden)
-    if question.public_source is None:
+    if question.is_single_file:
         drawn.give_to(question)
         require_sound_checks(question)
     return drawn
@@ -75,7 +75,7 @@ def cases_of(question: CodeQuestion, check: Check, seeds: list[int]) -> list[Cas
         cases += [case for each in rounds for case in each]
     if not cases or not all(isinstance(case, Case) for case in cases):
         raise problem_at(question.file, line_of(check.name, question.file), f"`{check.name}` should give a Case.")
-    if question.public_source is None:  # an instructor's law may leave the result to the reference
+    if question.is_single_file:  # an instructor's law may leave the result to the reference
         for position, case in enumerate(cases):
             full = solved(question, case.arguments)
             expected = full.expected if case.expected is None else case.expected
@@ -89,7 +89,7 @@ def solved(question: CodeQuestion, arguments: Any) -> Case:
         raise TypeError(f"`{question.name}` has no parameter `{min(stray)}`")
     bound = signature.bind(**arguments) if isinstance(arguments, dict) else signature.bind(*arguments)
     case = question.solve(as_read_back(dict(bound.arguments)))
-    if OTHER_TYPE in str(case.expected) or case.expected is None and question.public_source is None:
+    if OTHER_TYPE in str(case.expected) or case.expected is None and question.is_single_file:
         message = f"the reference returns {case.expected}. It should return numbers, arrays, text or lists of them."
         raise problem_at(question.file, line_of(question.name, question.file), message)
     return case

@@ -81,12 +81,16 @@ class CodeQuestion(Question):
     def text(self) -> str:
         return self.heading_and_text[1]
 
+    @property
+    def is_single_file(self) -> bool:
+        return self.public_source is None
+
     def with_role(self, role: str) -> list[Any]:
         return [part for part in self.parts.values() if inspect.isfunction(part) and vars(part).get("role") == role]
 
     def solve(self, arguments: dict[str, Any]) -> Case:
         """A case with the reference's result."""
-        if "solve" in self.parts and self.public_source is not None:
+        if "solve" in self.parts and not self.is_single_file:
             return self.parts["solve"](**arguments)
         case = Case(arguments)
         outcome = Observer(self.reference, self.convention).call(case.packed)
@@ -105,7 +109,7 @@ def predict(wrong: Callable[..., Any], case: Case) -> np.ndarray | None:
     try:
         with np.errstate(all="ignore"):
             result = np.array(wrong(**built(pickle.loads(case.packed))), dtype=float)
-    except (ArithmeticError, IndexError, ValueError):
+    except (ArithmeticError, IndexError, TypeError, ValueError):
         return None
     return result if np.isfinite(result).all() else None
 
@@ -167,6 +171,8 @@ def from_file(file: QuestionFile) -> CodeQuestion | WrittenQuestion:
     if file.path.endswith(".md"):
         with blaming(file):
             details, text = front_matter(file.text)
+            if unknown := details.keys() - {"title", "points"}:
+                raise problem_at(file, 1, f"`{unknown.pop()}` is unknown; the choices are title and points.")
             points = details.get("points", DEFAULT_WRITTEN_POINTS)
             return WrittenQuestion(name, str(details.get("title", name.replace("_", " "))), text.strip(), points)
     parts: dict[str, Any] = {"__name__": name, "__doc__": None}

@@ -1,5 +1,6 @@
 """One answer, as one run of the notebook leaves it, put through its checks."""
 
+import ast
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -51,7 +52,7 @@ class Attempt:
         self.definitions = [each for each, step in loaded.steps.items() if question.name in step.defined]
         self.stages: list[Stage] = []
         self.finished_seconds = 0.0
-        self.is_second_try = False
+        self.runs_alone = False
 
     @property
     def worker(self) -> Worker | None:
@@ -65,7 +66,7 @@ class Attempt:
     def run_next_stage(self, allowance: Allowance, like: "Attempt | None" = None) -> Stage:
         """If it fails each check as `like` did, it cannot earn more, and need not be run in full."""
         position = len(self.stages)
-        is_final, self.is_second_try = position == FINAL, bool(like)
+        is_final, self.runs_alone = position == FINAL, bool(like)
         trials = list(self.stages[PUBLIC].trials) if is_final else []
         if worker := self.worker:
             known = like.stages[position].trials[len(trials) :] if like and self.is_like(like) else []
@@ -85,7 +86,7 @@ class Attempt:
 
     def fails_as(self, known: list[Trial], worker: Worker, allowance: Allowance) -> bool:
         first_failures = {trial.check: trial for trial in reversed(known) if trial.is_flawed}
-        if not first_failures or any(trial.outcome.error and trial.outcome.error.is_fatal for trial in known):
+        if not first_failures or any(trial.outcome.is_fatal for trial in known):
             return False
         outcomes = self.outcomes(worker, [trial.case for trial in first_failures.values()], allowance)
         return list(outcomes) == [trial.outcome for trial in first_failures.values()]
@@ -93,7 +94,7 @@ class Attempt:
     def run(self, queue: list[tuple[Check, Case]], worker: Worker, allowance: Allowance) -> list[Trial]:
         trials = run_cases(queue, self.outcomes(worker, cases_to_call(queue), allowance), self.judge)
         self.finished_seconds = worker.finished_seconds
-        if trials[-1].outcome.error and trials[-1].outcome.error.is_fatal:
+        if trials[-1].outcome.is_fatal:
             worker.end()
         return trials
 
@@ -130,19 +131,28 @@ class Attempt:
         names = [self.question.name, *stage.usage.names]
         return needed_by(names, stage.usage.variables, self.loaded.skipped)
 
-    def may_depend_on(self, statement: Statement, position: int) -> bool:
-        """False only if the answer was seen to use nothing but functions and modules, and this sets none of them."""
+    def is_independent_of(self, statement: Statement, position: int) -> bool:
+        """The answer was seen to use only functions and modules, and the statement sets none of them."""
         stage, behind = self.stages[position], code_behind(self.question.name, self.loaded.setters)
-        if not stage.usage.names or stage.usage.variables or stage.is_untidy or stage.lacks_a_name:
-            return True
+        was_seen_to_run = stage.usage.names and not stage.lacks_a_name
+        is_only_code = all(each.is_import or isinstance(each.node, ast.FunctionDef) for each in behind)
+        if not was_seen_to_run or not is_only_code or stage.usage.variables or stage.is_untidy:
+            return False
         names = {self.question.name, *stage.usage.names}.union(*(each.reads for each in behind))
-        return bool(statement.sets & names) or not all(each.is_definition for each in behind)
+        return names.isdisjoint(statement.sets)
 
     def slow_needs(self, position: int) -> frozenset[Statement]:
         """The statements that were put aside for being slow, and might change this stage."""
-        stage = self.stages[position]
-        needs = self.loaded.put_aside.intersection(self.missed(stage))
-        is_in_doubt = not stage.passed or self.is_second_try
-        if not needs and is_in_doubt and (stage.usage.variables or stage.lacks_a_name):
-            return self.loaded.put_aside  # any of them might set or fill a variable, through a helper
-        return needs
+        stage, put_aside = self.stages[position], self.loaded.put_aside
+        needs = put_aside.intersection(self.missed(stage))
+        if needs or not put_aside:
+            return needs
+        if (not stage.passed or self.runs_alone) and (stage.usage.variables or stage.lacks_a_name):
+            return put_aside  # any of them might set or fill a variable, through a helper
+        if stage.passed or not stage.usage.names:
+            return needs
+        # If one never ends, the student's Python did not reach the rest of its cell.
+        places = {each.place for each in put_aside}
+        beside = [each for each in self.loaded.steps if each.place in places]
+        last_line = {each.place: each.line for each in beside if not self.is_independent_of(each, position)}
+        return frozenset(each for each in put_aside if each.line < last_line.get(each.place, 0))

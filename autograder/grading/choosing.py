@@ -86,8 +86,9 @@ class Chooser:
             if stop != self.whole.stop or not is_known:
                 tried.append(self.patient_attempt(name, Plan(stop), stage))
                 yield tried[-1]
-        below_failures = [each for each, step in self.loader.whole_steps.items() if step.is_below_failure]
-        may_be_strict = any(attempt.may_depend_on(each, stage) for attempt in tried for each in below_failures)
+        runs = [self.loader.whole_steps, *(attempt.loaded.steps for attempt in tried)]
+        below_failures = {each for steps in runs for each, step in steps.items() if step.is_below_failure}
+        may_be_strict = not all(attempt.is_independent_of(each, stage) for attempt in tried for each in below_failures)
         may_be_tidy = any(attempt.stages[stage].is_untidy for attempt in tried)
         for strict, tidy in [(False, True), (True, False), (True, True)]:
             if (may_be_strict or not strict) and (may_be_tidy or not tidy):

@@ -1,5 +1,6 @@
 """Runs a notebook from the top in a new worker, and skips each statement that hangs or crashes."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -41,7 +42,13 @@ class Loaded:
 
     @cached_property
     def setters(self) -> dict[str, list[Statement]]:
-        return {name: [each] for each, step in self.steps.items() if not step.error for name in each.sets}
+        """By name, in the order that they ran."""
+        found: dict[str, list[Statement]] = {}
+        for statement, step in self.steps.items():
+            for name in sorted(statement.sets.intersection(step.rebound)):
+                found.pop(name, None)
+                found[name] = [statement]
+        return found
 
 
 class Loader:
@@ -51,7 +58,6 @@ class Loader:
         self.statements = notebook.statements
         self.slow: set[Statement] = set()
         self.unrunnable = {each: Error("SyntaxError", each.syntax_error) for each in self.statements if not each.code}
-        self.broken_places = {each.place for each in self.unrunnable}
         self.sets_attributes = any(SETS_AN_ATTRIBUTE.search(source) for source in self.sources.values())
         self.restarts = 0
         self.whole_steps: dict[Statement, Step] = {}  # of the first run, which goes to the end
@@ -81,7 +87,7 @@ class Loader:
         sources = {each.place: self.sources[each.place] for each in chosen}
         statements = list(map(runnable, chosen))
         loaded = Loaded(Worker(self.sandbox))
-        request = Load(self.questions, statements, sources, self.broken_places, plan.strict, plan.tidy)
+        request = Load(self.questions, statements, sources, self.below_failures(chosen), plan.strict, plan.tidy)
         if not self.run(loaded, request, chosen, plan, allowance):
             return Loaded()
         errors = {each: step.error for each, step in loaded.steps.items() if step.error}
@@ -89,6 +95,13 @@ class Loader:
         if early and not self.run(loaded, RunAgain(list(map(runnable, early))), early, plan, allowance):
             return Loaded()
         return loaded
+
+    def below_failures(self, chosen: list[Statement]) -> set[int]:
+        """Which of them IPython would not reach: all in a cell with a syntax error, and those below a hang or crash."""
+        last_line: dict[str, int] = {}
+        for each in self.unrunnable:
+            last_line[each.place] = min(each.line if each.code else 0, last_line.get(each.place, each.line))
+        return {position for position, each in enumerate(chosen) if each.line > last_line.get(each.place, math.inf)}
 
     def run(
         self, loaded: Loaded, request: Load | RunAgain, chosen: list[Statement], plan: Plan, allowance: Allowance
@@ -112,6 +125,7 @@ class Loader:
                 loaded.worker.end()
                 return False
             if not (step.error and statement in loaded.steps):
+                loaded.steps.pop(statement, None)  # a second try takes its place at the end
                 loaded.steps[statement] = step
             if step.is_heavy and not statement.is_definition:
                 self.slow.add(statement)

@@ -52,50 +52,56 @@ class Results:
         if not public.definitions:
             return self.not_run(public)
         stage = public.stages[PUBLIC]
-        early = explain(question.public, stage.verdicts, stage.trials, stage.usage)
-        early.notes += notes_on(public, PUBLIC)
+        public_feedback = explain(question.public, stage.verdicts, stage.trials, stage.usage)
+        public_feedback.notes += notes_on(public, PUBLIC)
         with closing(PatchRunner(public, self.sandbox)) as runner:
-            mend = None if stage.passed else self.search(early, runner, PUBLIC)
+            mend = None if stage.passed else self.search(public_feedback, runner, PUBLIC)
             if final is public:
-                late, mend = self.final_feedback(final, runner, early, mend)
+                feedback, mend = self.final_feedback(final, runner, public_feedback, mend)
         if final is not public:
             with closing(PatchRunner(final, self.sandbox)) as runner:
-                late, mend = self.final_feedback(final, runner, None, None)
+                feedback, mend = self.final_feedback(final, runner, None, None)
         possible, share = self.course.worth(name), self.course.settings.one_edit_credit
-        earned = sum(verdict.points for verdict in late.verdicts if verdict.passed)
+        earned = sum(verdict.points for verdict in feedback.verdicts if verdict.passed)
         if mend and mend.is_one_edit and (credit := share * (possible - earned)):
             earned += credit
-            late.notes.append(
+            feedback.notes.append(
                 f"One small edit makes it right, so it gets back {share:.0%} of what it lost: {credit:.4g}."
             )
-        late.headline += f" ({earned:.4g} of {possible:.4g} points)"
-        return QuestionResult(name, possible, early, late, earned, answered=True, code=self.listing(final))
+        feedback.headline += f" ({earned:.4g} of {possible:.4g} points)"
+        return QuestionResult(
+            name, possible, public_feedback, feedback, earned, answered=True, code=self.listing(final)
+        )
 
     def final_feedback(
-        self, attempt: Attempt, runner: PatchRunner, early: Feedback | None, mend: Mend | None
+        self, attempt: Attempt, runner: PatchRunner, public_feedback: Feedback | None, mend: Mend | None
     ) -> tuple[Feedback, Mend | None]:
         """What the public checks showed stays, if it was about the same code."""
         stage = attempt.stages[FINAL]
-        is_explained = early and early.failures and early.failures[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
-        known = early.failures if early and is_explained else []
+        is_explained = (
+            public_feedback
+            and public_feedback.failures
+            and public_feedback.failures[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+        )
+        known = public_feedback.failures if public_feedback and is_explained else []
         feedback = explain(attempt.question, stage.verdicts, stage.trials, stage.usage, known)
         feedback.notes += notes_on(attempt, FINAL)
         if stage.passed:
             return feedback, None
-        if early and not known:
+        if public_feedback and not known:
             labels = [each.label for each in feedback.failures]
-            feedback.failures += [each for each in early.failures if each.label and each.label not in labels]
+            feedback.failures += [each for each in public_feedback.failures if each.label and each.label not in labels]
         with self.search_time[FINAL].spend(attempt.question.name) as runner.allowance:
-            holds = (
+            edit_still_passes = (
                 mend and mend.is_one_edit and Search(attempt.question, stage.trials, [], runner).passes_all(mend.patch)
             )
-        if early and holds:
-            feedback.lines, feedback.lines_are_enough = early.lines, True
+        if public_feedback and edit_still_passes:
+            feedback.lines, feedback.lines_are_enough = public_feedback.lines, True
             return feedback, mend
         # Where no one edit passed the public checks, none passes them all.
-        is_worth_it = not early or early.passed or mend and mend.is_one_edit
+        is_worth_it = not public_feedback or public_feedback.passed or mend and mend.is_one_edit
         mend = self.search(feedback, runner, FINAL) if is_worth_it else None
-        feedback.lines = feedback.lines or (early.lines if early else [])
+        feedback.lines = feedback.lines or (public_feedback.lines if public_feedback else [])
         return feedback, mend
 
     def search(self, feedback: Feedback, runner: PatchRunner, position: int) -> Mend | None:
@@ -138,15 +144,9 @@ class Results:
         for statement in sorted(attempt.code, key=lambda each: (len(each.place), each.place, each.line)):
             node = statement.node
             assert node
-            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-            lines = self.lines(statement.place, first, node.end_lineno or first)
-            if (
-                isinstance(node, ast.FunctionDef)
-                and node.name == attempt.question.name
-                and ast.get_docstring(node, False)
-            ):
-                lines = [
-                    each for each in lines if not node.body[0].lineno <= each.number <= (node.body[0].end_lineno or 0)
-                ]
+            lines = self.lines(statement.place, statement.first_line, node.end_lineno or statement.line)
+            if isinstance(node, ast.FunctionDef) and node.name == attempt.question.name and ast.get_docstring(node):
+                docstring = range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1)
+                lines = [each for each in lines if each.number not in docstring]
             found += lines
         return list(dict.fromkeys(found))[:MAX_LINES_SHOWN]

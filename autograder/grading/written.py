@@ -7,7 +7,7 @@ from gdkit.feedback import PLACEHOLDER
 
 COURSE_MARK = "# Course:"
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
-NEXT_PART = re.compile(r"\s*(### Question \d|## (\d+\. |Hand it in))")
+NEXT_PART = re.compile(r"\s*(### Question \d+: .* points?\)|## Hand it in)")
 
 
 def course_of(notebook: Notebook) -> str:

@@ -25,7 +25,8 @@ class Edit:
 
     def swap(self) -> None:
         """Makes the edit, or takes it back."""
-        self.holder[self.key], self.new = self.new() if callable(self.new) else self.new, self.holder[self.key]
+        new = self.new() if callable(self.new) else self.new
+        self.holder[self.key], self.new = new, self.holder[self.key]
 
 
 def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:

@@ -42,7 +42,7 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
             if name == "zip":
                 yield 2, SHAPE, filled(parsed("__import__('itertools').product"), node)
             elif name in names.called and name not in names.first_set:
-                yield 4, VALUE, filled(parsed(f"__np__.{name}"), node)
+                yield 4, VALUE, at(node, ast.Attribute(filled(parsed("__np__"), node), name, ast.Load()))
             elif name not in names.called and name not in ("np", "pd"):
                 yield from ((3, VALUE, changed(node, id=other)) for other in names.set_by(node) if other != name)
         case ast.Constant(bool(value)):
@@ -111,19 +111,20 @@ def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iter
     is_stored = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
     if is_stored or field == "func" or isinstance(parent, ast.Attribute | ast.Expr):
         return
-    for rank, kind, template in templates_for(node, parent, field, names):
-        yield rank, kind, partial(filled, parsed(template), node)
+    for rank, kind, template, *name in templates_for(node, parent, field, names):
+        yield rank, kind, partial(filled, parsed(template), node, *name)
     if isinstance(node, ast.Name) and isinstance(getattr(parent, "func", None), ast.Name):
         yield 4, SHAPE, at(node, ast.Starred(node, ast.Load()))
 
 
-def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> list[tuple[int, str, str]]:
+def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> list[tuple[Any, ...]]:
+    """Each is a rank, a kind and a template, and then the variable if the template has a NAME."""
     callee = getattr(parent, "func", None)
     is_number = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute)
     is_whole = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Yield | ast.List | ast.Tuple)
     is_index = field in ("slice", "lower", "upper", "right")
     is_count = is_index or isinstance(callee, ast.Name) or isinstance(parent, ast.Tuple | ast.Assign)
-    templates = []
+    templates: list[tuple[Any, ...]] = []
     if is_number and (is_whole or isinstance(callee, ast.Attribute) and isinstance(node, ast.BinOp)):
         is_product = isinstance(node, ast.BinOp) and isinstance(
             node.op, ast.Mult | ast.Div
@@ -141,21 +142,21 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
         templates += [(4, VALUE, "0"), (5, VALUE, "__np__.sin(_)"), (5, SHAPE, "[_]")]
     for name in names.set_by(node):
         if is_number and is_whole:
-            templates += [(5 if name in names.parameters else 7, VALUE, f"_ {op} {name}") for op in "*/-+"]
+            templates += [(5 if name in names.parameters else 7, VALUE, f"_ {op} NAME", name) for op in "*/-+"]
         if isinstance(node, ast.Constant) or isinstance(node, ast.Call) and isinstance(parent, ast.Assign):
-            templates.append((4, VALUE, name))
+            templates.append((4, VALUE, "NAME", name))
         if isinstance(node, ast.Name) and node.id in names.parameters and isinstance(parent, ast.BinOp):
-            templates.append((7, SHAPE, f"_({name})"))
+            templates.append((7, SHAPE, "_(NAME)", name))
     for name in names.parameters:
         if isinstance(node, ast.Constant | ast.Name) and is_count:
-            templates.append((5, SHAPE, f"len({name})"))
+            templates.append((5, SHAPE, "len(NAME)", name))
         if is_number and isinstance(parent, ast.Return | ast.Assign):
             templates += [
-                (4, VALUE, f"_ / len({name})"),
-                (6 if isinstance(parent, ast.Assign) else 4, VALUE, f"{name}[_]"),
+                (4, VALUE, "_ / len(NAME)", name),
+                (6 if isinstance(parent, ast.Assign) else 4, VALUE, "NAME[_]", name),
             ]
         if isinstance(node, ast.List) and not node.elts:
-            templates.append((2, SHAPE, f"[{name}]"))
+            templates.append((2, SHAPE, "[NAME]", name))
     return templates
 
 

@@ -8,7 +8,7 @@ from gdkit.limits import Timeout
 from gdkit.mending.trees import filled, parsed
 
 COUNTER = "__passes__"  # its name in the notebook
-MANY_PASSES = 100_000  # more than a right answer needs for any case
+FEW_PASSES, MANY_PASSES, MOST_PASSES = 1_000, 100_000, 20_000_000  # in one call
 
 
 class PassCounter:

@@ -16,25 +16,29 @@ from gdkit.worker import Patch, TryPatches
 MAX_BYTES_OF_CODE = 20_000
 
 # Has a worker serve the request. It gives fewer replies if a patch stops the worker, and starts another next time.
-PatchRunner = Callable[[TryPatches], list[list[Outcome]]]
+RunPatches = Callable[[TryPatches], list[list[Outcome]]]
 
 
-def try_patches(runner: PatchRunner, patches: list[Patch], cases: list[Case], passes: int) -> list[list[Outcome]]:
+def try_patches(
+    runner: RunPatches, patches: list[Patch], cases: list[Case], passes_for: Callable[[Case], int]
+) -> list[list[Outcome]]:
     """Each patch's outcomes. One that hangs or crashes has fewer than there are cases."""
+    calls, passes = [(case.packed, case.repeat) for case in cases], list(map(passes_for, cases))
     found: list[list[Outcome]] = []
     while len(found) < len(patches):
-        found += runner(TryPatches(patches[len(found) :], [(case.packed, case.repeat) for case in cases], passes))
+        found += runner(TryPatches(patches[len(found) :], calls, passes)) if cases else []
         if len(found) < len(patches):
             found.append([])
     return [outcomes[: len(cases)] for outcomes in found]
 
 
 def editable_code(name: str, setters: Mapping[str, Sequence[Statement]]) -> list[Statement]:
-    """The answer, and the student's own helpers and constants."""
+    """The answer, and the student's own helpers and constants, in the order that they ran."""
     given = provided()
     own = {each: statements for each, statements in setters.items() if each not in given}
     kinds = ast.FunctionDef | ast.ClassDef | ast.Assign
-    return [statement for statement in code_behind(name, own) if isinstance(statement.node, kinds)]
+    editable = {statement for statement in code_behind(name, own) if isinstance(statement.node, kinds)}
+    return list(dict.fromkeys(each for statements in own.values() for each in statements if each in editable))
 
 
 class Draft:
@@ -47,7 +51,7 @@ class Draft:
                 self.changed[statement] = self.compiled(statement)
 
     def edits(self) -> list[Edit]:
-        return [edit for statement, node in self.nodes.items() for edit in edits_of(statement, node)]
+        return [edit for statement, node in reversed(self.nodes.items()) for edit in edits_of(statement, node)]
 
     def keep(self, edit: Edit) -> None:
         edit.swap()
@@ -71,10 +75,10 @@ class Draft:
             edit.swap()
 
     def patch_of(self, changed: dict[Statement, bytes]) -> Patch:
-        """The changed statements, and then those that wrap or rename them."""
+        """The changed statements, and those that went on to use them."""
         patch, names = [], set[str]()
-        for statement, node in reversed(self.nodes.items()):
-            if statement in changed or not isinstance(node, ast.FunctionDef) and statement.reads & names:
+        for statement in self.nodes:
+            if statement in changed or statement.reads & names:
                 patch.append(changed.get(statement, statement.code))
                 names |= statement.sets
         return patch

@@ -7,16 +7,17 @@ import numpy as np
 
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.mending.edits import Edit
-from gdkit.mending.loops import MANY_PASSES
-from gdkit.mending.patches import Draft, PatchRunner, try_patches
+from gdkit.mending.loops import FEW_PASSES, MANY_PASSES, MOST_PASSES
+from gdkit.mending.patches import Draft, RunPatches, try_patches
 from gdkit.mending.trees import SHAPE, SIDE_EFFECT
 from gdkit.statements import Statement
 from gdkit.worker import Patch
 
 # Counts, and not seconds, so that every machine finds the same line.
 FIRST_TRIES, SECOND_TRIES = 400, 300
-SMALL_CASE, PASSES_FOR_A_SMALL_CASE = 700, 400
+SMALL_CASE = 700
 BATCH = 16
+CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches fail soon
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Mend:
 
 
 class Search:
-    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], runner: PatchRunner) -> None:
+    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], runner: RunPatches) -> None:
         self.question, self.draft, self.runner = question, Draft(code), runner
         self.failed = sorted((trial for trial in trials if trial.is_flawed), key=lambda trial: size(trial.case))
         queue = [(trial.check, trial.case) for trial in self.failed] + question.queue(hidden=False)
@@ -38,11 +39,12 @@ class Search:
             queue += question.queue(hidden=True)
         self.queue = sorted(dict.fromkeys(queue), key=lambda pair: is_costly(pair[1]))
 
+    def shows_the_fault(self) -> bool:
+        """If the answer passes in this worker as it is, no experiment here proves anything."""
+        return bool(self.failed) and not self.passes_all(self.draft.as_it_stands())
+
     def find(self) -> Mend | None:
-        # A fault must show in this worker to be looked for.
-        if not self.failed or not self.draft.nodes or self.passes_all(self.draft.as_it_stands()):
-            return None
-        mend, hopeful = self.round(self.failed[0], FIRST_TRIES)
+        mend, hopeful = self.try_edits(self.failed[0], FIRST_TRIES)
         return self.find_second_edit(hopeful) if hopeful else mend
 
     def find_second_edit(self, hopeful: list[Edit]) -> Mend | None:
@@ -55,42 +57,43 @@ class Search:
             return None
         self.draft.keep(best)
         self.queue.insert(0, (failure.check, failure.case))
-        mend, _ = self.round(failure, SECOND_TRIES)
+        mend, _ = self.try_edits(failure, SECOND_TRIES)
         return mend or (Mend([best], []) if after - before >= (len(self.queue) - before) / 2 else None)
 
-    def round(self, probe: Trial, tries: int) -> tuple[Mend | None, list[Edit]]:
+    def try_edits(self, probe: Trial, tries: int) -> tuple[Mend | None, list[Edit]]:
         """An edit that passes, or else a few that bring the failure closer."""
         edits = sorted(self.draft.edits(), key=urgency(probe))[: tries // 3 if is_costly(probe.case) else tries]
-        passes = PASSES_FOR_A_SMALL_CASE * probe.case.repeat if size(probe.case) <= SMALL_CASE else MANY_PASSES
         # Twice, where the fault is in what one call does to the one before it.
         cases = [probe.case, probe.case] if probe.outcome.overwrote else [probe.case]
         closer, bar, failures = {}, closeness(probe), [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
-            for edit, outcomes in zip(patches, try_patches(self.runner, list(patches.values()), cases, passes)):
+            for edit, outcomes in zip(
+                patches, try_patches(self.runner, list(patches.values()), cases, passes_to_probe)
+            ):
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
                 trial = self.question.trial(probe.check, probe.case, outcomes[-1])
                 if trial.is_flawed:
                     failures.append(trial.outcome)
-                depth = 0 if trial.is_flawed else self.depth(patches[edit])
-                if depth == len(self.queue):
+                count = 0 if trial.is_flawed else self.count_until_failure(patches[edit])
+                if count == len(self.queue):
                     return Mend([*self.draft.kept, edit], patches[edit]), []
                 if closeness(trial) > bar:
-                    closer[edit] = depth, closeness(trial)
+                    closer[edit] = count, closeness(trial)
         return None, sorted(closer, key=closer.__getitem__, reverse=True)[:3]
 
     def trials(self, patch: Patch, queue: list[tuple[Check, Case]]) -> list[Trial]:
-        [outcomes] = try_patches(self.runner, [patch], [case for _, case in queue], MANY_PASSES)
+        [outcomes] = try_patches(self.runner, [patch], [case for _, case in queue], passes_to_confirm)
         return [self.question.trial(*pair, outcome) for pair, outcome in zip(queue, outcomes)]
 
     def passes_all(self, patch: Patch) -> bool:
-        return self.depth(patch) == len(self.queue)
+        return self.count_until_failure(patch) == len(self.queue)
 
-    def depth(self, patch: Patch) -> int:
+    def count_until_failure(self, patch: Patch) -> int:
         """How many cases pass before one fails. That one is then tried sooner."""
         done = 0
-        for end in (2, 5, 12, 30, len(self.queue)):  # a few at first, as most patches fail soon
+        for end in (*CHUNK_ENDS, len(self.queue)):
             for trial in self.trials(patch, self.queue[done:end]):
                 if trial.is_flawed:
                     self.queue.insert(min(done, 1), self.queue.pop(done))
@@ -114,6 +117,16 @@ def size(case: Case) -> int:
 
 def is_costly(case: Case) -> bool:
     return case.repeat > 1 or size(case) > SMALL_CASE
+
+
+def passes_to_probe(case: Case) -> int:
+    """Many edits loop for ever, so they are stopped soon."""
+    return FEW_PASSES * case.repeat if size(case) <= SMALL_CASE else MANY_PASSES
+
+
+def passes_to_confirm(case: Case) -> int:
+    """Costly cases come last, and a right answer may take quadratic time on them."""
+    return MOST_PASSES if is_costly(case) else MANY_PASSES
 
 
 def closeness(trial: Trial | None) -> tuple[bool, ...]:

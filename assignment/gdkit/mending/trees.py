@@ -72,15 +72,19 @@ def parsed(template: str) -> ast.expr:
     return ast.parse(template, mode="eval").body
 
 
-def filled(template: Any, node: ast.expr) -> Any:
-    """The template, with the node in place of `_`. In it, `__np__` is NumPy, whatever the student calls it."""
-    if isinstance(template, list):
-        return [filled(each, node) for each in template]
-    if isinstance(template, ast.Name) and template.id == "_":
-        return node
-    if not isinstance(template, ast.expr | ast.keyword):
-        return template
-    return at(node, type(template)(*(filled(getattr(template, name, None), node) for name in template._fields)))
+def filled(template: Any, node: ast.expr, name: str = "") -> Any:
+    """The template, with the node for `_` and the name for NAME. `__np__` is NumPy, whatever the student calls it."""
+    match template:
+        case list():
+            return [filled(each, node, name) for each in template]
+        case ast.Name("_"):
+            return node
+        case ast.Name("NAME"):
+            return at(node, ast.Name(name, ast.Load()))
+        case ast.expr() | ast.keyword():
+            fields = [filled(getattr(template, field, None), node, name) for field in template._fields]
+            return at(node, type(template)(*fields))
+    return template
 
 
 def is_beside_the_point(node: ast.AST) -> bool:

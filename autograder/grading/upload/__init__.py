@@ -6,7 +6,6 @@ from autograder.grading.upload.files import File
 from autograder.grading.upload.finding import UPLOAD_INSTEAD, Finder
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Refusal
-from gdkit.statements import reached_from
 
 
 def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -> tuple[Notebook, list[str]]:
@@ -18,16 +17,13 @@ def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -
         is_own, zips = not notebook.is_checkpoint, notebook.name.lower().count(".zip/")
         return count if is_own else 0, is_own, count, not notebook.is_script, -zips
 
-    def answers(notebook: Notebook) -> list[str]:
-        return [each.meaning for each in reached_from(questions, notebook.statements) if not each.is_stub]
-
     finder = Finder(file_mb)
     found = sorted(finder.notebooks(files), key=rank, reverse=True)
     if not found or (finder.problems and not rank(found[0])[0]):
         raise Refusal(" ".join([*(finder.problems[:3] or ["No notebook was found in the upload."]), UPLOAD_INSTEAD]))
     best, notes = found[0], [f"Left aside: {problem}" for problem in finder.problems[:3]]
     for other in found[1:]:
-        if rank(other)[0] and answers(other) != answers(best):
+        if rank(other)[0] and other.code_of(questions) != best.code_of(questions):
             if rank(other) == rank(best):
                 raise Refusal(f"{best.name} and {other.name} hold different answers. Upload only the one that counts.")
             notes.append(f"Left aside: {other.name}, which holds other answers.")

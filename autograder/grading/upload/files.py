@@ -1,5 +1,7 @@
 """Files on disk and in zips, under one interface. No archive is unpacked, so its paths lead nowhere."""
 
+import contextlib
+import hashlib
 import io
 import os
 import re
@@ -27,6 +29,13 @@ class File:
     size: int
     open: Callable[[], IO[bytes]]
     is_link: bool = False  # which could lead anywhere, and is never opened
+
+    def digest(self, most_bytes: int) -> str:
+        """Of its size alone, if it is too large or damaged. Grading it says which."""
+        if self.size <= most_bytes:
+            with contextlib.suppress(*DAMAGE), self.open() as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        return str(self.size)
 
 
 def readable_name(name: str) -> str:

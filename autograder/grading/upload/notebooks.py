@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.grading.upload.files import MEGABYTE, File
 from gdkit.cells import SCRIPT, statements_in
-from gdkit.statements import Statement, answered_in
+from gdkit.statements import Statement, answered_in, reached_from
 
 MAX_CELLS = 20_000
 MAX_CODE_CHARACTERS = 5_000_000
@@ -40,6 +40,10 @@ class Notebook:
 
     def count_answers(self, questions: Iterable[str]) -> int:
         return len(answered_in(self.statements, questions))
+
+    def code_of(self, questions: Iterable[str]) -> list[str]:
+        """Equal for two files that hold the same answers."""
+        return [each.meaning for each in reached_from(questions, self.statements) if not each.is_stub]
 
     @property
     def is_checkpoint(self) -> bool:
