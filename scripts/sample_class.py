@@ -36,7 +36,7 @@ WRITTEN = [
 def sample_notebooks(course: Course, answers: Sequence[Answer], count: int) -> Iterator[str]:
     """A fifth of the answers are wrong. Each notebook has a real one's experiments and saved pictures."""
     chance = random.Random(0)
-    blank = notebook(course, {name: f"@{name}@" for name in course.everything})
+    blank = notebook(course, {name: f"@{name}@" for name in course.all_questions})
     for number in range(count):
         document = json.loads(blank)
         cells = document["cells"]

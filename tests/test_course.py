@@ -127,7 +127,7 @@ def test_every_choice_of_questions_makes_a_whole_lesson():
     course = load_course(ROOT / "otter_config.json")
     choices = [chosen for size in (1, 2, 9) for chosen in itertools.combinations(NAMES, size)]
     for chosen in choices:
-        course.everything = {name: COURSE.everything[name] for name in chosen}
+        course.all_questions = {name: COURSE.all_questions[name] for name in chosen}
         made = json.loads(handout.notebook(course, {}))["cells"]
         text = "\n".join("".join(cell["source"]) for cell in made)
         assert re.findall(r"### Question (\d+)", text) == [str(k + 1) for k in range(len(chosen))]

@@ -36,10 +36,10 @@ class Lesson:
 
     def notebook(self, set_up: str = "") -> str:
         """With a set-up cell, it is the notebook that works alone."""
-        course, count = self.course, len(self.course.everything)
-        minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in course.everything.values())) / 5)
+        course, count = self.course, len(self.course.all_questions)
+        minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in course.all_questions.values())) / 5)
         text = OUTLINE.render(
-            has=dict.fromkeys(course.everything, True),
+            has=dict.fromkeys(course.all_questions, True),
             title=course.title,
             preamble=course.data.preamble and self.as_it_is(new_markdown_cell(course.data.preamble.strip())),
             duration=amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour"),
@@ -49,7 +49,7 @@ class Lesson:
             single_file=bool(set_up),
             section=self.section,
             question=self.question,
-            unplaced=lambda: [name for name in course.everything if name not in self.placed],
+            unplaced=lambda: [name for name in course.all_questions if name not in self.placed],
         )
         collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
         cells = [new_code_cell(set_up, metadata=collapsed)] if set_up else []
@@ -77,7 +77,7 @@ class Lesson:
 
     def question(self, name: str) -> str:
         self.placed.append(name)
-        question = self.course.everything[name]
+        question = self.course.all_questions[name]
         heading = f"### Question {len(self.placed)}: {question.heading} ({amount(self.course.worth(name), 'point')})"
         if not isinstance(question, CodeQuestion):
             cells = [

@@ -61,9 +61,9 @@ class Adjustments:
     def add(self, sheet: Sheet, number: int, row: list[str]) -> None:
         student, question, score, reason, version = cells_of(sheet, row, *COLUMNS, "version")
         where = f"{sheet.path}, row {number}"
-        name = next((name for name in ["", *self.course.everything] if folded(name) == folded(question)), None)
+        name = next((name for name in ["", *self.course.all_questions] if folded(name) == folded(question)), None)
         if name is None:
-            raise Problem(f"{where}: `{question}` is none of the questions: {', '.join(self.course.everything)}.")
+            raise Problem(f"{where}: `{question}` is none of the questions: {', '.join(self.course.all_questions)}.")
         if not score and name in self.course.written:
             return  # not marked yet
         theirs = self.named.get(key_of(student), [])

@@ -58,7 +58,7 @@ def reason_to_leave_out(theirs: Sequence[Row], grade: str, factor: float, overwr
 
 def final_grades(rows: Sequence[Row], course: Course) -> bytes:
     """The same columns and first row as `otter grade` writes."""
-    names = sorted(course.everything)
+    names = sorted(course.all_questions)
     possible = [round(course.worth(name), 5) for name in names]
     table: list[list[object]] = [
         ["file", *names, "total_points_earned", "percent_correct", "grading_status"],

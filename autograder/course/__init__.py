@@ -53,13 +53,13 @@ class Course:
     def __init__(self, data: CourseData) -> None:
         self.data, self.settings, self.limits = data, data.settings, data.settings.limits
         self.title: str = self.settings.title or LESSON_DETAILS["title"]
-        self.everything = {name: from_file(file) if file else from_folder(name) for name, file in data.files.items()}
-        self.questions = {name: each for name, each in self.everything.items() if isinstance(each, CodeQuestion)}
-        self.written = {name: each for name, each in self.everything.items() if isinstance(each, WrittenQuestion)}
+        self.all_questions = {name: from_file(file) if file else from_folder(name) for name, file in data.files.items()}
+        self.questions = {name: each for name, each in self.all_questions.items() if isinstance(each, CodeQuestion)}
+        self.written = {name: each for name, each in self.all_questions.items() if isinstance(each, WrittenQuestion)}
         if not self.questions:
             raise Problem("`questions` should hold at least one that is answered in code.")
-        self.points = points_of(self.everything, self.settings)
-        self.possible = round(sum(map(self.worth, self.everything)), 5)
+        self.points = points_of(self.all_questions, self.settings)
+        self.possible = round(sum(map(self.worth, self.all_questions)), 5)
         for name, question in self.questions.items():
             if name not in data.drawn:
                 data.drawn[name] = draw(question, self.settings.seed)
@@ -67,7 +67,7 @@ class Course:
         self.fingerprint = digest_of(data.built_by, self.settings, data.files)
         # What a notebook records. Points and wording may change after it was handed out.
         edition = self.settings.edition if any(map(is_generated, data.files)) else None
-        self.mark = digest_of(self.title, sorted(self.everything), edition)[:8]
+        self.mark = digest_of(self.title, sorted(self.all_questions), edition)[:8]
 
     def worth(self, name: str) -> float:
         return sum(self.points[name].values())

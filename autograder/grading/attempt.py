@@ -65,11 +65,11 @@ class Attempt:
 
     def run_next_stage(self, allowance: Allowance, like: "Attempt | None" = None) -> Stage:
         """If it fails each check as `like` did, it cannot earn more, and need not be run in full."""
-        position = len(self.stages)
-        is_final, self.runs_alone = position == FINAL, bool(like)
+        stage_index = len(self.stages)
+        is_final, self.runs_alone = stage_index == FINAL, bool(like)
         trials = list(self.stages[PUBLIC].trials) if is_final else []
         if worker := self.worker:
-            known = like.stages[position].trials[len(trials) :] if like and self.is_like(like) else []
+            known = like.stages[stage_index].trials[len(trials) :] if like and self.is_like(like) else []
             if self.fails_as(known, worker, allowance):
                 trials += known
             elif self.worker:
@@ -131,9 +131,9 @@ class Attempt:
         names = [self.question.name, *stage.usage.names]
         return needed_by(names, stage.usage.variables, self.loaded.skipped)
 
-    def is_independent_of(self, statement: Statement, position: int) -> bool:
+    def is_independent_of(self, statement: Statement, stage_index: int) -> bool:
         """The answer was seen to use only functions and modules, and the statement sets none of them."""
-        stage, behind = self.stages[position], code_behind(self.question.name, self.loaded.setters)
+        stage, behind = self.stages[stage_index], code_behind(self.question.name, self.loaded.setters)
         was_seen_to_run = stage.usage.names and not stage.lacks_a_name
         is_only_code = all(each.is_import or isinstance(each.node, ast.FunctionDef) for each in behind)
         if not was_seen_to_run or not is_only_code or stage.usage.variables or stage.is_untidy:
@@ -141,9 +141,9 @@ class Attempt:
         names = {self.question.name, *stage.usage.names}.union(*(each.reads for each in behind))
         return names.isdisjoint(statement.sets)
 
-    def slow_needs(self, position: int) -> frozenset[Statement]:
+    def slow_needs(self, stage_index: int) -> frozenset[Statement]:
         """The statements that were put aside for being slow, and might change this stage."""
-        stage, put_aside = self.stages[position], self.loaded.put_aside
+        stage, put_aside = self.stages[stage_index], self.loaded.put_aside
         needs = put_aside.intersection(self.missed(stage))
         if needs or not put_aside:
             return needs
@@ -154,5 +154,5 @@ class Attempt:
         # If one never ends, the student's Python did not reach the rest of its cell.
         places = {each.place for each in put_aside}
         beside = [each for each in self.loaded.steps if each.place in places]
-        last_line = {each.place: each.line for each in beside if not self.is_independent_of(each, position)}
+        last_line = {each.place: each.line for each in beside if not self.is_independent_of(each, stage_index)}
         return frozenset(each for each in put_aside if each.line < last_line.get(each.place, 0))

@@ -55,58 +55,64 @@ class Chooser:
             if loaded.worker:
                 loaded.worker.end()
 
-    def best(self, name: str, stage: int) -> Attempt:
+    def best(self, name: str, stage_index: int) -> Attempt:
         """Settle every PUBLIC stage before any FINAL one, whose runs are chosen by hidden results."""
         together = self.together[name]
-        is_sound = not together.slow_needs(stage)
-        if is_sound and together.stages[stage].passed:
+        is_sound = not together.slow_needs(stage_index)
+        if is_sound and together.stages[stage_index].passed:
             return together
         attempts = []
-        for attempt in itertools.islice(self.attempts(name, stage), MAX_RUNS):
-            if attempt.stages[stage].passed:
+        for attempt in itertools.islice(self.attempts_in_order(name, stage_index), MAX_RUNS):
+            if attempt.stages[stage_index].passed:
                 return attempt
             attempts.append(attempt)
-        return max([*attempts, together] if is_sound else attempts, key=lambda attempt: self.merit(attempt, stage))
+        return max(
+            [*attempts, together] if is_sound else attempts, key=lambda attempt: self.merit(attempt, stage_index)
+        )
 
-    def merit(self, attempt: Attempt, stage: int) -> tuple[float, bool, int, int]:
+    def merit(self, attempt: Attempt, stage_index: int) -> tuple[float, bool, int, int]:
         """The points, and then how much there is to tell the student."""
-        earned = sum(verdict.points for verdict in attempt.stages[stage].verdicts if verdict.passed)
-        returned = sum(not trial.outcome.error for trial in attempt.stages[stage].trials)
-        return earned, bool(attempt.definitions), returned, len(attempt.missed(attempt.stages[stage]))
+        earned = sum(verdict.points for verdict in attempt.stages[stage_index].verdicts if verdict.passed)
+        returned = sum(not trial.outcome.error for trial in attempt.stages[stage_index].trials)
+        return earned, bool(attempt.definitions), returned, len(attempt.missed(attempt.stages[stage_index]))
 
-    def attempts(self, name: str, stage: int) -> Iterator[Attempt]:
+    def attempts_in_order(self, name: str, stage_index: int) -> Iterator[Attempt]:
         """The likeliest first."""
         together = self.together[name]
-        if not together.definitions and not together.slow_needs(stage):
+        if not together.definitions and not together.slow_needs(stage_index):
             return
         stops = list(dict.fromkeys([*self.loader.stops(name), self.whole.stop]))
         tried: list[Attempt] = []
         for stop in stops:
-            is_known = not together.slow_needs(stage) and any(behave_alike(each, together, stage) for each in tried)
+            is_known = not together.slow_needs(stage_index) and any(
+                behave_alike(each, together, stage_index) for each in tried
+            )
             if stop != self.whole.stop or not is_known:
-                tried.append(self.patient_attempt(name, Plan(stop), stage))
+                tried.append(self.attempt_with_slow_needs(name, Plan(stop), stage_index))
                 yield tried[-1]
         runs = [self.loader.whole_steps, *(attempt.loaded.steps for attempt in tried)]
         below_failures = {each for steps in runs for each, step in steps.items() if step.is_below_failure}
-        may_be_strict = not all(attempt.is_independent_of(each, stage) for attempt in tried for each in below_failures)
-        may_be_tidy = any(attempt.stages[stage].is_untidy for attempt in tried)
+        may_be_strict = not all(
+            attempt.is_independent_of(each, stage_index) for attempt in tried for each in below_failures
+        )
+        may_be_tidy = any(attempt.stages[stage_index].is_untidy for attempt in tried)
         for strict, tidy in [(False, True), (True, False), (True, True)]:
             if (may_be_strict or not strict) and (may_be_tidy or not tidy):
                 for stop in stops:
-                    yield self.patient_attempt(name, Plan(stop, strict=strict, tidy=tidy), stage)
+                    yield self.attempt_with_slow_needs(name, Plan(stop, strict=strict, tidy=tidy), stage_index)
 
-    def patient_attempt(self, name: str, plan: Plan, stage: int) -> Attempt:
+    def attempt_with_slow_needs(self, name: str, plan: Plan, stage_index: int) -> Attempt:
         """Waits for the slow statements that the answer may need, as long as there is time."""
-        attempt = self.attempt(name, plan)
-        while needs := attempt.slow_needs(stage) - plan.awaited:
+        attempt = self.attempt_alone(name, plan)
+        while needs := attempt.slow_needs(stage_index) - plan.awaited:
             plan = replace(plan, awaited=plan.awaited | needs)
-            patient = self.attempt(name, plan)
-            if not patient.loaded.worker:
+            fuller = self.attempt_alone(name, plan)
+            if not fuller.loaded.worker:
                 break
-            attempt = patient
+            attempt = fuller
         return attempt
 
-    def attempt(self, name: str, plan: Plan) -> Attempt:
+    def attempt_alone(self, name: str, plan: Plan) -> Attempt:
         if (name, plan) not in self.alone:
             with self.loaded(plan, name) as loaded:
                 attempt = self.alone[name, plan] = self.new_attempt(name, loaded)
@@ -118,7 +124,7 @@ class Chooser:
         return self.alone[name, plan]
 
 
-def behave_alike(one: Attempt, other: Attempt, stage: int) -> bool:
+def behave_alike(one: Attempt, other: Attempt, stage_index: int) -> bool:
     """The same definition, and the same result for every case."""
-    outcomes = [[trial.outcome for trial in attempt.stages[stage].trials] for attempt in (one, other)]
+    outcomes = [[trial.outcome for trial in attempt.stages[stage_index].trials] for attempt in (one, other)]
     return one.definitions == other.definitions and outcomes[0] == outcomes[1]

@@ -104,11 +104,11 @@ class Results:
         feedback.lines = feedback.lines or (public_feedback.lines if public_feedback else [])
         return feedback, mend
 
-    def search(self, feedback: Feedback, runner: PatchRunner, position: int) -> Mend | None:
+    def search(self, feedback: Feedback, runner: PatchRunner, stage_index: int) -> Mend | None:
         attempt = runner.attempt
-        question = attempt.question if position == FINAL else attempt.question.public
-        with self.search_time[position].spend(question.name) as runner.allowance:
-            mend = look_closer(question, feedback, attempt.stages[position].trials, attempt.code, runner)
+        question = attempt.question if stage_index == FINAL else attempt.question.public
+        with self.search_time[stage_index].spend(question.name) as runner.allowance:
+            mend = look_closer(question, feedback, attempt.stages[stage_index].trials, attempt.code, runner)
         for edit in mend.edits if mend else []:
             feedback.lines += self.lines(edit.statement.place, edit.line, edit.line)
         return mend
