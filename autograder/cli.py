@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from autograder.clone import require_edits_to_count
-from autograder.grading.sandbox.launch import start_early
+from autograder.grading.sandbox.launch import start_early, tune_this_process
 from autograder.problems import Problem
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -41,6 +41,7 @@ def main() -> None:
     """Build and grade the gradient descent assignment."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
+    tune_this_process()
     require_edits_to_count()
 
 

@@ -82,7 +82,6 @@ def serve(job: Job, connection: Connection, parents_ends: list[Connection]) -> N
         end.close()  # so that this process notices if the parent is killed
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    gc.set_threshold(50_000)  # results are many small lists, and few are in cycles
     with contextlib.suppress(AttributeError, OSError):  # so that a worker is not interrupted at each reply
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     with contextlib.closing(job), contextlib.suppress(EOFError, ConnectionError):

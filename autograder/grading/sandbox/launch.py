@@ -1,6 +1,7 @@
 """Starts the server process. This file imports little, so that the server can load while the judge still does."""
 
 import atexit
+import gc
 import os
 import socket
 import subprocess
@@ -17,7 +18,8 @@ class Server:
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         paths = [os.path.abspath(entry) for entry in sys.path if entry]
-        start = f"import sys; sys.path[:] = {paths!a}; from {__package__}.server import serve; serve({theirs.fileno()})"
+        start = f"import gc, sys; gc.disable(); sys.path[:] = {paths!a}; "
+        start += f"from {__package__}.server import serve; serve({theirs.fileno()})"
         needed = {name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
         needed |= dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_ARENA_MAX="1", PYTHONHASHSEED="0")
         with theirs:
@@ -45,6 +47,13 @@ class Server:
         self.process.wait()
         self.errors.close()
         self.scratch.cleanup()
+
+
+def tune_this_process() -> None:
+    """Call it before NumPy is imported. It saves about a fifth of the time for one file."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the judge's arrays are small, and idle threads spin
+    gc.set_threshold(50_000)  # modules and results are many small objects, and few become garbage in cycles
+    atexit.register(gc.freeze)
 
 
 def start_early() -> None:

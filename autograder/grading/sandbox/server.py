@@ -27,6 +27,7 @@ def serve(control_fd: int) -> None:
     os.environ.clear()
     control.sendall(b"\n")
     gc.freeze()  # or each worker's first collection would copy every page
+    gc.enable()
     while channels := socket.recv_fds(control, 1, 1)[1]:
         if not (child := os.fork()):
             try:
