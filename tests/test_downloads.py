@@ -80,8 +80,10 @@ def test_two_names_with_one_id_are_not_a_class_from_canvas():
 
 @pytest.mark.parametrize(("later", "doubts"), [(FILLED, [False]), (FILLED.replace("-2", "+2"), [True, True])])
 def test_two_downloads_from_moodle_are_merged_only_if_they_agree(later, doubts, tmp_path):
-    name = "Sample Ana_12_assignsubmission_file/hw.ipynb"
-    write(tmp_path, {"monday.zip": zipped({name: FILLED}), "tuesday.zip": zipped({name: later})})
+    name, notes = (f"Sample Ana_12_assignsubmission_file/{each}" for each in ("hw.ipynb", "notes.txt"))
+    write(
+        tmp_path, {"monday.zip": zipped({name: FILLED, notes: "A"}), "tuesday.zip": zipped({notes: "A", name: later})}
+    )
     downloads = Downloads(sorted(tmp_path.iterdir()), Path("out"), ["gradient"], 100, {})
     assert [bool(each.doubt) for each in downloads.submissions] == doubts
 
@@ -91,6 +93,15 @@ def test_gdkit_marks_a_zip_as_one_students_only_beside_the_notebooks(top):
     names = [f"{top}{who}/hw.ipynb" for who in ("ann", "bob", "cy")]
     assert len(found([*names, f"{top}ann/gdkit/data.py"], is_zipped=True)) == 3
     assert len(found([*names, f"{top}gdkit/data.py"], is_zipped=True)) == 1
+
+
+def test_a_students_drafts_below_gdkit_are_one_submission():
+    assert len(found(["gdkit/data.py", "work/a.ipynb", "work/b.ipynb", "work/c.ipynb"], is_zipped=True)) == 1
+
+
+def test_one_students_two_names_split_nobody_else():
+    renamed = ["leeana_101_71_hw.ipynb", "parkana_101_72_hw.ipynb"]
+    assert len(found([*renamed, "samplebo_102_73_hw.ipynb", "samplebo_102_74_helpers.py"])) == 3
 
 
 def test_in_doubt_both_are_graded_until_the_gradebook_settles_it():

@@ -4,6 +4,7 @@ import pytest
 import tomllib
 
 from autograder.grading.formats import to_gradescope
+from autograder.grading.loading import Loader
 from support import HALVED_GRADIENT, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
 from test_styles import cells_of, in_ipython
 
@@ -150,6 +151,16 @@ ERROR = "(model(w, x) - y)"
 HELPER = "def error(w, x, y):\n    return model(w, x) - y"
 ONE_EDIT_AWAY = {
     "a constant that feeds another": ["POWER = 3\nSLOPE = POWER", SLOPE.format("", f"SLOPE * {ERROR} ** (POWER - 1)")],
+    "a helper with a loop and an attribute": [
+        SLOPE.format("", "3 * error(w, x, y)"),
+        "def error(w, x, y):\n    error.calls += 1\n    return np.array([each for each in model(w, x) - y])",
+        "error.calls = 0",
+    ],
+    "a constant from a long loop": [
+        SLOPE.format("", f"-TWO * {ERROR}"),
+        "def two():\n    return len([k for k in range(120_000)]) / 60_000",
+        "TWO = two()",
+    ],
     "a constant as a default": ["K = 3", SLOPE.format(", k=K", f"k * {ERROR}")],
     "a definition that never ran": [
         f"{HELPER} + 1e-3",
@@ -167,6 +178,11 @@ ONE_EDIT_AWAY = {
 @pytest.mark.parametrize("sources", ONE_EDIT_AWAY.values(), ids=ONE_EDIT_AWAY)
 def test_the_line_is_found_wherever_the_answer_gets_its_values(sources, result):
     assert [line.place for line in result("gradient", *sources).final.lines] == ["cell 1"]
+
+
+def test_the_line_is_the_last_that_sets_a_constant(result):
+    sources = ["K = 1", "K = 1", SLOPE.format("", f"K * {ERROR}")]
+    assert [line.place for line in result("gradient", *sources).final.lines] == ["cell 2"]
 
 
 @pytest.mark.parametrize("variable", ["t", "_", "NAME"])
@@ -203,6 +219,13 @@ def test_a_parameter_that_the_student_added_is_not_said_to_matter(result):
 )
 def test_what_lies_below_an_accident_spoils_no_answer(first, accident, spoiler, answer, result):
     assert result("gradient", first, f"{accident}\n{spoiler}", answer).score == 18
+
+
+def test_a_wrong_answer_waits_for_no_experiment_that_is_beside_it(result, monkeypatch):
+    plans, load = [], Loader.load
+    monkeypatch.setattr(Loader, "load", lambda loader, plan, time: plans.append(plan) or load(loader, plan, time))
+    assert result("gradient", "sum = 0", HALVED_GRADIENT, "while True: pass\nprint(gradient)").score == 11.5
+    assert plans and not any(plan.awaited for plan in plans)
 
 
 def test_what_lies_below_a_slow_statement_counts(result):

@@ -107,7 +107,10 @@ def test_typed_marks_survive_a_rerun_and_a_changed_answer_is_collected_again(wee
 
 def test_a_notebook_beats_its_later_export_which_lacks_the_written_answer(week, tmp_path):
     script = jupytext.writes(jupytext.read(tmp_path / "canvas/sampleana_101_71_hw.ipynb"), "py:percent")
-    write(tmp_path, {"canvas/sampleana_101_79_hw.py": script})
+    abandoned = (
+        (tmp_path / "canvas/sampleana_101_71_hw.ipynb").read_text().replace("-2 *", "-").replace("=Be", "Not be")
+    )
+    write(tmp_path, {"canvas/sampleana_101_75_hw-1.ipynb": abandoned, "canvas/sampleana_101_79_hw.py": script})
     week()
     assert table(tmp_path / "out/written_answers.csv")[0]["answer"] == "'=Because."
 

@@ -59,11 +59,13 @@ class History:
             return
         run = self.runs[-1]
         run.seconds = time.monotonic() - self.started
+        error = result.error_before_exec or result.error_in_exec
+        assigned = set() if error else {name for each in run.statements for name in each.assigns}
         for name, value in list(self.notebook.items()):
-            if name not in self.before or value is not self.before[name]:
+            if name in assigned or name not in self.before or value is not self.before[name]:
                 self.setters.pop(name, None)
                 self.setters[name] = [each for each in run.statements if name in each.sets] or run.statements
-        if error := result.error_before_exec or result.error_in_exec:
+        if error:
             for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)

@@ -40,6 +40,7 @@ class Step:
     defined: list[str] = field(default_factory=list)  # questions, as are those checked
     checked: list[str] = field(default_factory=list)
     rebound: list[str] = field(default_factory=list)  # any names that it gave a new value
+    has_finished: bool = False
     is_heavy: bool = False  # it took long, or left a thread running
     is_below_failure: bool = False  # so IPython might not have reached it
 
@@ -116,6 +117,7 @@ class Session:
         started = time.process_time()
         try:
             exec(marshal.loads(code), self.notebook)
+            step.has_finished = True
         except BaseException as error:
             step.error = describe(error)
             self.failed_places.add(place)

@@ -43,6 +43,11 @@ class Statement:
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
+    @property
+    def assigns(self) -> frozenset[str]:
+        """What it is sure to set if it runs, even to the value that was there."""
+        return self.sets if isinstance(self.node, ast.Assign) else frozenset()
+
     @cached_property
     def reads(self) -> frozenset[str]:
         """The notebook's names that it uses, now or when called."""
@@ -56,10 +61,12 @@ class Statement:
 
     @cached_property
     def is_stub(self) -> bool:
-        if not isinstance(self.node, ast.FunctionDef):
-            return False
-        bodies = [each for each in marshal.loads(self.code).co_consts if isinstance(each, CodeType)]
-        return does_nothing(bodies[-1])
+        return isinstance(self.node, ast.FunctionDef) and does_nothing(body_of(self.code))
+
+
+def body_of(definition: bytes) -> CodeType:
+    """The code of the function that this compiled `def` defines."""
+    return [each for each in marshal.loads(definition).co_consts if isinstance(each, CodeType)][-1]
 
 
 def compile_node(place: str, node: ast.stmt) -> CodeType:

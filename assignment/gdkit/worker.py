@@ -7,7 +7,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, TypeVar
+from types import CodeType, FunctionType
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from gdkit.session import RECURSION_LIMIT, Session, Step, library_contents
 
 Reply = TypeVar("Reply")
 Runnable = tuple[str, bytes, frozenset[str]]
-Patch = list[bytes]  # compiled statements, to run in the notebook for one try
+Patch = list[bytes]  # compiled statements and bodies of functions, to put into the notebook for one try
 
 
 class State:
@@ -124,7 +125,7 @@ class TryPatches:
         notebook[COUNTER] = PassCounter(MANY_PASSES)
         try:
             for code in patch:
-                exec(marshal.loads(code), notebook)
+                apply(marshal.loads(code), notebook)
         except BaseException as error:
             return [Outcome(error=Error(type(error).__name__, ""))]
         observer, found = Observer(notebook[state.question], state.observer.convention), []
@@ -134,6 +135,17 @@ class TryPatches:
             if outcome.is_fatal:
                 break
         return found
+
+
+def apply(code: CodeType, notebook: dict[str, Any]) -> None:
+    """Runs a statement, or gives a function a new body, unless its name now stands for something else."""
+    if code.co_name == "<module>":
+        exec(code, notebook)
+        return
+    function: Any = notebook.get(code.co_name)
+    old = function.__code__ if isinstance(function, FunctionType) else None
+    if old and (old.co_name, old.co_firstlineno) == (code.co_name, code.co_firstlineno):
+        function.__code__ = code
 
 
 @dataclass

@@ -81,9 +81,10 @@ class Downloads:
         except DAMAGE:
             return []
         uploads = self.split(files, path)
+        # In a student's own zip, gdkit lies beside the notebooks or above them.
         kits = {file.name.partition("gdkit/")[0] for file in files if "gdkit" in file.name.split("/")[:2]}
         homes = {readable_name(str(path.resolve() / folder)) for folder in kits}
-        is_a_students_folder = any(upload.home in homes for upload in uploads)  # gdkit lies beside the notebooks
+        is_a_students_folder = any(Path(upload.home).is_relative_to(home) for upload in uploads[:1] for home in homes)
         if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
             return uploads
         if not is_a_students_folder and self.are_several_filled(uploads):

@@ -73,13 +73,16 @@ class Job:
             with contextlib.suppress(Refusal):
                 notebooks.append((upload, read_upload(upload.files, questions, self.course.limits.file_mb)[0]))
         most = max((notebook.count_answers(questions) for _, notebook in notebooks), default=0)
-        in_notebooks = [notebook.code_of(questions) for _, notebook in notebooks if not notebook.is_script]
         for upload, notebook in notebooks:
             count = notebook.count_answers(questions)
             if not notebook.is_script and (count == most or count > most / 2):
                 return upload
-            if count == most and notebook.code_of(questions) not in in_notebooks:  # an export lacks written answers
-                return upload
+            if count == most:  # a script, which lacks the written answers of a notebook that it was exported from
+                code = notebook.code_of(questions)
+                sources = [
+                    each for each, other in notebooks if not other.is_script and other.code_of(questions) == code
+                ]
+                return sources[0] if sources else upload
         return uploads[0]
 
     def key(self, submission: Submission) -> str:

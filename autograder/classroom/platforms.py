@@ -136,14 +136,14 @@ def belong_together(uploads: Sequence[Upload], everyone: set[Student], roster: M
 
 
 def contents(upload: Upload) -> tuple[str, ...]:
-    return tuple(file.digest(MOST_BYTES_COMPARED) for file in upload.files)
+    return tuple(sorted(file.digest(MOST_BYTES_COMPARED) for file in upload.files))
 
 
 def are_versions_from_canvas(uploads: Sequence[Upload], everyone: set[Student]) -> bool:
     """hw_3_1001_ann.ipynb has Canvas's form too, so look for what only Canvas does."""
-    has_long_id = len(uploads[0].students[0].id) > 1
-    names, ids = {each.name for each in everyone}, {each.id for each in everyone}
-    is_in_a_class = has_long_id and len(names) == len(ids) == len(everyone) > 1
+    id = uploads[0].students[0].id
+    has_long_id, has_own_id = len(id) > 1, [each.id for each in everyone].count(id) == 1
+    is_in_a_class = has_long_id and has_own_id and len({each.name for each in everyone}) == len(everyone) > 1
     # In a class, a script beside a notebook may have any name.
     kinds = (".ipynb", ".zip") if is_in_a_class else (".ipynb", ".zip", ".py")
     originals = [match["original"] or "" for upload in uploads if (match := CANVAS.fullmatch(upload.name))]

@@ -25,7 +25,9 @@ class FeedbackZip:
         student = row.submission.students[0] if row.submission.students else None
         if not student or not report.has_score:
             return
-        if student.platform == "Moodle":
+        if student.platform == "Moodle" and row.submission.doubt:
+            self.notes.append(f"Not in feedback.zip, because {student.name} has several submissions: {row.file}")
+        elif student.platform == "Moodle":
             self.write(f"{student.name.replace('_', ' ')}_{student.id}_assignsubmission_file_/feedback.html", page)
         elif student.platform.endswith("Canvas"):
             # Canvas hands it back under the name of the student's own upload, so it must be that kind of file.

@@ -131,15 +131,21 @@ class Attempt:
         names = [self.question.name, *stage.usage.names]
         return needed_by(names, stage.usage.variables, self.loaded.skipped)
 
+    @cached_property
+    def behind(self) -> list[Statement]:
+        return code_behind(self.question.name, self.loaded.setters)
+
+    def names_used(self, stage: Stage) -> set[str]:
+        return {self.question.name, *stage.usage.names}.union(*(each.reads for each in self.behind))
+
     def is_independent_of(self, statement: Statement, stage_index: int) -> bool:
         """The answer was seen to use only functions and modules, and the statement sets none of them."""
-        stage, behind = self.stages[stage_index], code_behind(self.question.name, self.loaded.setters)
+        stage = self.stages[stage_index]
         was_seen_to_run = stage.usage.names and not stage.lacks_a_name
-        is_only_code = all(each.is_import or isinstance(each.node, ast.FunctionDef) for each in behind)
+        is_only_code = all(each.is_definition and not isinstance(each.node, ast.ClassDef) for each in self.behind)
         if not was_seen_to_run or not is_only_code or stage.usage.variables or stage.is_untidy:
             return False
-        names = {self.question.name, *stage.usage.names}.union(*(each.reads for each in behind))
-        return names.isdisjoint(statement.sets)
+        return self.names_used(stage).isdisjoint(statement.sets)
 
     def slow_needs(self, stage_index: int) -> frozenset[Statement]:
         """The statements that were put aside for being slow, and might change this stage."""
@@ -152,7 +158,7 @@ class Attempt:
         if stage.passed or not stage.usage.names:
             return needs
         # If one never ends, the student's Python did not reach the rest of its cell.
-        places = {each.place for each in put_aside}
-        beside = [each for each in self.loaded.steps if each.place in places]
-        last_line = {each.place: each.line for each in beside if not self.is_independent_of(each, stage_index)}
+        names = self.names_used(stage)
+        classes = {each.node.name for each in self.behind if isinstance(each.node, ast.ClassDef)}
+        last_line = {each.place: each.line for each in self.loaded.steps if each.sets & names or each.reads & classes}
         return frozenset(each for each in put_aside if each.line < last_line.get(each.place, 0))

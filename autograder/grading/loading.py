@@ -45,7 +45,8 @@ class Loaded:
         """By name, in the order that they ran."""
         found: dict[str, list[Statement]] = {}
         for statement, step in self.steps.items():
-            for name in sorted(statement.sets.intersection(step.rebound)):
+            names = statement.sets.intersection(step.rebound)
+            for name in sorted(names | statement.assigns if step.has_finished else names):
                 found.pop(name, None)
                 found[name] = [statement]
         return found

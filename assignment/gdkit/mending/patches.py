@@ -10,7 +10,7 @@ from gdkit.checks import Case
 from gdkit.data import provided
 from gdkit.mending.edits import Edit, edits_of
 from gdkit.mending.loops import count_passes
-from gdkit.statements import NOT_PYTHON, Statement, code_behind, compile_node
+from gdkit.statements import NOT_PYTHON, Statement, body_of, code_behind, compile_node
 from gdkit.worker import Patch, TryPatches
 
 MAX_BYTES_OF_CODE = 20_000
@@ -45,10 +45,13 @@ class Draft:
     def __init__(self, code: list[Statement]) -> None:
         self.nodes = {each: stripped(each.node) for each in code if each.node and len(each.code) < MAX_BYTES_OF_CODE}
         self.kept: list[Edit] = []
-        self.changed: dict[Statement, bytes] = {}  # compiled, for those that differ from the notebook's
-        for statement, node in self.nodes.items():
-            if count_passes(node) and statement.is_definition:
-                self.changed[statement] = self.compiled(statement)
+        looping = [statement for statement, node in self.nodes.items() if count_passes(node)]
+        self.code = {statement: self.compiled(statement) for statement in self.nodes}
+        self.needs = {statement: names_needed_to_run(node) for statement, node in self.nodes.items()}
+        # Bodies that count their passes. They go into the notebook's own functions, so nothing is run again.
+        self.bodies = [
+            marshal.dumps(body_of(self.code[each])) for each in looping if isinstance(each.node, ast.FunctionDef)
+        ]
 
     def edits(self) -> list[Edit]:
         return [edit for statement, node in reversed(self.nodes.items()) for edit in edits_of(statement, node)]
@@ -56,32 +59,39 @@ class Draft:
     def keep(self, edit: Edit) -> None:
         edit.swap()
         self.kept.append(edit)
-        self.changed[edit.statement] = self.compiled(edit.statement)
+        self.code[edit.statement] = self.compiled(edit.statement)
 
     def compiled(self, statement: Statement) -> bytes:
         return marshal.dumps(compile_node(statement.place, self.nodes[statement]))
 
     def as_it_stands(self) -> Patch:
-        return self.patch_of(self.changed)
+        return self.patch_of({})
 
     def with_edit(self, edit: Edit) -> Patch:
         """Empty if the edit does not compile."""
         edit.swap()
         try:
-            return self.patch_of(self.changed | {edit.statement: self.compiled(edit.statement)})
+            return self.patch_of({edit.statement: self.compiled(edit.statement)})
         except NOT_PYTHON:
             return []
         finally:
             edit.swap()
 
-    def patch_of(self, changed: dict[Statement, bytes]) -> Patch:
-        """The changed statements, and those that went on to use them."""
-        patch, names = [], set[str]()
-        for statement in self.nodes:
-            if statement in changed or statement.reads & names:
-                patch.append(changed.get(statement, statement.code))
+    def patch_of(self, tried: dict[Statement, bytes]) -> Patch:
+        """The edited statements, and those that went on to use them."""
+        edited = {*tried, *(edit.statement for edit in self.kept)}
+        patch, names = list(self.bodies), set[str]()
+        for statement, code in (self.code | tried).items():
+            if statement in edited or self.needs[statement] & names:
+                patch.append(code)
                 names |= statement.sets
         return patch
+
+
+def names_needed_to_run(node: ast.stmt) -> set[str]:
+    """A function's body looks its names up only when it is called."""
+    parts = [node.args, *node.decorator_list] if isinstance(node, ast.FunctionDef) else [node]
+    return {each.id for part in parts for each in ast.walk(part) if isinstance(each, ast.Name)}
 
 
 def stripped(node: ast.stmt) -> ast.stmt:
