@@ -216,9 +216,8 @@ class Question:
         trial.wrong = self.verdict(check, case, trial.value)
         if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
             value, trial.slip = mended
-            trial.value = (
-                value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-            )  # plain, as results are
+            # Plain data, as every result is.
+            trial.value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             trial.wrong = self.verdict(check, case, trial.value)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:
             trial.wrong = Wrong(None)

@@ -75,3 +75,10 @@ HINTS = {
     "container_type": "It is right when `{name}` holds the same numbers in {kind}. "
     "Lists and arrays copy, add and multiply differently.",
 }
+
+# For a question that asks students to differentiate a squared error.
+CALCULUS_HINTS = {
+    "half_size": "The result is half of what it should be. What does differentiating a square bring down?",
+    "imprecise": "The result is close, but not exact. A difference quotient gives only an estimate, where calculus "
+    "is due. Rounding and float32 lose digits too.",
+}

@@ -5,6 +5,7 @@ from numpy.linalg import norm
 
 from gdkit.checks import Case, Trial, drawn, examples, is_zero_only_when_due
 from gdkit.data import model
+from gdkit.hints import CALCULUS_HINTS
 from gdkit.sketches import Sketch, two_arrows
 from gdkit.strategies import Draw, arrays, counts, lists
 
@@ -41,11 +42,7 @@ EXAMPLES = examples(
     dict(w=array([-0.3, 1.0]), x=array([2.0, 0.1, -1.0, 4.0]), y=array([0.2, 0.7, 0.1, -0.9])),
     dict(w=[1.0, 0.5], x=array([2.0, 0.5]), y=array([1e6, -1.0])),  # an estimate loses digits here
 )
-HINTS = {
-    "half_size": "The result is half of what it should be. What does differentiating a square bring down?",
-    "imprecise": "The result is close, but not exact. A difference quotient gives only an estimate, where calculus "
-    "is due. Rounding and float32 lose digits too.",
-}
+HINTS = CALCULUS_HINTS
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.

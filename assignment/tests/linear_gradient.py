@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 from numpy import array
 
 from gdkit.checks import Case, Trial, drawn, examples, is_zero_only_when_due, same_signs
+from gdkit.hints import CALCULUS_HINTS
 from gdkit.sketches import Sketch, two_arrows
 from gdkit.strategies import Draw, numbers
 
@@ -47,11 +48,7 @@ EXAMPLES = examples(
     dict(x=0, y=1, params=[2, 3]),
     dict(x=0.7, y=1e6, params=[0.3, 1.1]),  # an estimate loses digits here
 )
-HINTS = {
-    "half_size": "The result is half of what it should be. What does differentiating a square bring down?",
-    "imprecise": "The result is close, but not exact. A difference quotient gives only an estimate, where calculus "
-    "is due. Rounding and float32 lose digits too.",
-}
+HINTS = CALCULUS_HINTS
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.

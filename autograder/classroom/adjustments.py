@@ -1,13 +1,12 @@
 """Scores that people give: regrades, and the marks for written answers."""
 
-import hashlib
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.folder import OutputFolder
+from autograder.classroom.folder import OutputFolder, digest
 from autograder.classroom.sheets import Sheet, as_id, csv_bytes, folded, read_sheet
 from autograder.classroom.submissions import Submission
 from autograder.course import Course
@@ -32,7 +31,7 @@ def key_of(text: str) -> str:
 
 def version_of(answer: str) -> str:
     """Ties a mark to the text that was marked, whatever a spreadsheet does to that text."""
-    return f"v{hashlib.sha256(folded(answer).encode()).hexdigest()[:8]}"
+    return f"v{digest(folded(answer).encode())[:8]}"
 
 
 @dataclass

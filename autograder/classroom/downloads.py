@@ -81,12 +81,12 @@ class Downloads:
         except DAMAGE:
             return []
         uploads = self.split(files, path)
+        if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
+            return uploads
         # In a student's own zip, gdkit lies beside the notebooks or above them.
         kits = {file.name.partition("gdkit/")[0] for file in files if "gdkit" in file.name.split("/")[:2]}
         homes = {readable_name(str(path.resolve() / folder)) for folder in kits}
-        is_a_students_folder = any(Path(upload.home).is_relative_to(home) for upload in uploads[:1] for home in homes)
-        if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
-            return uploads
+        is_a_students_folder = uploads and any(map(Path(uploads[0].home).is_relative_to, homes))
         if not is_a_students_folder and self.are_several_filled(uploads):
             return uploads
         del self.left_out[before[0] :], self.missed_work[before[1] :]

@@ -138,14 +138,14 @@ class Attempt:
     def names_used(self, stage: Stage) -> set[str]:
         return {self.question.name, *stage.usage.names}.union(*(each.reads for each in self.behind))
 
-    def is_independent_of(self, statement: Statement, stage_index: int) -> bool:
-        """The answer was seen to use only functions and modules, and the statement sets none of them."""
+    def is_independent_of(self, statements: list[Statement], stage_index: int) -> bool:
+        """The answer was seen to use only functions and modules, and the statements set none of them."""
         stage = self.stages[stage_index]
         was_seen_to_run = stage.usage.names and not stage.lacks_a_name
         is_only_code = all(each.is_definition and not isinstance(each.node, ast.ClassDef) for each in self.behind)
         if not was_seen_to_run or not is_only_code or stage.usage.variables or stage.is_untidy:
             return False
-        return self.names_used(stage).isdisjoint(statement.sets)
+        return self.names_used(stage).isdisjoint(name for each in statements for name in each.sets)
 
     def slow_needs(self, stage_index: int) -> frozenset[Statement]:
         """The statements that were put aside for being slow, and might change this stage."""
@@ -156,7 +156,7 @@ class Attempt:
         if (not stage.passed or self.runs_alone) and (stage.usage.variables or stage.lacks_a_name):
             return put_aside  # any of them might set or fill a variable, through a helper
         if stage.passed or not stage.usage.names:
-            return needs
+            return frozenset()
         # If one never ends, the student's Python did not reach the rest of its cell.
         names = self.names_used(stage)
         classes = {each.node.name for each in self.behind if isinstance(each.node, ast.ClassDef)}

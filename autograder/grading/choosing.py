@@ -91,9 +91,9 @@ class Chooser:
                 tried.append(self.attempt_with_slow_needs(name, Plan(stop), stage_index))
                 yield tried[-1]
         runs = [self.loader.whole_steps, *(attempt.loaded.steps for attempt in tried)]
-        below_failures = {each for steps in runs for each, step in steps.items() if step.is_below_failure}
-        may_be_strict = not all(
-            attempt.is_independent_of(each, stage_index) for attempt in tried for each in below_failures
+        below_failures = [each for steps in runs for each, step in steps.items() if step.is_below_failure]
+        may_be_strict = below_failures and not all(
+            each.is_independent_of(below_failures, stage_index) for each in tried
         )
         may_be_tidy = any(attempt.stages[stage_index].is_untidy for attempt in tried)
         for strict, tidy in [(False, True), (True, False), (True, True)]:

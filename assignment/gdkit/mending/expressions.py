@@ -126,9 +126,8 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
     is_count = is_index or isinstance(callee, ast.Name) or isinstance(parent, ast.Tuple | ast.Assign)
     templates: list[tuple[Any, ...]] = []
     if is_number and (is_whole or isinstance(callee, ast.Attribute) and isinstance(node, ast.BinOp)):
-        is_product = isinstance(node, ast.BinOp) and isinstance(
-            node.op, ast.Mult | ast.Div
-        )  # likelier to lose a factor
+        # A product is likelier to have lost a factor.
+        is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)
         templates += [(rank if is_product else rank + 1, kind, text) for rank, kind, text in ARITHMETIC]
     if is_number and is_count:
         templates += COUNTS

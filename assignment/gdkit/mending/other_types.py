@@ -20,12 +20,13 @@ def type_to_blame(search: Search, trials: Sequence[Trial]) -> Finding | None:
     for name in failed[0].case.arguments:
         converted = [dict(in_other_types(trial.case.arguments.get(name))) for trial in failed]
         for label, kind in converted[0]:
+            if not all((label, kind) in values for values in converted):
+                continue
             queue = []
             for trial, values in zip(failed, converted):
-                if (label, kind) in values:
-                    arguments = trial.case.arguments | {name: values[label, kind]}
-                    queue.append((trial.check, replace(trial.case, arguments=arguments)))
-            again = search.trials(search.draft.as_it_stands(), queue) if len(queue) == len(failed) else []
+                arguments = trial.case.arguments | {name: values[label, kind]}
+                queue.append((trial.check, replace(trial.case, arguments=arguments)))
+            again = search.trials(search.draft.as_it_stands(), queue)
             if len(again) == len(failed) and not any(trial.wrong for trial in again):
                 return Finding(smallest(failed), label, HINTS[label].format(name=name, kind=kind))
     return None

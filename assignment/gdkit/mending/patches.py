@@ -26,7 +26,7 @@ def try_patches(
     calls, passes = [(case.packed, case.repeat) for case in cases], list(map(passes_for, cases))
     found: list[list[Outcome]] = []
     while len(found) < len(patches):
-        found += runner(TryPatches(patches[len(found) :], calls, passes)) if cases else []
+        found += runner(TryPatches(patches[len(found) :], calls, passes))
         if len(found) < len(patches):
             found.append([])
     return [outcomes[: len(cases)] for outcomes in found]

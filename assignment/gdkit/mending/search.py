@@ -68,9 +68,8 @@ class Search:
         closer, bar, failures = {}, closeness(probe), [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
-            for edit, outcomes in zip(
-                patches, try_patches(self.runner, list(patches.values()), cases, passes_to_probe)
-            ):
+            results = try_patches(self.runner, list(patches.values()), cases, passes_to_probe)
+            for edit, outcomes in zip(patches, results):
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
                 trial = self.question.trial(probe.check, probe.case, outcomes[-1])
@@ -99,7 +98,7 @@ class Search:
                     self.queue.insert(min(done, 1), self.queue.pop(done))
                     return done
                 done += 1
-            if done < end:
+            if done < end or done == len(self.queue):
                 break
         return done
 
