@@ -20,18 +20,18 @@ def sandbox():
 
 @pytest.fixture(scope="session")
 def impatient_sandbox():
-    with Sandbox(Limits(seconds_per_call=0.6), allow_unconfined=True) as opened:
+    with Sandbox(Limits(seconds_per_call=0.6, seconds_per_statement=0.6), allow_unconfined=True) as opened:
         yield opened
 
 
 @pytest.fixture(scope="session")
-def grade(course, impatient_sandbox):
+def grade(course, sandbox, impatient_sandbox):
     """Grades an upload: one file's contents, or a dict of them by name."""
 
-    def run(upload, course=course):
+    def run(upload, course=course, patiently=False):
         files = upload if isinstance(upload, dict) else {"hw.ipynb": upload}
         held = [file_holding(name, data.encode() if isinstance(data, str) else data) for name, data in files.items()]
-        return grade_files(held, course, impatient_sandbox)
+        return grade_files(held, course, sandbox if patiently else impatient_sandbox)
 
     return run
 

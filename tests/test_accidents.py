@@ -211,26 +211,51 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
     assert result_of(grade(cells(*arrangement)), "gradient").final.passed == is_right
 
 
+@pytest.mark.parametrize("seconds", [0, 0.25])
 @pytest.mark.parametrize(
     ("arrangement", "is_right"),
     [
         (["K = slowly(2)", "J = K", "two = lambda: J"], True),
         (["T = {}", "def fill(): T[0] = slowly(2)", "fill()", "two = lambda: T[0]"], True),
         (["K = 2", "K = slowly(3)", "two = lambda: K"], False),
-        (["T = [2]", "def spoil(): T[0] = 3 + 0 * sum(range(10**6 // 2))", "spoil()", "two = lambda: T[0]"], False),
-        (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 4, *["slowly(0)"] * 4], True),
+        (["T = [2]", "def spoil(): T[0] = slowly(3)", "spoil()", "two = lambda: T[0]"], False),
+        (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 2, *["slowly(0)"] * 2], True),
     ],
 )
-def test_a_slow_statement_is_awaited_where_it_matters(arrangement, is_right, grade):
-    slowly = "import time\ndef slowly(value):\n    time.sleep(0.25)\n    return value"
+def test_a_slow_statement_counts_as_a_quick_one_does(arrangement, is_right, seconds, grade):
+    slowly = f"import time\ndef slowly(value):\n    time.sleep({seconds})\n    return value"
     assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").final.passed == is_right
 
 
 def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
-    hangs = "def spin():\n    while True: pass\nK = spin()"
-    report = grade(notebook(hangs, "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0"))
-    assert "Skipped cell 11, line 3: it was still running" in as_text(result_of(report, "gradient").public)
+    report = grade(
+        notebook("K = 1 / 0", "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0")
+    )
+    assert "Skipped cell 11, line 1: ZeroDivisionError" in as_text(result_of(report, "gradient").public)
     assert "Skipped" not in as_text(result_of(report, "line_search").final)
+
+
+@pytest.mark.parametrize(
+    ("given", "spoil", "read"),
+    [
+        ("K = 2", "globals()['K'] = 3", "K"),
+        ("K = {'two': [2]}", "K['two'][0] = 3", "K['two'][0]"),
+        ("K = np.array([2.0])", "K[0] = 3", "K[0]"),
+        ("class K: two = 2", "K.two = 3", "K.two"),
+        ("class C: pass\nK = C(); K.two = 2", "K.two = 3", "K.two"),
+        ("import math", "math.sqrt = abs", "math.sqrt(4)"),
+    ],
+)
+def test_what_one_answer_spoils_when_it_is_checked_costs_no_other(given, spoil, read, grade):
+    spoiler = with_first_line("avg_sq_loss", f"{spoil}\nreturn 0")
+    report = grade(cells(given, spoiler, "grader.check('avg_sq_loss')", f"two = lambda: {read}", USES_TWO, CHECK))
+    assert result_of(report, "gradient").public.passed and result_of(report, "gradient").final.passed
+
+
+def test_unseeded_randomness_gives_the_same_report_every_time(grade):
+    by_chance = RIGHT["gradient"].replace("-2 *", "-(K + np.random.default_rng().random()) *")
+    first, second = (grade(cells("K = np.random.rand()", by_chance)) for _ in range(2))
+    assert first == second
 
 
 def test_a_wrong_answer_called_in_an_experiment_costs_no_other(grade):

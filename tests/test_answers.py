@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
-from gdkit.calls import Outcome, Usage
+from gdkit.running.calls import Outcome, Usage
 from gdkit.verdicts import explain, verdicts_of
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, as_text, course_with, gdlab, write
 

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from autograder.building import handout
 from autograder.building.sources import Source
 from autograder.cli import main
-from autograder.course import load_course
-from autograder.course.settings import PLUGIN
+from autograder.course import load_course, read_course
+from autograder.course.settings import PLUGIN, Limits
 from autograder.problems import Problem
-from support import HALVED_GRADIENT, ROOT, gdlab, notebook, table, write
+from support import HALVED_GRADIENT, ROOT, gdlab, notebook, table, write, zipped
 
 CONFIG = (ROOT / "tests/stored/settings_format_1.json").read_text()
 
@@ -50,7 +50,22 @@ def test_the_released_settings_keep_their_meaning_even_from_notepad(course, tmp_
     write(tmp_path, {"config.json": CONFIG.replace("\n", "\r\n").encode("utf-8-sig")})
     released = load_course(tmp_path / "config.json")
     assert released.points == course.points == json.loads(CONFIG)["plugins"][0][PLUGIN]["points"]
-    assert (released.limits, released.mark) == (course.limits, course.mark)
+    assert released.limits == Limits(seconds_per_call=5, seconds_per_submission=200, memory_mb=400, file_mb=100)
+    assert released.mark == course.mark
+
+
+def test_a_released_zip_still_grades_its_own_questions(grade):
+    """The stored copy has the two files that are read, from a build of the example by 0.3.0."""
+    released = read_course(ROOT / "tests/stored/autograder_format_2.zip")
+    example = load_course(ROOT / "examples/own_question/otter_config.json")
+    assert (released.points, released.mark) == (example.points, example.mark)
+    report = grade(handout.solution_notebook(example), released)
+    assert (report.score, report.unmarked) == (60, ["step_sizes"])
+
+
+def test_another_zip_is_refused(tmp_path):
+    with pytest.raises(Problem, match="not an autograder.zip of gdlab"):
+        read_course(write(tmp_path, {"a.zip": zipped({"otter_config.json": "{}"})}) / "a.zip")
 
 
 def test_sync_notices_a_test_file_that_is_left_over(tmp_path, monkeypatch):

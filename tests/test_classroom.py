@@ -255,6 +255,7 @@ def test_results_of_format_2_still_open_whole():
     stored = decode_results(data)
     assert (stored.report.score, stored.report.questions[1].label) == (25.5, "half_size")
     kept = json.loads(encode_results(stored.report, True, stored.key))["extra_data"]["report"]
+    assert [question.pop("limits") for question in kept["questions"]] == [[]] * len(kept["questions"])
     assert kept == json.loads(data)["extra_data"]["report"]
 
 

@@ -19,7 +19,7 @@ from autograder.course.questions import our_names
 from autograder.grading.formats import to_gradescope
 from autograder.grading.otter_results import otter_pickle
 from autograder.problems import Problem
-from gdkit.cells import statements_in
+from gdkit.running.cells import statements_in
 from solutions.questions.challenge_gradient.generate import challenge_for
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, cells, course_with, gdlab, lost, notebook, table, write
 

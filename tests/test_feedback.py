@@ -4,7 +4,6 @@ import pytest
 import tomllib
 
 from autograder.grading.formats import to_gradescope
-from autograder.grading.loading import Loader
 from support import HALVED_GRADIENT, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
 from test_styles import cells_of, in_ipython
 
@@ -103,7 +102,7 @@ def gradient_descent(grad, w_0, lr, nepochs):
 
 @pytest.mark.parametrize("source", ENDLESS.values(), ids=ENDLESS)
 def test_endless_edits_are_stopped_by_a_count_and_not_by_the_clock(source, result, monkeypatch):
-    monkeypatch.setattr("autograder.grading.patch_runner.MAX_CRASHES", 0)
+    monkeypatch.setattr("gdkit.running.caller.MAX_CRASHES", 1)
     [line] = result("gradient_descent", source).final.lines
     assert line.text.endswith("# here")
 
@@ -219,13 +218,6 @@ def test_a_parameter_that_the_student_added_is_not_said_to_matter(result):
 )
 def test_what_lies_below_an_accident_spoils_no_answer(first, accident, spoiler, answer, result):
     assert result("gradient", first, f"{accident}\n{spoiler}", answer).score == 18
-
-
-def test_a_wrong_answer_waits_for_no_experiment_that_is_beside_it(result, monkeypatch):
-    plans, load = [], Loader.load
-    monkeypatch.setattr(Loader, "load", lambda loader, plan, time: plans.append(plan) or load(loader, plan, time))
-    assert result("gradient", "sum = 0", HALVED_GRADIENT, "while True: pass\nprint(gradient)").score == 11.5
-    assert plans and not any(plan.awaited for plan in plans)
 
 
 def test_what_lies_below_a_slow_statement_counts(result):

@@ -9,10 +9,10 @@ from nbclient import NotebookClient
 from support import HALVED_GRADIENT, RIGHT, ROOT, cells, stub, write
 
 SET_UP = """from collections.abc import Callable
-import numpy as np, otter, gdkit.handin
+import numpy as np, otter, gdkit.jupyter.handin
 from gdkit.data import Vector, model
 from gdkit.notebook import hand_in
-gdkit.handin.SECONDS_FOR_A_SLOW_SAVE = 2
+gdkit.jupyter.handin.SECONDS_FOR_A_SLOW_SAVE = 2
 grader = otter.Notebook()"""
 USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
 

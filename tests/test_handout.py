@@ -17,7 +17,7 @@ from nbclient import NotebookClient
 import gdkit
 from autograder.audit import read_answers
 from autograder.building import handout
-from gdkit.calls import Observer
+from gdkit.running.calls import Observer
 from support import COURSE, NAMES, RIGHT, ROOT
 
 FILES = {path: data.decode() for path, data in handout.handout_files(COURSE).items()}

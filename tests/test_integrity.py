@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from support import (
     HALVED_GRADIENT,
     as_text,
     cells,
+    course_with,
     lost,
     needs_linux,
     notebook,
@@ -95,7 +97,8 @@ def test_a_host_that_cannot_confine_refuses_unless_told(tmp_path, listener):
     tries = attempts(tmp_path, listener)
     write(tmp_path, {"hw.ipynb": cells(prober(tries))})
     command = [sys.executable, "-c", WITHOUT_LANDLOCK, Path(sys.executable).with_name("gdlab"), "grade"]
-    command += [tmp_path / "hw.ipynb", "--out", tmp_path / "out"]
+    course_with(tmp_path, questions=["gradient"], limits=dict(seconds_per_call=0.5))  # edits fill the listener's queue
+    command += [tmp_path / "hw.ipynb", "--out", tmp_path / "out", "--config", tmp_path / "otter_config.json"]
     refused = run(*command)
     assert refused.returncode == 2
     assert "otter grade" in refused.stderr
@@ -163,5 +166,22 @@ def test_hidden_inputs_cannot_reach_the_visible_output(grade):
     document = to_gradescope(report, show_hidden=True)
     visible = [test for test in document.pop("tests") if test["visibility"] == "visible"]
     assert "2503" in as_text(result_of(report, "avg_sq_loss").final)
-    assert "ValueError: ([], 0)" in visible[0]["output"]
+    assert re.search(r"ValueError: \(\['\d+'\], \d\)", visible[0]["output"])
     assert "2503" not in json.dumps([document, visible])
+
+
+def test_a_worker_can_leave_nothing_for_the_next(grade):
+    """It has a new folder, and can neither list nor change the one above."""
+    look = """import os
+def gradient(w, x, y):
+    worked = []
+    for attempt in (lambda: os.listdir(".."), lambda: open("../note", "w"), lambda: open("note", "w")):
+        try:
+            worked.append(bool(attempt()))
+        except OSError:
+            worked.append(False)
+    raise ValueError(worked, os.getcwd())"""
+    raised = [dict(result_of(grade(cells(look)), "gradient").failure.example)["raised"] for _ in range(2)]
+    assert all("[False, False, True]" in text for text in raised)
+    folders = {re.search(r"'(/.*)'", text)[1] for text in raised}
+    assert len(folders) == 2 and not any(map(os.path.exists, folders))

@@ -10,7 +10,7 @@ import pytest
 
 import gdkit
 from autograder.audit import read_answers
-from gdkit import live
+from gdkit.jupyter import live
 from gdkit.notebook import checked
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, stub, with_first_line
 

@@ -1,6 +1,9 @@
 """Many ways to write an answer, each really run and checked in IPython, and then graded."""
 
+import ast
+import dataclasses
 import json
+import marshal
 import sys
 from pathlib import Path
 
@@ -9,11 +12,15 @@ import pytest
 import tomllib
 
 from autograder.building import handout
+from autograder.grading.scoring import grade_notebook
+from autograder.grading.upload.notebooks import Notebook
+from gdkit.running.statements import compile_node
 from support import COURSE, RIGHT, as_text, cells, result_of, run, with_first_line
 
 HERE = Path(__file__).parent
 LESSON = [cell.source for cell in nbformat.reads(handout.notebook(COURSE, {}), 4).cells if cell.cell_type == "code"]
 GIVEN = LESSON[:3]
+PARTS = [0, *(pytest.param(k, marks=pytest.mark.thorough) for k in (1, 2))]
 
 
 def cells_of(style):
@@ -26,14 +33,18 @@ def in_ipython(*jobs):
     return list(map(json.loads, done.stdout.splitlines()))
 
 
-@pytest.mark.parametrize("part", [0, *(pytest.param(k, marks=pytest.mark.thorough) for k in (1, 2))])
-def test_the_grade_is_what_the_notebook_showed(part, grade):
+def styles_in(part):
     first, second = (list(tomllib.loads(file.read_text()).items()) for file in sorted(HERE.glob("styles/*.toml")))
-    styles = dict([first, second[::2], second[1::2]][part])
+    return dict([first, second[::2], second[1::2]][part])
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_the_grade_is_what_the_notebook_showed(part, grade):
+    styles = styles_in(part)
     shown = in_ipython(*[(style["question"], cells_of(style)) for style in styles.values()])
     problems = {}
     for (name, style), checks in zip(styles.items(), shown, strict=True):
-        report = grade(cells(*cells_of(style)[: -1 if "later" in style else None], python="3.13.0"))
+        report = grade(cells(*cells_of(style)[: -1 if "later" in style else None], python="3.13.0"), patiently=True)
         if report.status == "withheld" and style["verdict"] == "newer":
             continue
         result = result_of(report, style["question"])
@@ -51,6 +62,28 @@ def test_the_grade_is_what_the_notebook_showed(part, grade):
     assert not problems, "\n\n".join(f"{name}: {problem[:600]}" for name, problem in problems.items())
 
 
+def slowed(statement):
+    if statement.is_definition or not statement.code:
+        return statement
+    wait = ast.parse("__import__('time').sleep(0.06)").body
+    slow = ast.fix_missing_locations(ast.If(ast.Constant(True), [*wait, statement.node], []))
+    return dataclasses.replace(statement, code=marshal.dumps(compile_node(statement.place, slow)))
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_slow_experiments_change_no_score(part, course, sandbox):
+    """The other notebook waits in each statement, and its long loops are short."""
+    for name, style in styles_in(part).items():
+        sources = [(f"cell {k}", source) for k, source in enumerate(cells_of(style)[len(GIVEN) :])]
+        other = Notebook(name, [(place, source.replace("40000", "30")) for place, source in sources])
+        other.statements = list(map(slowed, other.statements))
+        scores = [
+            grade_notebook(each, [style["question"]], course, sandbox).score
+            for each in (Notebook(name, sources), other)
+        ]
+        assert scores[0] == scores[1], name
+
+
 def test_the_check_names_what_stands_in_its_way():
     uses_two = RIGHT["gradient"].replace("-2 *", "-two() *")
     notebooks = {
@@ -64,6 +97,7 @@ def test_the_check_names_what_stands_in_its_way():
         "no module named 'mine'": ["%%writefile mine.py\ntwo = lambda: 2", "from mine import two", uses_two],
         "k.txt": ["!echo 2 > k.txt", "K = np.loadtxt('k.txt')", "two = lambda: K", uses_two],
         "4 of 4": ["def gradient(", "import scipy", RIGHT["gradient"] + "\n    raise NotImplementedError"],
+        "does not allow more processes": [with_first_line("gradient", "import multiprocessing as m; m.Semaphore()")],
         "no module named 'sympy'": [with_first_line("gradient", "import sympy")],
     }
     shown = in_ipython(*[("gradient", cells_of(dict(question="gradient", cells=each))) for each in notebooks.values()])

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import tracemalloc
 
 import jupytext
 import nbformat
@@ -9,7 +10,8 @@ import pytest
 
 from autograder.building import handout
 from autograder.grading.scoring import grade as grade_files
-from autograder.grading.upload.files import MEGABYTE, files_in
+from autograder.grading.upload.files import MEGABYTE, file_holding, files_in
+from autograder.grading.upload.notebooks import read_notebook
 from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, lost, notebook, zipped
 
 FILLED = notebook("# café ✓")
@@ -71,6 +73,10 @@ REFUSED = {
     "damaged beside the blank": ({"hw.ipynb": FILLED[:900], "blank.ipynb": HANDOUT[handout.NOTEBOOK]}, "cut off"),
     "two notebooks": ({"a.ipynb": FILLED, "b.ipynb": OLDER}, "a.ipynb and b.ipynb hold different answers"),
     "too much code": ({"hw.ipynb": cells("#" * 5_000_001)}, "5,000,000 characters"),
+    "too many statements": ({"hw.ipynb": notebook("k = 1\n" * 100_000)}, "50,000 lines"),
+    "too many in a script": ({"hw.py": "k = 1;" * 100_000}, "50,000 lines"),
+    "pasted data": ({"hw.ipynb": notebook(f"k = {[1] * 200_000}")}, "400,000 words"),
+    "too many lines of text": ({"hw.ipynb": FILLED.replace('"# café ✓"', json.dumps(["ab"] * 2_000_001))}, "2,000,000"),
     "too many cells": ({"hw.ipynb": cells(*[""] * 20_001)}, "20,000 cells"),
     "too many notebooks": ({f"{k}.ipynb": cells() for k in range(51)}, "over 50 notebooks"),
 }
@@ -94,6 +100,15 @@ def test_fifty_megabytes_of_pictures(grade):
     document = json.loads(FILLED)
     document["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 50 * MEGABYTE}}]
     assert lost(grade(json.dumps(document))) == set()
+
+
+def test_metadata_is_not_built_in_memory():
+    text = FILLED.replace('"metadata": {}', '"metadata": {"tiny": [' + "{}," * 2_000_000 + "0]}", 1).encode()
+    tracemalloc.start()
+    read = read_notebook(file_holding("hw.ipynb", text))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(read.cells) == 11 and peak < 4 * len(text)
 
 
 def test_a_zip_that_swells_is_refused_unread(grade):

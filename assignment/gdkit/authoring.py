@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gdkit.calls import Convention
 from gdkit.checks import Case, Wrong, drawn, examples, listed, title_of
 from gdkit.formulas import Formula
+from gdkit.running.calls import Convention
 
 __all__ = ["Case", "Convention", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "picture"]
 

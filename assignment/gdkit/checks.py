@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.calls import Convention, Outcome
+from gdkit.running.calls import Convention, Outcome
 from gdkit.values import as_array, is_alike
 
 
@@ -35,6 +35,11 @@ class Case:
     @cached_property
     def packed(self) -> bytes:
         return pickle.dumps(self.arguments)
+
+    @property
+    def call(self) -> tuple[bytes, int]:
+        """As a worker takes it."""
+        return self.packed, self.repeat
 
     def matches(self, yours: np.ndarray | None, target: Any = None) -> bool:
         """Whether `yours` is the expected result, or else `target`, apart from rounding."""

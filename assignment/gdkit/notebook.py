@@ -9,11 +9,12 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from gdkit import feedback, live
+from gdkit import feedback
 from gdkit.checks import public_question
 from gdkit.feedback import Feedback
-from gdkit.handin import FOLDER, hand_in, this_notebook
-from gdkit.history import HISTORY
+from gdkit.jupyter import live
+from gdkit.jupyter.handin import FOLDER, hand_in, this_notebook
+from gdkit.jupyter.history import HISTORY
 
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 

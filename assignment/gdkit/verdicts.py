@@ -3,33 +3,31 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 
-from gdkit.calls import Error, Outcome, Usage
 from gdkit.checks import ARGUMENTS, Case, Check, Question, Trial
 from gdkit.diagnosis import Finding, diagnose
 from gdkit.feedback import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.mending.other_types import type_to_blame
-from gdkit.mending.patches import RunPatches
 from gdkit.mending.search import Mend, Search
-from gdkit.statements import Statement
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Error, Outcome, Usage
+from gdkit.running.statements import Statement
 from gdkit.values import show, show_call
 
+Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
 Judging = Callable[[Check, Case, Outcome], Trial]
 
 VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 
 
-def cases_to_call(queue: Sequence[tuple[Check, Case]]) -> list[Case]:
-    return [case for check, case in queue if check is not ARGUMENTS]
-
-
-def run_cases(queue: Sequence[tuple[Check, Case]], outcomes: Iterator[Outcome], judge: Judging) -> list[Trial]:
-    """Takes an outcome for each of `cases_to_call`. The calls of the examples serve the check of the arguments too.
+def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging) -> list[Trial]:
+    """The calls of the examples serve the check of the arguments too.
 
     A call that hangs or crashes is the last. Checks that finished before it keep their points.
     """
     trials: list[Trial] = []
     examples = iter(trials)
+    outcomes = call([case.call for check, case in queue if check is not ARGUMENTS])
     for check, case in queue:
         outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
         trials.append(judge(check, case, outcome))
@@ -116,14 +114,14 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
 
 
 def look_closer(
-    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], runner: RunPatches
+    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], caller: Caller
 ) -> Mend | None:
     """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
     is_vague = all(failure.label in VAGUE for failure in feedback.failures)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            search = Search(question, trials, code, runner)
+            search = Search(question, trials, code, caller)
             if not search.shows_the_fault():
                 return None
             if is_vague and (found := type_to_blame(search, trials)):

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from gdkit.calls import Convention
 from gdkit.checks import Case, Trial, Wrong, drawn, examples, listed
+from gdkit.running.calls import Convention
 from gdkit.sketches import Sketch, rows_in_groups
 from gdkit.strategies import Draw
 

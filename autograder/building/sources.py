@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 
 from autograder.course.questions import CodeQuestion, problem_at
-from gdkit.cells import statements_in
 from gdkit.checks import Check
-from gdkit.statements import Statement, reached_from
+from gdkit.running.cells import statements_in
+from gdkit.running.statements import Statement, reached_from
 
 IN_EVERY_NOTEBOOK = {"np", "pd", "Callable", "Iterable", "Vector", "model"}
 PUBLIC_PARTS = ("judge", "mend_form", "sketch", "HINTS", "EXAMPLES")

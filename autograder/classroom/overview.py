@@ -128,6 +128,9 @@ class Overview:
 def reasons_to_look(submission: Submission, report: Report) -> list[str]:
     reasons = [submission.doubt, report.message]
     reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
+    if limited := [question for question in report.questions if question.limits]:
+        names = ", ".join(question.name for question in limited)
+        reasons.append(f"A limit may have cost points in {names}. {limited[0].limits[0]}")
     if report.status == "graded" and not report.has_answers:
         reasons.append("No question is answered. It may be the blank notebook, or the wrong file.")
     reasons += [note for note in report.notes if not note.startswith("Skipped")]

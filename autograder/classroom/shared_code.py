@@ -13,7 +13,7 @@ from itertools import combinations
 
 from gdkit.feedback import Line
 from gdkit.mending.trees import is_beside_the_point
-from gdkit.statements import NOT_PYTHON
+from gdkit.running.statements import NOT_PYTHON
 
 FEWEST_WORDS = 12  # a shorter answer has no room to be unusual
 MOST_SHARERS = 30  # code that more people have is common, and looking at all their pairs would be slow

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import pickle
 import zipfile
 from dataclasses import dataclass, field
@@ -111,19 +112,23 @@ def load_course(path: Path | None = None) -> Course:
         if not is_path and entry not in our_names():
             raise Problem(f"{path}: `{entry}` is neither a .py or .md file, nor one of {', '.join(our_names())}.")
         files[name] = QuestionFile(entry, text_of(folder / entry)) if is_path else None
-    data = CourseData(
-        settings, files, text_of(folder / settings.preamble) if settings.preamble else "", {}, code_digest()
-    )
+    for name in filter(is_generated, files):
+        if settings.edition is None:
+            raise Problem(f'{path}: `{name}` is made anew for each `edition`. Set one, such as "Spring 2027".')
+    return course_from(settings, files, text_of(folder / settings.preamble) if settings.preamble else "")
+
+
+def course_from(settings: Settings, files: dict[str, QuestionFile | None], preamble: str) -> Course:
+    data = CourseData(settings, files, preamble, {}, code_digest())
     key = digest_of(data.built_by, settings.seed, settings.edition, files)
     saved = Path(platformdirs.user_cache_dir("gdlab"), f"{key}.pickle")  # drawing takes seconds
     with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
         data.files, data.drawn = pickle.loads(saved.read_bytes())
         return Course(data)
     for name in filter(is_generated, files):
-        if settings.edition is None:
-            raise Problem(f'{path}: `{name}` is made anew for each `edition`. Set one, such as "Spring 2027".')
-        generator = import_module(f"solutions.questions.{name}.generate")
-        files[name] = QuestionFile(f"{name}.py", generator.source(str(settings.edition)))
+        if not files[name]:
+            generator = import_module(f"solutions.questions.{name}.generate")
+            files[name] = QuestionFile(f"{name}.py", generator.source(str(settings.edition)))
     course = Course(data)
     with contextlib.suppress(OSError):
         saved.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -141,11 +146,29 @@ def text_of(path: Path) -> str:
 
 
 def read_course(autograder_zip: Path) -> Course:
+    """A zip from another version gives its settings and sources, and the inputs are drawn again."""
     try:
         with zipfile.ZipFile(autograder_zip) as archive:
-            data: CourseData = pickle.loads(archive.read(f"{GRADER_FOLDER}/{COURSE_FILE}"))
-    except (zipfile.BadZipFile, KeyError, AttributeError, ImportError, TypeError):
-        data = CourseData(Settings(), {}, "")
-    if data.built_by != code_digest():
-        raise Problem(f"{autograder_zip} was not built by this version of gdlab. Run `gdlab build` again.")
-    return Course(data)
+            pickled = archive.read(f"{GRADER_FOLDER}/{COURSE_FILE}")
+            stored = FieldsOnly(io.BytesIO(pickled)).load()
+            if stored.built_by == code_digest():
+                return Course(pickle.loads(pickled))
+            settings = read_settings(zipfile.Path(archive, "otter_config.json"))
+    except (zipfile.BadZipFile, KeyError, AttributeError):
+        raise Problem(
+            f"{autograder_zip} is not an autograder.zip of gdlab 0.3.0 or later. Run `gdlab build`."
+        ) from None
+    files = {name: file and QuestionFile(file.path, file.text) for name, file in stored.files.items()}
+    return course_from(settings, files, stored.preamble)
+
+
+class FieldsOnly(pickle.Unpickler):
+    """Gives each of our objects as its bare fields, because its class may since have moved or changed."""
+
+    class Fields:
+        def __init__(self, *values: object) -> None:
+            pass
+
+    def find_class(self, module: str, name: str) -> Any:
+        is_ours = module.partition(".")[0] in ("autograder", "gdkit", "solutions")
+        return self.Fields if is_ours else super().find_class(module, name)

@@ -15,7 +15,7 @@ from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, CodeQuestion, blaming, line_of, problem_at
 from autograder.course.soundness import require_sound_checks
 from gdkit.checks import ARGUMENTS, EXAMPLES, Case, Check, public_question
-from gdkit.libraries import replaced
+from gdkit.running.libraries import replaced
 from gdkit.strategies import SEARCH, strategies_of
 from gdkit.values import OTHER_TYPE
 

@@ -6,7 +6,6 @@ import inspect
 import keyword
 import pickle
 import re
-import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,12 +21,13 @@ import yaml
 import solutions
 from autograder.problems import Problem
 from gdkit.authoring import mistake
-from gdkit.calls import Convention, Observer
 from gdkit.checks import Case, Check, Mistake, Question
 from gdkit.formulas import built
+from gdkit.running.calls import Convention, Observer
+from gdkit.running.libraries import COMPUTING
 
 OURS = Path(solutions.__file__).with_name("questions")
-IMPORTABLE = {*sys.stdlib_module_names, "numpy", "pandas", "hypothesis", "gdkit", "plotly"}
+IMPORTABLE = {*COMPUTING, "hypothesis", "gdkit", "plotly"}
 DEFAULT_POINTS, DEFAULT_WRITTEN_POINTS, DEFAULT_MINUTES = 10, 5, 15
 REFERENCE = Check("reference", "Agrees with the reference on many more inputs", guards_arguments=True, hidden=True)
 

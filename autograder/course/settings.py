@@ -1,6 +1,7 @@
 """Reads and checks otter_config.json."""
 
 import json
+import zipfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,9 +30,10 @@ REFUSED = {
 
 class Limits(Struct, forbid_unknown_fields=True, frozen=True):
     seconds_per_call: Annotated[float, Meta(gt=0, le=3600)] = 5
-    seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = 200
+    seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = 250
     memory_mb: Annotated[int, Meta(ge=64, le=1_000_000)] = 400
     file_mb: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    seconds_per_statement: Annotated[float, Meta(gt=0, le=3600)] = 60
 
 
 class PluginSettings(Struct, forbid_unknown_fields=True):
@@ -58,7 +60,7 @@ class Settings(PluginSettings):
     document: dict[str, Any] = {}  # for Otter to read
 
 
-def read_settings(path: Path | None) -> Settings:
+def read_settings(path: Path | zipfile.Path | None) -> Settings:
     try:
         document = json.loads(path.read_bytes(), object_pairs_hook=without_repeats) if path else {}
         document = msgspec.convert(document, dict[str, Any])

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.course.questions import CodeQuestion, blaming, line_of, problem_at
-from gdkit.calls import Observer
 from gdkit.checks import Trial, equal
+from gdkit.running.calls import Observer
 from gdkit.values import show, show_call
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from gdkit.calls import Error
-from gdkit.statements import Statement
+from gdkit.running.calls import Error
+from gdkit.running.statements import Statement
 
 Version = tuple[int, int]
 

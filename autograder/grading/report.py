@@ -27,6 +27,7 @@ class QuestionResult(Struct):
     is_written: bool = False
     text: str = ""  # of a written answer
     adjustment: Adjustment | None = None
+    limits: list[str] = []  # that were met, and may have cost points here
 
     @property
     def score(self) -> float:

@@ -1,24 +1,28 @@
 """The one scoring path: uploaded files and a course in, a report out."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 import numpy as np
 
 from autograder.course import Course
-from autograder.grading.attempt import FINAL, PUBLIC, Attempt
+from autograder.grading.attempt import Attempt
 from autograder.grading.choosing import Chooser
+from autograder.grading.explaining import missed_by, notes_on
 from autograder.grading.newer_python import newer_feature
 from autograder.grading.report import QuestionResult, Report, withheld
-from autograder.grading.results import Results, skipped, unscored
+from autograder.grading.results import not_run, scored, unscored
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.written import course_of, written_answer
 from autograder.problems import Refusal
-from gdkit.calls import Error
 from gdkit.feedback import Feedback
-from gdkit.statements import Statement
+from gdkit.running.budget import Budget
+from gdkit.running.calls import Error, Usage
+from gdkit.running.run import Program, Run
+from gdkit.running.statements import Statement
 
 ANOTHER_COURSE = (
     "This notebook was handed out for another course, or another edition of it, than the one that graded it. "
@@ -43,30 +47,31 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
 
 
 def grade_notebook(notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
-    with np.errstate(all="ignore"):  # answers may return inf and nan
-        chooser = Chooser(notebook, names, course, sandbox)
-        public = {name: chooser.best(name, PUBLIC) for name in names}
-        for name, attempt in public.items():
-            if feature := newer_feature(notebook.python, failures_of(attempt), notebook.statements):
+    limits, sources = sandbox.limits, dict(notebook.cells)
+    budget = Budget(names, limits.seconds_per_submission, limits.seconds_per_statement, limits.seconds_per_call)
+    program = Program(notebook.statements, sources, list(names), sandbox.start_worker, budget)
+    with np.errstate(all="ignore"), closing(Chooser(program, course)) as chooser:  # answers may return inf and nan
+        public = chooser.choose_public()
+        for name in names:
+            failures = failures_of(name, public.get(name), chooser.first_run)
+            if feature := newer_feature(notebook.python, failures, notebook.statements):
                 return withheld(notebook.name, name, feature)
-        results = Results(notebook, names, course, sandbox)
-        questions = [results.result(public[name], chooser.best(name, FINAL)) for name in names]
-    broken = [each for each in notebook.statements if each.syntax_error][:5]
-    return Report(
-        "graded",
-        questions,
-        "",
-        notebook.name,
-        [skipped(each, Error("SyntaxError", each.syntax_error)) for each in broken],
-    )
+        final = chooser.choose_final()
+    questions = [
+        scored(public[name], final[name], course, sources)
+        if name in public
+        else not_run(name, course, notebook, chooser.first_run)
+        for name in names
+    ]
+    broken = {each: Error("SyntaxError", each.syntax_error) for each in notebook.statements if each.syntax_error}
+    return Report("graded", questions, "", notebook.name, notes_on(broken, most=5))
 
 
-def failures_of(attempt: Attempt) -> list[tuple[Statement | None, Error]]:
-    stage = attempt.stages[PUBLIC]
-    if stage.passed:
-        return []
-    errors = [(None, trial.outcome.error) for trial in stage.trials if trial.outcome.error]
-    return [*((each, attempt.loaded.skipped[each]) for each in attempt.missed(stage)[:10]), *errors[:10]]
+def failures_of(name: str, attempt: Attempt | None, run: Run) -> Sequence[tuple[Statement | None, Error]]:
+    if not attempt:
+        return [*missed_by(name, Usage(), run).items()][:10]
+    errors = [(None, trial.outcome.error) for trial in attempt.trials if trial.outcome.error]
+    return [*[*attempt.missed.items()][:10], *errors[:10]]
 
 
 def written_result(name: str, text: str, course: Course) -> QuestionResult:

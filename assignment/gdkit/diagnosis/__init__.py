@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.calls import Usage
 from gdkit.checks import IN_FULL, Mistake, Question, Trial
 from gdkit.diagnosis import errors, patterns
 from gdkit.hints import HINTS, Clue
+from gdkit.running.calls import Usage
 from gdkit.values import as_array, show
 
 Slip = Callable[[np.ndarray], np.ndarray]

@@ -1,12 +1,12 @@
 """Hints from the error that an answer raised."""
 
 import re
-import sys
 
 from gdkit.checks import Trial
 from gdkit.hints import Clue
+from gdkit.running.libraries import COMPUTING
 
-IMPORTABLE = {*sys.stdlib_module_names, "numpy", "pandas", "sin", "cos", "sqrt", "ceil", "floor", "mean"}
+IMPORTABLE = {*COMPUTING, "sin", "cos", "sqrt", "ceil", "floor", "mean"}
 IMPORTABLE |= {"array", "product", "islice", "deepcopy", "DataFrame", "reduce", "permutation", "default_rng"}
 
 # Each pattern is searched for in "Kind: message".

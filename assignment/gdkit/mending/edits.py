@@ -8,7 +8,7 @@ from gdkit.mending.blocks import rearrangements
 from gdkit.mending.expressions import additions, variations
 from gdkit.mending.loops import is_counting
 from gdkit.mending.trees import Names, at, is_beside_the_point
-from gdkit.statements import Statement
+from gdkit.running.statements import Statement
 
 
 @dataclass(eq=False, slots=True)

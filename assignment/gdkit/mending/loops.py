@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gdkit.limits import Timeout
 from gdkit.mending.trees import filled, parsed
+from gdkit.running.tracing import Timeout
 
 COUNTER = "__passes__"  # its name in the notebook
 FEW_PASSES, MANY_PASSES, MOST_PASSES = 1_000, 100_000, 20_000_000  # in one call

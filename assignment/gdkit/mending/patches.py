@@ -3,33 +3,15 @@
 import ast
 import marshal
 import pickle
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from gdkit.calls import Outcome
-from gdkit.checks import Case
 from gdkit.data import provided
 from gdkit.mending.edits import Edit, edits_of
 from gdkit.mending.loops import count_passes
-from gdkit.statements import NOT_PYTHON, Statement, body_of, code_behind, compile_node
-from gdkit.worker import Patch, TryPatches
+from gdkit.running.requests import Patch
+from gdkit.running.statements import NOT_PYTHON, Statement, behind, body_of, compile_node
 
 MAX_BYTES_OF_CODE = 20_000
-
-# Has a worker serve the request. It gives fewer replies if a patch stops the worker, and starts another next time.
-RunPatches = Callable[[TryPatches], list[list[Outcome]]]
-
-
-def try_patches(
-    runner: RunPatches, patches: list[Patch], cases: list[Case], passes_for: Callable[[Case], int]
-) -> list[list[Outcome]]:
-    """Each patch's outcomes. One that hangs or crashes has fewer than there are cases."""
-    calls, passes = [(case.packed, case.repeat) for case in cases], list(map(passes_for, cases))
-    found: list[list[Outcome]] = []
-    while len(found) < len(patches):
-        found += runner(TryPatches(patches[len(found) :], calls, passes))
-        if len(found) < len(patches):
-            found.append([])
-    return [outcomes[: len(cases)] for outcomes in found]
 
 
 def editable_code(name: str, setters: Mapping[str, Sequence[Statement]]) -> list[Statement]:
@@ -37,7 +19,7 @@ def editable_code(name: str, setters: Mapping[str, Sequence[Statement]]) -> list
     given = provided()
     own = {each: statements for each, statements in setters.items() if each not in given}
     kinds = ast.FunctionDef | ast.ClassDef | ast.Assign
-    editable = {statement for statement in code_behind(name, own) if isinstance(statement.node, kinds)}
+    editable = {statement for statement in behind([name], own) if isinstance(statement.node, kinds)}
     return list(dict.fromkeys(each for statements in own.values() for each in statements if each in editable))
 
 

@@ -8,10 +8,12 @@ import numpy as np
 from gdkit.checks import Case, Check, Question, Trial
 from gdkit.mending.edits import Edit
 from gdkit.mending.loops import FEW_PASSES, MANY_PASSES, MOST_PASSES
-from gdkit.mending.patches import Draft, RunPatches, try_patches
+from gdkit.mending.patches import Draft
 from gdkit.mending.trees import SHAPE, SIDE_EFFECT
-from gdkit.statements import Statement
-from gdkit.worker import Patch
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Outcome
+from gdkit.running.requests import Patch
+from gdkit.running.statements import Statement
 
 # Counts, and not seconds, so that every machine finds the same line.
 FIRST_TRIES, SECOND_TRIES = 400, 300
@@ -31,8 +33,8 @@ class Mend:
 
 
 class Search:
-    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], runner: RunPatches) -> None:
-        self.question, self.draft, self.runner = question, Draft(code), runner
+    def __init__(self, question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> None:
+        self.question, self.draft, self.caller = question, Draft(code), caller
         self.failed = sorted((trial for trial in trials if trial.is_flawed), key=lambda trial: size(trial.case))
         queue = [(trial.check, trial.case) for trial in self.failed] + question.queue(hidden=False)
         if any(trial.check.hidden for trial in trials):
@@ -68,7 +70,7 @@ class Search:
         closer, bar, failures = {}, closeness(probe), [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
-            results = try_patches(self.runner, list(patches.values()), cases, passes_to_probe)
+            results = self.outcomes(list(patches.values()), cases, passes_to_probe)
             for edit, outcomes in zip(patches, results):
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
@@ -82,8 +84,13 @@ class Search:
                     closer[edit] = count, closeness(trial)
         return None, sorted(closer, key=closer.__getitem__, reverse=True)[:3]
 
+    def outcomes(
+        self, patches: list[Patch], cases: list[Case], passes_for: Callable[[Case], int]
+    ) -> list[list[Outcome]]:
+        return self.caller.try_patches(patches, [case.call for case in cases], list(map(passes_for, cases)))
+
     def trials(self, patch: Patch, queue: list[tuple[Check, Case]]) -> list[Trial]:
-        [outcomes] = try_patches(self.runner, [patch], [case for _, case in queue], passes_to_confirm)
+        [outcomes] = self.outcomes([patch], [case for _, case in queue], passes_to_confirm)
         return [self.question.trial(*pair, outcome) for pair, outcome in zip(queue, outcomes)]
 
     def passes_all(self, patch: Patch) -> bool:

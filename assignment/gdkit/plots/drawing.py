@@ -11,9 +11,9 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from gdkit.calls import describe, is_stub
-from gdkit.libraries import showing_nothing
-from gdkit.limits import Timeout, time_limit
+from gdkit.running.calls import describe, is_stub
+from gdkit.running.libraries import showing_nothing
+from gdkit.running.tracing import Timeout, time_limit
 
 Function = Callable[..., Any]
 

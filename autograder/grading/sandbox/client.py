@@ -1,49 +1,24 @@
-"""The judge's side: starts workers, times them, and trusts nothing that they send."""
+"""The judge's side: opens the sandbox, and starts confined workers in it."""
 
 import contextlib
 import os
-import pickle
-import signal
 import socket
 import struct
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 
 from autograder.course.settings import Limits
 from autograder.grading.sandbox.launch import SPARE, Server
 from autograder.problems import Problem
-from gdkit.worker import Request
-
-T = TypeVar("T")
-
-TICK_SECONDS = 0.025
-# An answer that is slow on small inputs needs longer for large ones. One that hangs has earned nothing.
-SECONDS_EARNED_PER_SLOW_SECOND = 20
-MAX_REPLY_MB = 4
-MAX_SCRATCH_FILES, MAX_SCRATCH_MB = 1000, 64
+from gdkit.running.client import TICK_SECONDS, Worker
 
 NO_FORK = "This system cannot run the grader itself. Grade with `gdlab grade --docker`, and build under WSL."
 CANNOT_CONFINE = (
     "This machine cannot confine student code ({reason}). Use `gdlab grade --docker` or `otter grade`. "
     "For files that you trust, pass --allow-unconfined to gdlab, or set GDLAB_ALLOW_UNCONFINED=1 for `otter run`."
 )
-
-
-class Stopped(Exception):
-    """The worker hung, died or broke a limit, and is of no more use."""
-
-    def __init__(self, kind: str, message: str) -> None:
-        self.kind, self.message = kind, message
-
-
-@dataclass
-class Allowance:
-    seconds: float
 
 
 decoder_for = cache(msgspec.msgpack.Decoder)
@@ -72,109 +47,36 @@ class Sandbox:
     def close(self) -> None:
         self.server.close()
 
+    def start_worker(self) -> Worker:
+        return ConfinedWorker(self.server)
 
-class Worker:
-    """One fresh process. Whoever starts it must end it, before the sandbox starts another."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        self.sandbox = sandbox
+class ConfinedWorker(Worker):
+    """A server has only one at a time."""
+
+    def __init__(self, server: Server) -> None:
+        super().__init__(server.scratch.name)
+        os.chmod(self.folder.name, 0o777)  # the worker may be another user; nobody else can find the folder's name
+        self.server = server
         self.channel, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(sandbox.server.control, [b"+"], [theirs.fileno()])
-        self.pid = int(sandbox.server.read_line())
-        self.status: int | None = None
-        self.buffer = bytearray()
-        self.received = 0
-        self.cpu_seconds = 0.0
-        self.call_seconds: float | None = None
-        self.finished_seconds = self.unsettled_seconds = 0.0
-        # Sent before any student code runs, so silence is the grader's fault.
-        if len(self.channel.recv(5, socket.MSG_WAITALL)) < 5:
-            raise RuntimeError(f"a worker failed to start (status {self.end()})")
+            socket.send_fds(server.control, [os.fsencode(self.folder.name)], [theirs.fileno()])
+        self.pid = int(server.read_line())
         self.channel.settimeout(TICK_SECONDS)
 
-    def end(self) -> int:
-        if self.status is None:
-            self.sandbox.server.control.sendall(b"-")
-            self.status = int(self.sandbox.server.read_line())
-            self.channel.close()
-        return self.status
+    def send(self, data: memoryview) -> int:
+        return self.channel.send(data)
 
-    def ask(self, request: Request[T], limits: Iterable[float], allowance: Allowance) -> Iterator[T]:
-        """Send a request, and yield one reply for each limit, which is the seconds that it may take. Raises Stopped."""
-        unsent = memoryview(pickle.dumps(request))
-        decode = decoder_for(request.reply_type).decode
-        self.last_tick = time.monotonic()
-        for limit in limits:
-            self.call_seconds = None
-            while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
-                try:
-                    if unsent:
-                        unsent = unsent[self.channel.send(unsent) :]
-                    else:
-                        self.receive()
-                except TimeoutError:
-                    pass
-                except (ConnectionError, EOFError):
-                    raise Stopped("Crash", self.cause_of_death()) from None
-                self.tick(limit, allowance)
-            try:
-                reply = decode(self.buffer[4:end])
-            except (msgspec.MsgspecError, RecursionError, ValueError):
-                raise Stopped("Crash", "it wrote nonsense to the grader") from None
-            del self.buffer[:end]
-            self.finished_seconds += self.unsettled_seconds
-            self.unsettled_seconds = 0.0
-            yield reply
+    def receive(self) -> bytes:
+        return self.channel.recv(2**16)
 
-    def ask_once(self, request: Request[T]) -> T:
-        seconds = self.sandbox.limits.seconds_per_call
-        return next(self.ask(request, [seconds], Allowance(seconds)))
+    def decode(self, data: bytearray, kind: type) -> Any:
+        try:
+            return decoder_for(kind).decode(data)
+        except msgspec.MsgspecError as error:
+            raise ValueError from error
 
-    def begin_question(self, finished_seconds: float) -> None:
-        """The limit on results, and the time that slow calls earn, are each question's own."""
-        self.received, self.finished_seconds = 0, finished_seconds
-
-    def call_limits(self, count: int) -> Iterator[float]:
-        for _ in range(count):
-            yield self.sandbox.limits.seconds_per_call + SECONDS_EARNED_PER_SLOW_SECOND * self.finished_seconds
-
-    def receive(self) -> None:
-        if not (data := self.channel.recv(2**16)):
-            raise EOFError
-        self.buffer += data
-        self.received += len(data)
-        if self.received > MAX_REPLY_MB * 2**20:
-            raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
-
-    def tick(self, limit: float, allowance: Allowance) -> None:
-        """Charge for computing and for sleeping, but not for waiting in line on a busy machine."""
-        elapsed = time.monotonic() - self.last_tick
-        if elapsed < TICK_SECONDS:
-            return
-        self.last_tick += elapsed
-        import psutil  # not at the top, so that a host which only starts a container needs none of it
-
-        process = psutil.Process(self.pid)
-        computed = sum(process.cpu_times()[:2]) - self.cpu_seconds
-        self.cpu_seconds += computed
-        is_waiting_in_line = process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        charge = computed if is_waiting_in_line else max(computed, min(elapsed, 2 * TICK_SECONDS))
-        # A call's first tick covers the calls before it too.
-        self.call_seconds = 0.0 if self.call_seconds is None else self.call_seconds + charge
-        self.unsettled_seconds += charge
-        allowance.seconds -= charge
-        if self.call_seconds >= limit:
-            raise Stopped("Timeout", f"it was still running after {limit:.3g} seconds")
-        if allowance.seconds < 0:
-            raise Stopped("Timeout", "its calls together used up all the time that this question may take")
-        sizes = []
-        for entry in os.scandir(self.sandbox.server.scratch.name):
-            with contextlib.suppress(FileNotFoundError):
-                sizes.append(entry.stat().st_size)
-        if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_MB * 2**20:
-            raise Stopped("Limit", f"it wrote over {MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MB} MB")
-
-    def cause_of_death(self) -> str:
-        status = self.end()
-        return f"Python crashed ({signal.strsignal(-status)})" if status < 0 else f"Python exited with status {status}"
+    def kill(self) -> int:
+        self.channel.close()
+        self.server.control.sendall(b"-")
+        return int(self.server.read_line())

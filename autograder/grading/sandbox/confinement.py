@@ -14,7 +14,9 @@ import tempfile
 import termios
 from pathlib import Path
 
-LIBRARIES = ("numpy", "pandas", "dateutil", "pytz", "tzdata")
+from gdkit.running.libraries import PACKAGES
+
+NEEDED_BY_PANDAS = ("dateutil", "pytz", "tzdata")
 NOBODY = 65534
 SCRATCH_MB = 16
 WORLD_WRITABLE = ("/tmp", "/var/tmp", "/var/crash", "/dev/shm", "/dev/mqueue", "/run/lock")
@@ -26,7 +28,7 @@ SYSTEM_CALLS = """
     exit exit_group restart_syscall rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage select pselect6 poll ppoll
     getpid gettid getppid getuid geteuid getgid getegid getrandom uname sysinfo
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync ftruncate
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
     unlink unlinkat rename renameat renameat2
 """
@@ -39,7 +41,7 @@ class FilterProgram(ctypes.Structure):
 
 
 class Confinement:
-    """Made once, in the server, whose working folder is the scratch folder. Raises if the host cannot confine."""
+    """Made once, in the server, whose working folder holds the workers' own. Raises if the host cannot confine."""
 
     def __init__(self, throwaway_container: bool) -> None:
         if sys.platform != "linux":
@@ -54,15 +56,17 @@ class Confinement:
         scratch = Path.cwd()
         # Another user is of no use if it cannot read Python, as in a private home folder.
         can_drop = os.geteuid() == 0 and all(map(is_open_to_all, [*library_folders(), scratch.parent]))
+        self.listable: list[Path] = []  # empty without Landlock
         try:
-            restrict_files(scratch)
+            paths = readable_paths()
+            restrict_files(scratch, paths, [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, paths)])
+            self.listable = library_folders()
         except py_landlock.LandlockError:
             if not (throwaway_container and can_drop):
                 raise
             for folder in filter(os.path.isdir, WORLD_WRITABLE):
                 os.chmod(folder, stat.S_IMODE(os.stat(folder).st_mode) & ~stat.S_IWOTH)
         if can_drop:
-            os.chown(scratch, NOBODY, NOBODY)
             os.setgroups([])
             os.setgid(NOBODY)
             os.setuid(NOBODY)
@@ -86,10 +90,12 @@ class Confinement:
             raise OSError(ctypes.get_errno(), "prctl failed")
 
     def lock_worker(self, memory_mb: int) -> None:
+        if self.listable:  # a second layer can only take away: here, all of the scratch folder but the worker's own
+            restrict_files(Path.cwd(), [Path("/")], self.listable)
         for kind, limit in (
             (resource.RLIMIT_AS, self.baseline + memory_mb * 2**20),
             (resource.RLIMIT_FSIZE, SCRATCH_MB * 2**20),
-            (resource.RLIMIT_NOFILE, 32),
+            (resource.RLIMIT_NOFILE, 256),
             (resource.RLIMIT_CORE, 0),
         ):
             hard = resource.getrlimit(kind)[1]
@@ -122,21 +128,17 @@ def compile_filter() -> bytes:
         return file.read()
 
 
-def restrict_files(scratch: Path) -> None:
+def restrict_files(writable: Path, readable: list[Path], listable: list[Path]) -> None:
     from py_landlock import AccessFs, Landlock
 
-    rules = Landlock(strict=False).allow_read_write(scratch)
+    rules = Landlock(strict=False).allow_read_write(writable)
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.add_path_rule(sysconfig.get_path("stdlib"), access=AccessFs.READ_DIR)
-    for path in readable_paths():
-        rules.add_path_rule(
-            path, access=AccessFs.READ_FILE | AccessFs.READ_DIR if path.is_dir() else AccessFs.READ_FILE
-        )
+    rules.add_path_rule(*readable, access=AccessFs.READ_FILE).add_path_rule(*listable, access=AccessFs.READ_DIR)
     rules.apply()
 
 
 def library_folders() -> list[Path]:
-    packages = [Path(sys.modules[name].__path__[0]) for name in LIBRARIES if name in sys.modules]
+    packages = [Path(sys.modules[name].__path__[0]) for name in (*PACKAGES, *NEEDED_BY_PANDAS) if name in sys.modules]
     return [Path(sysconfig.get_path("stdlib")), *packages]
 
 

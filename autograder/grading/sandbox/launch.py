@@ -14,6 +14,8 @@ SPARE: list["Server"] = []
 class Server:
     def __init__(self) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
+        if os.geteuid() == 0:  # its workers may run as another user, who can then enter their own folder alone
+            os.chmod(self.scratch.name, 0o711)
         self.control, theirs = socket.socketpair()
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115

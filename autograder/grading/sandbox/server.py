@@ -7,13 +7,18 @@ import socket
 import struct
 import sys
 
-from autograder.grading.sandbox import worker
+import msgspec
+
 from autograder.grading.sandbox.confinement import Confinement
+from autograder.grading.sandbox.warm_up import warm_up
+from gdkit.running import requests
+from gdkit.running.session import Session
 
 
 def serve(control_fd: int) -> None:
     control = socket.socket(fileno=control_fd)
-    state = worker.prepare()
+    warm_up()
+    session = Session()
     memory_mb, throwaway_container, allow_unconfined = struct.unpack("q??", control.recv(10, socket.MSG_WAITALL))
     confinement = None
     try:
@@ -28,25 +33,24 @@ def serve(control_fd: int) -> None:
     control.sendall(b"\n")
     gc.freeze()  # or each worker's first collection would copy every page
     gc.enable()
-    while channels := socket.recv_fds(control, 1, 1)[1]:
+    while (message := socket.recv_fds(control, 4096, 1))[1]:
+        folder, [channel], *_ = message
         if not (child := os.fork()):
             try:
                 control.close()
                 os.dup2(1, 2)
+                os.chdir(folder)
                 if confinement:
                     confinement.lock_worker(memory_mb)
-                worker.work(state, channels[0])
+                requests.serve(session, os.fdopen(channel, "rb"), os.fdopen(channel, "wb"), msgspec.msgpack.encode)
             finally:
                 os._exit(1)
-        os.close(channels[0])
+        os.close(channel)
         try:
             control.sendall(b"%d\n" % child)
             control.recv(1)  # the judge is done with it, or has died
         finally:
             os.kill(child, signal.SIGKILL)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            for entry in os.scandir():
-                if not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry)
         control.sendall(b"%d\n" % status)
     os._exit(0)  # tidying up would only keep the judge waiting

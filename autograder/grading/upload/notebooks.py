@@ -1,20 +1,25 @@
 """Reads one notebook or script."""
 
+import contextlib
 import io
 import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
+import msgspec
+
 from autograder.grading.upload.files import MEGABYTE, File
-from gdkit.cells import SCRIPT, statements_in
-from gdkit.statements import Statement, answered_in, reached_from
+from gdkit.running.cells import SCRIPT, statements_in
+from gdkit.running.statements import Statement, answered_in, reached_from
 
 MAX_CELLS = 20_000
-MAX_CODE_CHARACTERS = 5_000_000
+MAX_VALUES = 2_000_000
+MAX_CODE_CHARACTERS, MAX_CODE_LINES, MAX_CODE_WORDS = 5_000_000, 50_000, 400_000
 
 TEXT_NOTEBOOKS = (".md", ".rmd", ".qmd")
 # How Colab's download as .py spells a cell that starts with %%time.
@@ -65,8 +70,8 @@ def read_notebook(file: File) -> Notebook:
             pieces.append(reader.read(MEGABYTE if is_json or len(pieces) * MEGABYTE < 2 * MAX_CODE_CHARACTERS else 0))
     text, suffix = "".join(pieces), PurePosixPath(file.name).suffix.lower()
     del pieces
-    if not is_json and len(text) > MAX_CODE_CHARACTERS:
-        raise Unreadable(f"has over {MAX_CODE_CHARACTERS:,} characters of code")
+    if not is_json:
+        require_little_code(text)
     if "\n>>>>>>> " in text and "<<<<<<< " in text:
         raise Unreadable("holds git's conflict markers (<<<<<<<). Resolve the conflict, and save it again")
     if is_json:
@@ -74,39 +79,79 @@ def read_notebook(file: File) -> Notebook:
     if suffix in TEXT_NOTEBOOKS:
         import jupytext
 
-        return from_document(file.name, jupytext.reads(text, fmt={"extension": ".md"} if suffix == ".md" else "Rmd"))
+        document = jupytext.reads(text, fmt={"extension": ".md"} if suffix == ".md" else "Rmd")
+        return from_document(file.name, as_document(document))
     restored = COMMENTED_OUT.sub(lambda cell: "\n" + re.sub(r"(?m)^# ?", "", cell[1]), text.replace("\r\n", "\n"))
     return Notebook(file.name, [(SCRIPT, restored)], is_script=True)
 
 
-def parse_json(text: str) -> dict[str, Any]:
+class Cell(msgspec.Struct):
+    cell_type: str
+    source: msgspec.Raw = msgspec.Raw(b"null")  # JSON, whose lines are counted before they are built
+
+
+class Details(msgspec.Struct):
+    version: str | float | None = None
+    course: str = ""
+
+
+class Metadata(msgspec.Struct):
+    language_info: Details | None = None
+    gdlab: Details | None = None
+
+
+class Document(msgspec.Struct):
+    """All that is read. Outputs and other metadata are passed over, so they cost no memory."""
+
+    cells: list[Cell]
+    metadata: Metadata | None = None
+
+
+def parse_json(text: str) -> Document:
     if text.count('"cell_type"') > MAX_CELLS:
         raise Unreadable(f"has over {MAX_CELLS:,} cells")
-    document = json.loads(text, strict=False, object_hook=without_outputs)
+    with contextlib.suppress(msgspec.MsgspecError):
+        return msgspec.json.decode(text, type=Document)
+    # Python's own reader also takes the NaN and broken characters of some outputs, but it builds every value.
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise Unreadable("is damaged, or too large for its unusual form. Clear its outputs and save it")
+    document = json.loads(text, strict=False)
     if "worksheets" in document:
         import nbformat
 
-        return nbformat.convert(nbformat.reader.reads(json.dumps(document)), 4)
+        document = nbformat.convert(nbformat.reader.reads(text), 4)
     if "cells" not in document:
         raise Unreadable("is not a notebook: it has no cells")
-    return document
+    return as_document(document)
 
 
-def without_outputs(part: dict[str, Any]) -> dict[str, Any]:
-    """Each cell's are dropped as it is read, so that pictures cost no memory."""
-    return part | {"outputs": []} if "outputs" in part else part
+def as_document(document: dict[str, Any]) -> Document:
+    cells = [Cell(each["cell_type"], msgspec.Raw(json.dumps(each.get("source")))) for each in document["cells"]]
+    return Document(cells, msgspec.convert(document.get("metadata"), Metadata | None))
 
 
-def from_document(name: str, document: dict[str, Any]) -> Notebook:
+def from_document(name: str, document: Document) -> Notebook:
     notebook = Notebook(name, [])
-    for number, cell in enumerate(document["cells"], 1):
-        source = "".join(cell.get("source") or "").encode(errors="replace").decode()
-        (notebook.cells if cell["cell_type"] == "code" else notebook.text_cells).append((f"cell {number}", source))
-    if sum(len(source) for _, source in notebook.cells) > MAX_CODE_CHARACTERS:
-        raise Unreadable(f"has over {MAX_CODE_CHARACTERS:,} characters of code")
-    metadata = document.get("metadata") or {}
-    notebook.course = str((metadata.get("gdlab") or {}).get("course", ""))
-    language = metadata.get("language_info") or {}
-    if version := re.match(r"(\d)\.(\d+)", str(language.get("version"))):
+    if sum(bytes(cell.source).count(sign) for cell in document.cells for sign in b",[{") > MAX_VALUES:
+        raise Unreadable(f"has over {MAX_VALUES:,} lines, commas and brackets in its cells")
+    for number, cell in enumerate(document.cells, 1):
+        source = "".join(json.loads(bytes(cell.source)) or "").encode(errors="replace").decode()
+        (notebook.cells if cell.cell_type == "code" else notebook.text_cells).append((f"cell {number}", source))
+    require_little_code("\n".join(source for _, source in notebook.cells))
+    metadata = document.metadata or Metadata()
+    notebook.course = str((metadata.gdlab or Details()).course)
+    if version := re.match(r"(\d)\.(\d+)", str((metadata.language_info or Details()).version)):
         notebook.python = int(version[1]), int(version[2])
     return notebook
+
+
+def require_little_code(code: str) -> None:
+    """Reading code takes about a thousand bytes for each word, and running it a little time for each line."""
+    words = islice(re.finditer(r"\w+|\S", code), MAX_CODE_WORDS + 1 if len(code) > MAX_CODE_WORDS else 0)
+    for count, most, unit in (
+        (len(code), MAX_CODE_CHARACTERS, "characters"),
+        (code.count("\n") + code.count(";"), MAX_CODE_LINES, "lines"),
+        (sum(1 for _ in words), MAX_CODE_WORDS, "words and signs"),
+    ):
+        if count > most:
+            raise Unreadable(f"has over {most:,} {unit} of code. Take out any pasted data or output")

@@ -1,21 +1,21 @@
 """A worker on the student's own computer, in an empty folder, so that nothing tried there can harm their kernel."""
 
 import contextlib
-import faulthandler
 import os
 import pickle
+import queue
 import re
 import subprocess
 import sys
-import tempfile
+import threading
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from gdkit.worker import Request, State
+from gdkit.running.client import TICK_SECONDS, Worker
+from gdkit.running.libraries import PACKAGES
+from gdkit.running.requests import serve
+from gdkit.running.session import Session
 
-Reply = TypeVar("Reply")
-
-SECONDS_PER_REQUEST = 10
 MEMORY_MB = 1000
 NOT_ON_THE_GRADER = re.compile(
     r"socket\.|subprocess\.|shutil\.|webbrowser\.|_winapi\.Create"
@@ -24,44 +24,51 @@ NOT_ON_THE_GRADER = re.compile(
 FILE_EVENTS = ("open", "os.remove", "os.rename", "os.truncate", "sqlite3.connect")
 
 
-class SecondPython:
-    """Use it in a `with` block. Raises OSError where no process can be started, as in a browser's Python."""
+class SecondPython(Worker):
+    """Raises OSError where no process can be started, as in a browser's Python."""
 
     def __init__(self) -> None:
-        paths = [str(Path(__file__).parent.parent), *filter(os.path.isabs, sys.path)]
-        start = f"__name__ = ''; import sys; sys.path[:] = {paths!a}; import {__name__} as this; this.serve()"
-        self.has_stopped = False
-        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        super().__init__()
+        paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
+        start = f"__name__ = ''; import sys; sys.path[:] = {paths!a}; import {__name__} as this; this.work()"
         self.process: Any = subprocess.Popen(
             [sys.executable, "-c", start],
+            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self.folder.name,
             env=os.environ | dict(OPENBLAS_NUM_THREADS="1", PYTHONHASHSEED="0"),
         )
+        self.pid = self.process.pid
+        self.chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self.listen, daemon=True).start()  # Windows cannot wait on a pipe for a time
 
-    def __enter__(self) -> "SecondPython":
-        return self
+    def listen(self) -> None:
+        with self.process.stdout as replies:
+            while chunk := replies.read(2**16):
+                self.chunks.put(chunk)
+        self.chunks.put(b"")
 
-    def __exit__(self, *details: object) -> None:
+    def send(self, data: memoryview) -> int:
+        return self.process.stdin.write(data)
+
+    def receive(self) -> bytes:
+        try:
+            return self.chunks.get(timeout=TICK_SECONDS)
+        except queue.Empty:
+            raise TimeoutError from None
+
+    def decode(self, data: bytearray, kind: type) -> Any:
+        return pickle.loads(data)  # from the student's own code, on their own computer
+
+    def kill(self) -> int:
         self.process.kill()
-        self.process.communicate()
-        self.folder.cleanup()
-
-    def ask(self, request: Request[Reply], count: int) -> list[Reply]:
-        """Fewer replies, if it hangs or crashes on the way."""
-        replies: list[Reply] = []
-        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
-            pickle.dump(request, self.process.stdin)
-            self.process.stdin.flush()
-            while len(replies) < count:
-                replies.append(pickle.load(self.process.stdout))
-        self.has_stopped = len(replies) < count
-        return replies
+        self.process.stdin.close()
+        return self.process.wait()
 
 
-def serve() -> None:
+def work() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -71,16 +78,10 @@ def serve() -> None:
         size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + MEMORY_MB * 2**20
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
-    state = State()
+    session = Session()
     sys.dont_write_bytecode = True
     sys.addaudithook(FileGuard())
-    while True:
-        request = pickle.load(requests)
-        faulthandler.dump_traceback_later(SECONDS_PER_REQUEST, exit=True, file=2)  # works even inside a C function
-        for reply in request.serve(state):
-            pickle.dump(reply, replies)
-            replies.flush()
-        faulthandler.cancel_dump_traceback_later()
+    serve(session, requests, replies, pickle.dumps)
 
 
 class FileGuard:
@@ -89,7 +90,7 @@ class FileGuard:
     def __init__(self) -> None:
         self.folder = Path.cwd().resolve()
         self.libraries = [Path(entry).resolve() for entry in (sys.prefix, sys.base_prefix)]
-        self.libraries += [Path(str(sys.modules[name].__file__)).resolve().parent for name in ("numpy", "pandas")]
+        self.libraries += [Path(str(sys.modules[name].__file__)).resolve().parent for name in PACKAGES]
 
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if NOT_ON_THE_GRADER.match(event):

@@ -1,14 +1,13 @@
 """What the student has run in this kernel."""
 
 import ast
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gdkit.cells import CellReader
-from gdkit.statements import Statement
+from gdkit.running.cells import CellReader
+from gdkit.running.statements import Statement, note_setters
 
 
 class CannotCheck(Exception):
@@ -21,7 +20,6 @@ class CellRun:
 
     place: str
     source: str
-    seconds: float = 0
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -36,7 +34,6 @@ class History:
         self.has_browser = False
         self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
-        self.started = 0.0
 
     def follow(self, shell: Any) -> None:
         self.notebook = shell.user_ns
@@ -52,24 +49,27 @@ class History:
         self.add(info.raw_cell)
         self.before = dict(self.notebook)
         self.has_browser = bool(getattr(info, "cell_id", None))
-        self.started = time.monotonic()
 
     def after_cell(self, result: Any) -> None:
-        if not self.started or result is None:  # the cell that imported this module
+        if not self.before or result is None:  # the cell that imported this module
             return
         run = self.runs[-1]
-        run.seconds = time.monotonic() - self.started
         error = result.error_before_exec or result.error_in_exec
-        assigned = set() if error else {name for each in run.statements for name in each.assigns}
-        for name, value in list(self.notebook.items()):
-            if name in assigned or name not in self.before or value is not self.before[name]:
-                self.setters.pop(name, None)
-                self.setters[name] = [each for each in run.statements if name in each.sets] or run.statements
+        rebound = [
+            name for name, value in self.notebook.items() if name not in self.before or value is not self.before[name]
+        ]
+        note_setters(self.setters, run.statements, rebound, not error)
         if error:
             for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)
         self.before = {}
+
+    def statements(self) -> list[Statement]:
+        """In the order that they ran. A cell that was run many times counts at its first place and at its last."""
+        first = {run.source: run for run in reversed(self.runs)}
+        last = {run.source: run for run in self.runs}
+        return [each for run in self.runs if run in (first[run.source], last[run.source]) for each in run.statements]
 
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:

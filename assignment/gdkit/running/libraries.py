@@ -7,6 +7,7 @@ import itertools
 import logging
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from types import ModuleType
@@ -17,7 +18,8 @@ import pandas as pd
 
 from gdkit import data
 
-COMPUTING = frozenset({*sys.stdlib_module_names, "numpy", "pandas", "__main__"})
+PACKAGES = ("numpy", "pandas")  # that an answer may compute with, beside the standard library
+COMPUTING = frozenset({*sys.stdlib_module_names, *PACKAGES, "__main__"})
 SHOWING = frozenset(
     {"gdkit", "otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "rich", "tqdm"}
 )
@@ -165,3 +167,16 @@ def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
         for table, method in itertools.product((pd.DataFrame, pd.Series), ("apply", "map")):
             stack.enter_context(replaced(table, f"progress_{method}", getattr(table, method)))  # as tqdm adds
         yield
+
+
+def keep_to_one_process() -> None:
+    """Threads work, `multiprocessing`'s pools of them too, and a notebook sees two processors on every machine."""
+    import multiprocessing.context
+    import multiprocessing.synchronize
+
+    def refuse(*arguments: Any, **options: Any) -> None:
+        raise PermissionError("the grader does not allow more processes")
+
+    vars(os).update(cpu_count=lambda: 2, process_cpu_count=lambda: 2)
+    multiprocessing.context.BaseContext.Lock = lambda context: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
+    multiprocessing.synchronize.SemLock.__init__ = refuse  # type: ignore[method-assign]

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from gdkit.statements import NOT_PYTHON, Statement, compiled, said
+from gdkit.running.statements import NOT_PYTHON, Statement, compiled, said
 
 SCRIPT = "the script"  # the place of code that is not in cells
 SET_UP = "gdlab_set_up"  # the single-file notebook's first cell, which the grader has no need of

@@ -29,24 +29,27 @@ class Statement:
 
     @property
     def is_definition(self) -> bool:
-        """It names something without computing, so it is never an experiment."""
+        """It names something without computing."""
         value = self.node.value if isinstance(self.node, ast.Assign) else self.node
         kinds = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Lambda, ast.Constant, ast.Name)
         return isinstance(value, kinds)
 
     @property
     def first_line(self) -> int:
-        """With its decorators."""
+        """A decorator may stand above the statement's own line."""
         return min([self.line, *(each.lineno for each in getattr(self.node, "decorator_list", []))])
 
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
-    @property
-    def assigns(self) -> frozenset[str]:
-        """What it is sure to set if it runs, even to the value that was there."""
-        return self.sets if isinstance(self.node, ast.Assign) else frozenset()
+    def is_a_check_of(self, question: str) -> bool:
+        """As it is written. Running it tells for certain."""
+        if "check" not in self.mentions:
+            return "check_all" in self.mentions
+        return any(
+            isinstance(each, ast.Constant) and each.value == question for each in ast.walk(self.node or ast.Pass())
+        )
 
     @cached_property
     def reads(self) -> frozenset[str]:
@@ -107,33 +110,45 @@ def names_in(code: CodeType) -> frozenset[str]:
     return frozenset(code.co_names).union(*inner)
 
 
-def needed_by(names: Iterable[str], variables: Iterable[str], skipped: Iterable[Statement]) -> list[Statement]:
-    """Of the statements that did not run, those that would have set one of the names or touched a variable."""
-    wanted, needed = set(names), []
-    for statement in reversed(list(skipped)):
-        if wanted & statement.sets or statement.mentions.intersection(variables):
-            needed.append(statement)
-            wanted |= statement.mentions
-    return needed[::-1]
+def setters_in(statements: Iterable[Statement], variables: Iterable[str] = ()) -> dict[str, list[Statement]]:
+    """By name, the statements that are written to set it. One that mentions any of `variables` may change it too."""
+    found: dict[str, list[Statement]] = {}
+    for statement in statements:
+        for name in sorted(statement.sets | statement.mentions.intersection(variables)):
+            found.setdefault(name, []).append(statement)
+    return found
 
 
-def reached_from(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
+def note_setters(
+    setters: dict[str, list[Statement]], statements: list[Statement], rebound: Iterable[str], has_finished: bool
+) -> None:
+    """After these statements ran, keeps `setters` at what gave each name its present value, the oldest first."""
+    written, changed = setters_in(statements), set(rebound)
+    if has_finished:  # an assignment counts even if the name had that value already
+        changed.update(*(each.sets for each in statements if isinstance(each.node, ast.Assign)))
+    for name in [*filter(changed.__contains__, written), *sorted(changed - written.keys())]:
+        setters.pop(name, None)
+        setters[name] = written.get(name, statements)
+
+
+def behind(names: Iterable[str], setters: Mapping[str, Sequence[Statement]]) -> set[Statement]:
     """The statements that set these names, and those that set what they read, and so on."""
-    wanted, count = set(names), -1
-    while count < len(wanted):
-        count = len(wanted)
-        wanted.update(*[each.reads for each in statements if each.sets & wanted])
-    return [each for each in statements if each.sets & wanted]
+    found, seen = set[Statement](), set(names)
+    pending = list(seen)
+    while pending:
+        for statement in setters.get(pending.pop(), []):
+            found.add(statement)
+            pending += statement.reads - seen
+            seen |= statement.reads
+    return found
 
 
-def code_behind(name: str, setters: Mapping[str, Sequence[Statement]]) -> list[Statement]:
-    """The statements that gave this name, and those that it uses, their present values."""
-    names, found = [name], []
-    for each in names:  # which grows
-        for statement in setters.get(each, []):
-            found.append(statement)
-            names += sorted(statement.reads.difference(names))
-    return list(dict.fromkeys(found))
+def reached_from(
+    names: Iterable[str], statements: Sequence[Statement], variables: Iterable[str] = ()
+) -> list[Statement]:
+    """Those of the statements that lie behind the names, going by their text, in order."""
+    reached = behind(names, setters_in(statements, variables))
+    return [each for each in statements if each in reached]
 
 
 def answered_in(statements: Iterable[Statement], questions: Iterable[str]) -> set[str]:

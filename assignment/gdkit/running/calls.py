@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from gdkit.formulas import built
-from gdkit.limits import Timeout, is_students, tracing
-from gdkit.statements import does_nothing, names_in
+from gdkit.running.statements import does_nothing, names_in
+from gdkit.running.tracing import Timeout, is_students, tracing
 from gdkit.values import collect, plain, show_argument
 
 
@@ -28,7 +28,16 @@ class Error:
     @property
     def is_fatal(self) -> bool:
         """Further calls would only waste time."""
-        return self.kind in ("Timeout", "Endless", "Crash", "Limit") or self.kind.endswith("MemoryError")
+        return self.is_a_limit or self.kind in ("Endless", "Crash")
+
+    @property
+    def is_a_limit(self) -> bool:
+        """With more time or room, it might have finished."""
+        return self.kind in ("Timeout", "Limit") or self.is_out_of_memory
+
+    @property
+    def is_out_of_memory(self) -> bool:
+        return self.kind.endswith("MemoryError")
 
 
 @dataclass

@@ -13,11 +13,11 @@ from urllib.parse import quote
 from IPython.core.getipython import get_ipython
 from IPython.display import Javascript, display
 
-from gdkit.calls import is_stub
-from gdkit.cells import statements_in
 from gdkit.feedback import PLACEHOLDER
-from gdkit.history import HISTORY
-from gdkit.statements import Statement, answered_in, code_behind
+from gdkit.jupyter.history import HISTORY
+from gdkit.running.calls import is_stub
+from gdkit.running.cells import statements_in
+from gdkit.running.statements import Statement, answered_in, behind
 
 FOLDER = Path.cwd()  # before any cell can change it
 SECONDS_FOR_A_SAVE, SECONDS_FOR_A_SLOW_SAVE = 4, 20
@@ -38,7 +38,7 @@ class Saved:
     def lacks(self, names: list[str]) -> list[str]:
         """Those whose present code is not in this file. A stub counts too, or a fuller notebook could pass for it."""
         held = {each.meaning for each in self.statements}
-        return [name for name in names if any(each.meaning not in held for each in code_behind(name, HISTORY.setters))]
+        return [name for name in names if any(each.meaning not in held for each in behind([name], HISTORY.setters))]
 
     def resemblance(self) -> tuple[int, float]:
         """Copies may hold the same answers. The open one has most of what was run, or was saved last."""

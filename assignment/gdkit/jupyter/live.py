@@ -1,0 +1,84 @@
+"""Runs a question's public checks in the student's own Python."""
+
+import contextlib
+from typing import Any
+
+import hypothesis
+from hypothesis import strategies as st
+
+from gdkit.checks import Case, Check, Question, Trial
+from gdkit.feedback import NOT_ANSWERED, Feedback
+from gdkit.jupyter.history import HISTORY, CannotCheck
+from gdkit.jupyter.replay import SECONDS_PER_CALL, Replay
+from gdkit.running.calls import Observer, Outcome, is_stub
+from gdkit.running.libraries import quietly, showing_nothing
+from gdkit.running.tracing import time_limit
+from gdkit.strategies import SEARCH, strategies_of
+from gdkit.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
+
+
+class Stop(BaseException):
+    """Ends a search at once: shrinking an input that hangs would take minutes."""
+
+
+def check(question: Question, notebook: dict[str, Any]) -> Feedback:
+    try:
+        return run_public(question, notebook)
+    except CannotCheck as obstacle:
+        return Feedback(question.name, str(obstacle))
+
+
+def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
+    name, function = question.name, notebook.get(question.name)
+    HISTORY.require_latest_edit([name], notebook)
+    if name not in notebook or is_stub(function):
+        raise CannotCheck(f"{NOT_ANSWERED}. Fill in the function, run its cell, and check again.")
+    if not callable(function):
+        raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
+    with Replay(question, HISTORY) as replay:  # which starts up meanwhile
+        observer = Observer(function, question.convention)
+        with showing_nothing(notebook):
+            trials = try_public_cases(question, observer)
+            with time_limit(SECONDS_PER_CALL):
+                usage = observer.usage(cases_to_inspect(trials), notebook)
+        HISTORY.require_latest_edit(usage.names, notebook)
+        with quietly():
+            feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)
+            replay.add_to(feedback, trials, usage)
+    return feedback
+
+
+def try_public_cases(question: Question, observer: Observer) -> list[Trial]:
+    """First the very cases that the grader shows. If they pass, Hypothesis looks for others."""
+    queue = question.queue(hidden=False)
+    trials = run_cases(queue, lambda cases: (call(observer, *case) for case in cases), question.trial)
+    for law in question.checks:
+        if not any(trial.is_flawed for trial in trials):
+            trials += search(question, law, observer)
+    return trials
+
+
+def call(observer: Observer, arguments: bytes, repeat: int) -> Outcome:
+    with time_limit(SECONDS_PER_CALL + repeat - 1):
+        return observer.call(arguments, repeat)
+
+
+def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
+    """Every input tried, on the way to the smallest one that fails."""
+    trials: list[Trial] = []
+
+    @SEARCH
+    @hypothesis.given(st.one_of(strategies_of(law)))
+    def holds(case: Case) -> None:
+        if case.expected is None and not (law.judge or "judge" in question.parts):
+            raise Stop  # only the reference knows the result
+        trials.append(trial := question.trial(law, case, call(observer, *case.call)))
+        if trial.outcome.is_fatal:
+            raise Stop
+        assert not trial.wrong
+
+    if law.draw:
+        # A random answer may fail only now and then. The failure is in `trials` either way.
+        with contextlib.suppress(AssertionError, Stop, hypothesis.errors.Flaky):
+            holds()
+    return trials

@@ -1,0 +1,110 @@
+"""Runs the student's code again as the grader would, in a second Python with fewer libraries and no files.
+
+That finds the faulty line of an answer that fails here, and whether one that passes here can run there.
+"""
+
+import ast
+import contextlib
+from collections.abc import Iterator
+
+from gdkit.checks import Question, Trial
+from gdkit.feedback import Feedback, Line
+from gdkit.jupyter.history import CannotCheck, History
+from gdkit.jupyter.second_python import SecondPython
+from gdkit.mending.patches import editable_code
+from gdkit.running.budget import Budget
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Error, Usage
+from gdkit.running.cells import lines_of
+from gdkit.running.client import Worker
+from gdkit.running.requests import Select
+from gdkit.running.run import Program, Run
+from gdkit.running.statements import Statement, behind, reached_from, setters_in
+from gdkit.verdicts import look_closer, run_cases
+
+SECONDS_IN_ALL, SECONDS_PER_STATEMENT, SECONDS_PER_CALL = 60, 10, 5  # a student is waiting
+
+
+class Replay:
+    """Use it in a `with` block."""
+
+    def __init__(self, question: Question, history: History) -> None:
+        self.question, self.history = question, history
+        self.sources = {run.place: run.source for run in history.runs}
+        self.budget = Budget([question.name], SECONDS_IN_ALL, SECONDS_PER_STATEMENT, SECONDS_PER_CALL)
+        self.spare: list[Worker] = []
+        if question.name in history.setters:
+            with contextlib.suppress(OSError):  # no process can be started
+                self.spare.append(SecondPython())
+
+    def __enter__(self) -> "Replay":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        for worker in self.spare:
+            worker.end()
+
+    def add_to(self, feedback: Feedback, trials: list[Trial], usage: Usage) -> None:
+        if self.spare:
+            with contextlib.suppress(OSError):
+                if feedback.passed:
+                    self.require_that_the_grader_agrees(usage)
+                else:
+                    self.find_the_line(feedback, trials)
+
+    @contextlib.contextmanager
+    def caller_after(self, statements: list[Statement]) -> Iterator[Caller]:
+        name, start = self.question.name, lambda: self.spare.pop() if self.spare else SecondPython()
+        with Run(Program(statements, self.sources, [name], start, self.budget)) as run:
+            for _ in run.pauses():
+                pass
+            yield Caller(run, Select(name, self.question.convention))
+
+    def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
+        name, setters = self.question.name, self.history.setters
+        needed = behind([name], setters)
+        with self.caller_after(
+            [each for each in self.history.statements() if each in needed or each.is_import]
+        ) as caller:
+            mend = look_closer(self.question, feedback, trials, editable_code(name, setters), caller)
+        for edit in mend.edits if mend else []:
+            text = lines_of(self.sources[edit.statement.place])[edit.line - 1]
+            feedback.lines.append(Line(min(edit.statement.sets, default=name), edit.line, text))
+
+    def require_that_the_grader_agrees(self, usage: Usage) -> None:
+        """The student's experiments are run again only if the answer fails without them."""
+        everything = self.history.statements()
+        needed = behind([self.question.name, *usage.names], setters_in(everything, usage.variables))
+        for statements in ([each for each in everything if each in needed or each.is_import], everything):
+            with self.caller_after(statements) as caller:
+                errors = self.errors_of(caller)
+            if errors is None:
+                return
+            reason = self.reason(caller.run, errors, usage)
+        raise CannotCheck(
+            f"it passes here, but the grader could not run it. {reason} "
+            "An answer may use only this notebook, NumPy, pandas and the standard library."
+        )
+
+    def errors_of(self, caller: Caller) -> list[Error] | None:
+        """Those that the answer raises. None if it passes, or if the time here is too short to tell."""
+        trials = []
+        if self.question.name in caller.run.definitions:
+            trials = run_cases(self.question.queue(hidden=False), caller.outcomes, self.question.trial)
+        errors = [trial.outcome.error for trial in trials if trial.outcome.error]
+        has_passed = trials and not any(trial.is_flawed for trial in trials)
+        is_unknown = any(error.kind == "Timeout" for error in [*errors, *caller.run.errors.values()])
+        return None if has_passed or is_unknown else errors
+
+    def reason(self, run: Run, errors: list[Error], usage: Usage) -> str:
+        missed = reached_from([self.question.name, *usage.names], list(run.errors), usage.variables)
+        causes = [(first_line(each), run.errors[each]) for each in missed if each.code]
+        causes += [(error.line, error) for error in errors[:1] if error.kind != "NameError"]
+        causes += [(first_line(each), error) for each, error in run.errors.items() if "grader" in error.message]
+        for line, error in causes:
+            return f"`{line[:100]}` gives {error.kind}: {error.message}."
+        return "Without the libraries that only show things, or outside files, it gives another result."
+
+
+def first_line(statement: Statement) -> str:
+    return ast.unparse(statement.node or ast.Pass()).partition("\n")[0]

@@ -1,0 +1,78 @@
+"""Calls one answer in a run of its notebook: as it stands, or with patches."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from gdkit.running.calls import Outcome, Usage
+from gdkit.running.client import Stopped, Worker
+from gdkit.running.requests import Call, Inspect, Patch, Request, Select, TryPatches
+from gdkit.running.run import Run
+
+Reply = TypeVar("Reply")
+Packed = tuple[bytes, int]  # a case's arguments, and how often it is called
+
+# An answer that is slow on small inputs needs longer for large ones. One that hangs has earned nothing.
+SECONDS_EARNED_PER_SLOW_SECOND = 20
+# Patches are tried until either count is reached, because each of these accidents takes long.
+MAX_CRASHES, MAX_OUT_OF_MEMORY = 3, 20
+
+
+class Caller:
+    def __init__(self, run: Run, selection: Select, finished_seconds: float = 0) -> None:
+        self.run, self.selection = run, selection
+        self.finished_seconds = finished_seconds  # that the answer's calls took, without any that hung
+        self.allowance = run.program.budget.for_answer(selection.name)
+        self.worker: Worker | None = None  # in which the answer is selected
+        self.crashes = self.out_of_memory = 0
+
+    @property
+    def seconds_per_call(self) -> float:
+        return self.run.program.budget.per_call + SECONDS_EARNED_PER_SLOW_SECOND * self.finished_seconds
+
+    def select(self) -> bool:
+        self.run.has_gone_back |= self.selection.moment is not None
+        [reply] = self.run.ask(self.selection, [self.seconds_per_call], self.allowance)
+        self.worker = self.run.worker
+        return reply
+
+    def ask(self, request: Request[Reply], limits: Iterable[float]) -> Iterator[Reply]:
+        if not self.worker or self.worker is not self.run.worker:
+            self.select()
+        return self.run.ask(request, limits, self.allowance)
+
+    def outcomes(self, cases: list[Packed]) -> Iterator[Outcome]:
+        """A call that hangs or crashes is the last."""
+        try:
+            for outcome in self.ask(Call(cases), (self.seconds_per_call for _ in cases)):
+                assert self.worker
+                if outcome.is_fatal:
+                    self.run.end_worker()
+                    yield outcome
+                    return
+                self.finished_seconds = self.worker.busy_seconds
+                yield outcome
+        except Stopped as stop:
+            name = self.selection.name
+            stop.error.line, stop.error.place = f"def {name}", str(self.run.definitions[name])
+            yield Outcome(error=stop.error)
+
+    def usage(self, cases: list[bytes]) -> Usage:
+        with contextlib.suppress(Stopped):
+            return next(self.ask(Inspect(cases), [self.seconds_per_call * max(1, len(cases))]))
+        return Usage()
+
+    def try_patches(self, patches: list[Patch], cases: list[Packed], passes: list[int]) -> list[list[Outcome]]:
+        """Each patch's outcomes. It has none if it stopped the worker, or was not tried."""
+        found: list[list[Outcome]] = []
+        while (rest := patches[len(found) :]) and self.crashes < MAX_CRASHES and self.out_of_memory < MAX_OUT_OF_MEMORY:
+            try:
+                replies = self.ask(TryPatches(rest, cases, passes), [self.seconds_per_call] * len(rest) * len(cases))
+                for _ in rest:
+                    found.append(outcomes := list(islice(replies, len(cases))))
+                    self.out_of_memory += any(each.error and each.error.is_out_of_memory for each in outcomes)
+            except Stopped:
+                found.append([])
+                self.crashes += 1
+        return found + [[]] * len(rest)

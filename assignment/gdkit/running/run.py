@@ -1,0 +1,170 @@
+"""Takes a worker through every statement of a notebook, and pauses wherever an answer counts."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from gdkit.running.budget import Allowance, Budget
+from gdkit.running.calls import Error
+from gdkit.running.cells import SCRIPT
+from gdkit.running.client import TICK_SECONDS, Stopped, Worker
+from gdkit.running.requests import Execute, Keep, Open, Request
+from gdkit.running.session import Step
+from gdkit.running.statements import Statement, note_setters
+
+Reply = TypeVar("Reply")
+
+SECONDS_TO_START = 60
+
+
+@dataclass
+class Program:
+    """A notebook's code, the means to run it, and what its runs have found out."""
+
+    statements: Sequence[Statement]
+    sources: Mapping[str, str]  # by place
+    questions: list[str]
+    start_worker: Callable[[], Worker]
+    budget: Budget
+    stopped: dict[Statement, Error] = field(default_factory=dict)  # they hung or crashed, and are never run again
+    seconds: dict[Statement, float] = field(default_factory=dict)  # that each took
+    checks: dict[Statement, list[str]] = field(default_factory=dict)  # the questions that each checked in the first run
+
+    @cached_property
+    def last_word(self) -> dict[str, int]:
+        """For each question, the position of the last statement that is written to define it or to check it."""
+        found = {}
+        for position, each in enumerate(self.statements, 1):
+            for name in self.questions:
+                is_definition = name in each.sets and bool(each.code) and not each.is_stub
+                if is_definition or each.is_a_check_of(name):
+                    found[name] = position
+        return found
+
+    def reason_to_skip(self, statement: Statement) -> Error | None:
+        if self.budget.for_statement(statement).seconds <= self.seconds.get(statement, 0):
+            self.stopped.setdefault(statement, Error("Timeout", self.budget.ran_out))
+        return self.stopped.get(statement)
+
+
+class Run:
+    """One pass from the top. A statement that fails is skipped. Use it in a `with` block.
+
+    IPython ends a cell where it fails. In a `strict` run, what lies below that may only add new names.
+    """
+
+    def __init__(self, program: Program, strict: bool = False) -> None:
+        self.program, self.strict = program, strict
+        self.worker: Worker | None = None
+        self.position = 0  # how many statements lie behind
+        self.done: list[tuple[Statement, Execute]] = []  # which brings a new worker to the same state
+        self.kept: set[int] = set()  # lengths of `done` at which the worker has kept its state
+        self.errors = {each: Error("SyntaxError", each.syntax_error) for each in program.statements if not each.code}
+        self.failed_places = {each.place for each in self.errors}
+        self.too_early: dict[Statement, str] = {}  # with the name that each lacked
+        self.definitions: dict[str, Statement] = {}  # of the answers
+        self.setters: dict[str, list[Statement]] = {}
+        self.paused_at: dict[int, list[str]] = {}  # by position, the answers that count there
+        self.would_differ_if_strict = False
+        self.has_gone_back = False  # to a moment that it kept, so it no longer stands at its position
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.end_worker()
+
+    def end_worker(self) -> None:
+        if self.worker:
+            self.worker.end()
+        self.worker = None
+
+    def pauses(self) -> Iterator[list[str]]:
+        """Gives the answers that count here: at their check, at the end, or in a last cell that no check follows."""
+        program, unchecked = self.program, set[str]()
+        for statement, following in zip(program.statements, [*program.statements[1:], None]):
+            step = self.execute(statement) if statement.code else Step()
+            self.position += 1
+            checked = program.checks.setdefault(statement, step.checked)
+            due = set(checked if following else program.questions)
+            unchecked = unchecked.union(step.defined) - due
+            if not following or following.place != statement.place or statement.place == SCRIPT:
+                due.update(name for name in unchecked if program.last_word.get(name, 0) <= self.position)
+                unchecked = set()
+            if due:
+                for early, lacked in list(self.too_early.items()):
+                    self.execute(early, lacked)
+                self.paused_at[self.position] = [n for n in program.questions if n in due and n in self.definitions]
+                yield self.paused_at[self.position]
+
+    def execute(self, statement: Statement, lacked: str = "") -> Step:
+        """With the name that it `lacked`, this is its second try."""
+        is_below_failure = statement.place in self.failed_places and not lacked
+        request = Execute(statement.code, statement.sets, self.strict and is_below_failure, lacked)
+        step = Step(self.program.reason_to_skip(statement))
+        if not step.error:
+            step = self.perform(self.ready_worker(), statement, request)
+        if step.is_held_back:
+            return step
+        if statement not in self.program.stopped:
+            self.done.append((statement, request))
+        self.would_differ_if_strict |= is_below_failure and step.may_replace
+        self.errors.pop(statement, None)
+        self.too_early.pop(statement, None)
+        if step.error:
+            self.errors[statement] = step.error
+            self.failed_places.add(statement.place)
+        if statement.sets and step.lacks not in ("", lacked):
+            self.too_early[statement] = step.lacks
+        self.definitions |= dict.fromkeys(step.defined, statement)
+        note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)
+        return step
+
+    def perform(self, worker: Worker, statement: Statement, request: Execute | Keep) -> Step:
+        program, allowance = self.program, self.program.budget.for_statement(statement)
+        try:
+            [step] = worker.ask(request, [program.budget.per_statement], allowance)
+            if step.error and step.error.is_fatal:
+                raise Stopped("MemoryError", "it ran out of memory")
+        except Stopped as stop:
+            self.end_worker()
+            allowance.charge(2 * TICK_SECONDS)  # for starting the next, or endless crashes would cost no time
+            program.stopped[statement] = stop.error
+            return Step(stop.error)
+        program.seconds.setdefault(statement, worker.busy_seconds)
+        return step
+
+    def ready_worker(self) -> Worker:
+        """After a hang or a crash, a new one runs all that has been run so far."""
+        while not self.worker:
+            self.worker = worker = self.program.start_worker()
+            request = Open(self.program.questions, dict(self.program.sources))
+            try:
+                list(worker.ask(request, [SECONDS_TO_START], self.program.budget.for_starting()))
+            except Stopped as stop:  # before any of the student's code
+                raise ChildProcessError(f"a worker failed to start: {stop.error.message}") from None
+            for moment, (statement, again) in enumerate(self.done, 1):
+                if self.worker and not self.program.reason_to_skip(statement):
+                    self.perform(worker, statement, again)
+                    if self.worker and moment in self.kept:
+                        self.perform(worker, statement, Keep(moment))
+        return self.worker
+
+    def keep(self) -> int:
+        """Has the worker remember the notebook as it stands. `Select` can go back to the moment that this gives."""
+        moment = len(self.done)
+        if self.worker and moment not in self.kept:
+            self.perform(self.worker, self.done[-1][0], Keep(moment))
+        self.kept.add(moment)
+        return moment
+
+    def ask(self, request: Request[Reply], limits: Iterable[float], allowance: Allowance) -> Iterator[Reply]:
+        """As `Worker.ask`. After Stopped, the next request finds a new worker, with no answer selected."""
+        if allowance.seconds <= 0:
+            raise Stopped("Timeout", self.program.budget.ran_out)
+        try:
+            yield from self.ready_worker().ask(request, limits, allowance)
+        except Stopped:
+            self.end_worker()
+            raise

@@ -1,0 +1,92 @@
+"""Remembers a notebook as it stands, so that trying one answer leaves no trace for the next."""
+
+import builtins
+import copy
+import itertools
+import math
+import operator
+import random
+from collections import defaultdict, deque
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+PATCHABLE = (builtins, copy, itertools, math, random, np, np.linalg, np.random, pd, pd.DataFrame)
+MOST_ITEMS, MOST_OBJECTS = 10_000, 2_000  # larger data is left as an answer leaves it
+
+ENTROPY = random.Random()  # for a NumPy generator that was given no seed
+SEEDS = (random.seed, np.random.seed, ENTROPY.seed)
+GET_STATES = (random.getstate, np.random.get_state, ENTROPY.getstate)
+SET_STATES = (random.setstate, np.random.set_state, ENTROPY.setstate)
+
+Contents = list[tuple[Any, dict[str, Any]]]  # modules or classes, each with its attributes
+
+
+def seed_everything() -> None:
+    vars(np.random.bit_generator)["randbits"] = ENTROPY.getrandbits
+    for seed in SEEDS:
+        seed(0)
+
+
+def library_contents() -> Contents:
+    return [(owner, vars(owner).copy()) for owner in PATCHABLE]
+
+
+def replaced_in(contents: Contents) -> list[tuple[Any, str, Any]]:
+    """The owner, name and earlier value of each attribute that has changed."""
+    found = []
+    for owner, before in contents:
+        now = vars(owner)
+        if len(now) < len(before) or not all(map(operator.is_, now.values(), before.values())):  # which is quick
+            found += [(owner, name, value) for name, value in before.items() if now.get(name) is not value]
+    return found
+
+
+class Snapshot:
+    """Holds the names, libraries and random generators, and what is in containers and the student's objects."""
+
+    def __init__(self, *namespaces: dict[str, Any]) -> None:
+        self.attributes = library_contents()
+        self.states: list[Any] = [get_state() for get_state in GET_STATES]
+        self.containers: list[tuple[Any, Any]] = [(each, each.copy()) for each in namespaces]
+        pending = deque(value for each in namespaces for value in each.values())
+        seen = {id(each) for each in (*namespaces, vars(builtins))}
+        while pending and len(seen) < MOST_OBJECTS:
+            if id(value := pending.popleft()) not in seen:
+                seen.add(id(value))
+                pending.extend(self.remember(value))
+
+    def remember(self, value: Any) -> list[Any]:
+        """Gives the values inside it."""
+        kind = type(value)
+        if kind in (dict, defaultdict, list, set) and len(value) <= MOST_ITEMS:
+            self.containers.append((value, value.copy()))
+            return list(value.values() if isinstance(value, dict) else value)
+        if kind is np.ndarray and value.size <= MOST_ITEMS and value.flags.writeable:
+            self.containers.append((value, value.copy()))
+        elif kind is type and value.__module__ == "__main__":
+            self.attributes.append((value, vars(value).copy()))
+            return list(vars(value).values())
+        elif kind in (FunctionType, SimpleNamespace) or kind.__module__ == "__main__" and kind.__dictoffset__:
+            return [object.__getattribute__(value, "__dict__")]
+        return []
+
+    def put_back(self) -> None:
+        for owner, name, value in replaced_in(self.attributes):
+            setattr(owner, name, value)
+        for set_state, state in zip(SET_STATES, self.states):
+            set_state(state)
+        for container, before in self.containers:
+            if isinstance(container, dict):
+                for key in container.keys() - before.keys():
+                    del container[key]
+                container.update(before)
+            elif isinstance(container, set):
+                container.clear()
+                container.update(before)
+            elif isinstance(container, list):
+                container[:] = before
+            elif container.shape == before.shape and container.flags.writeable:
+                container[...] = before

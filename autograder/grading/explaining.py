@@ -1,0 +1,84 @@
+"""What is said of an attempt that failed: the hints, the line, what was skipped, and any limit that was met."""
+
+from collections.abc import Iterable, Mapping
+
+from autograder.grading.attempt import Attempt
+from gdkit.feedback import Line, as_text
+from gdkit.mending.search import Search
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Error, Usage
+from gdkit.running.cells import lines_of
+from gdkit.running.requests import Select
+from gdkit.running.run import Program, Run
+from gdkit.running.statements import Statement, reached_from
+from gdkit.verdicts import VAGUE, cases_to_inspect, explain, look_closer
+
+BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
+
+
+def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
+    """What the `public` attempt showed stays, if it was about the same code."""
+    selection = Select(attempt.name, attempt.question.convention, attempt.place.tidy, attempt.moment)
+    caller = Caller(run, selection, attempt.finished_seconds)
+    public = public if public and not public.passed and public.is_like(attempt) else None
+    shown = public.feedback.failures if public else []
+    is_explained = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+    usage = caller.usage(cases_to_inspect(attempt.trials))
+    feedback = explain(attempt.question, attempt.verdicts, attempt.trials, usage, shown if is_explained else [])
+    labels = [each.label for each in feedback.failures]
+    feedback.failures += [each for each in shown if each.label and each.label not in labels]
+    attempt.feedback, attempt.missed = feedback, missed_by(attempt.name, usage, run)
+    feedback.notes += notes_on(attempt.missed)
+    find_the_line(attempt, caller, public)
+    if public:
+        feedback.lines = feedback.lines or public.feedback.lines
+    if caller.allowance.seconds <= 0 or public and public.is_search_cut_short:
+        attempt.is_search_cut_short = not attempt.mend
+
+
+def find_the_line(attempt: Attempt, caller: Caller, public: Attempt | None) -> None:
+    if public:
+        if not public.mend or not public.mend.is_one_edit:
+            return  # where no one edit passed the public checks, none passes them all
+        if Search(attempt.question, attempt.trials, [], caller).passes_all(public.mend.patch):
+            attempt.mend, attempt.feedback.lines_are_enough = public.mend, True
+            return
+    attempt.mend = look_closer(attempt.question, attempt.feedback, attempt.trials, attempt.code, caller)
+    for edit in attempt.mend.edits if attempt.mend else []:
+        attempt.feedback.lines += lines_in(caller.run.program.sources, edit.statement.place, edit.line, edit.line)
+
+
+def lines_in(sources: Mapping[str, str], place: str, first: int, last: int) -> list[Line]:
+    texts = lines_of(sources[place])[first - 1 : last]
+    return [Line(place, number, text[:300]) for number, text in enumerate(texts, first)]
+
+
+def missed_by(name: str, usage: Usage, run: Run) -> dict[Statement, Error]:
+    """The skipped statements that this answer may have needed. That decides only what is said, and no score."""
+    skipped = [each for each in run.program.statements if each in run.errors]
+    return {each: run.errors[each] for each in reached_from([name, *usage.names], skipped, usage.variables)}
+
+
+def notes_on(skipped: Mapping[Statement, Error], most: int = 3) -> list[str]:
+    notes = []
+    for statement, error in list(skipped.items())[:most]:
+        is_worded = error.is_fatal or error.kind == "SyntaxError"
+        notes.append(f"Skipped {statement}: {error.message if is_worded else f'{error.kind}: {error.message}'}.")
+    return notes
+
+
+def name_limits(best: Attempt, attempts: Iterable[Attempt], program: Program) -> None:
+    """Nothing says which answers a stopped statement would have changed, so it is named for each that lost points."""
+    stopped = {each: error for each, error in program.stopped.items() if error.is_a_limit}
+    best.limits = notes_on(stopped)
+    told = as_text(best.feedback)
+    untold = [note for note in best.limits if note not in told]
+    for attempt in attempts:
+        if attempt.stop and attempt.stop.is_a_limit:
+            best.limits.append(f"A call was stopped: {attempt.stop.message or 'it ran out of memory'}.")
+            untold += [] if best.stop else best.limits[-1:]
+        if attempt.is_search_cut_short:
+            best.limits.append("The search for a faulty line used up the time that was left for it.")
+            untold += best.limits[-1:]
+    best.limits = list(dict.fromkeys(best.limits))
+    best.feedback.notes += [f"{note} That limit may have cost points here." for note in dict.fromkeys(untold)]

@@ -1,0 +1,110 @@
+"""Tries answers wherever a run pauses, and keeps the attempt that earns most."""
+
+import contextlib
+from dataclasses import replace
+
+from autograder.course import Course
+from autograder.grading.attempt import Attempt, Place, trials_of
+from autograder.grading.explaining import explain_failure, name_limits
+from gdkit.checks import Trial
+from gdkit.feedback import Verdict
+from gdkit.mending.patches import editable_code
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Usage
+from gdkit.running.client import Stopped
+from gdkit.running.requests import Select
+from gdkit.running.run import Program, Run
+from gdkit.verdicts import explain, verdicts_of
+
+MAX_CHECKS = 100  # of one answer, in one run
+
+
+class Round:
+    """The public round has the public checks alone. The final one follows it, and has all."""
+
+    def __init__(self, program: Program, course: Course, public: "Round | None" = None) -> None:
+        self.program, self.course, self.public = program, course, public
+        self.attempts: dict[str, dict[Place, Attempt]] = {name: {} for name in program.questions}
+        self.best: dict[str, Attempt] = {}
+
+    def has_passed(self, name: str) -> bool:
+        return name in self.best and self.best[name].passed
+
+    def is_open(self, name: str, strict: bool, position: int) -> bool:
+        """The answer is still to be tried there."""
+        if self.has_passed(name) or Place(strict, position, False) in self.attempts[name]:
+            return False
+        is_the_end = position == len(self.program.statements)
+        return is_the_end or sum(each.strict == strict and not each.tidy for each in self.attempts[name]) < MAX_CHECKS
+
+    def try_here(self, run: Run, names: list[str]) -> list[Attempt]:
+        """Gives the attempts that failed."""
+        failed = []
+        for name in names:
+            if name not in run.definitions or not self.is_open(name, run.strict, run.position):
+                continue
+            for attempt in filter(None, (self.attempt(run, name, tidy) for tidy in (False, True))):
+                self.attempts[name][attempt.place] = attempt
+                if attempt.passed:
+                    attempt.feedback = explain(attempt.question, attempt.verdicts, attempt.trials, Usage())
+                    self.best[name] = attempt
+                    break
+                attempt.moment = run.keep()
+                failed.append(attempt)
+        return failed
+
+    def attempt(self, run: Run, name: str, tidy: bool) -> Attempt | None:
+        """None if there was nothing to tidy."""
+        question, place = self.course.questions[name], Place(run.strict, run.position, tidy)
+        caller = Caller(run, Select(name, question.convention, tidy))
+        if tidy and not finds_something_to_tidy(caller):
+            return None
+        earlier = self.public.attempts[name].get(place) if self.public else None
+        if earlier and earlier.stop:  # it would only hang again
+            trials, caller.finished_seconds = earlier.trials, earlier.finished_seconds
+        else:
+            trials = trials_of(question, caller, with_hidden=bool(self.public))
+        code = editable_code(name, run.setters | {name: [run.definitions[name]]})
+        asked = question if self.public else question.public
+        return Attempt(asked, place, trials, self.verdicts(name, trials), code, caller.finished_seconds)
+
+    def verdicts(self, name: str, trials: list[Trial]) -> list[Verdict]:
+        checks = [check for check in self.course.questions[name].checks if self.public or not check.hidden]
+        return [replace(each, points=self.course.points[name][each.name]) for each in verdicts_of(checks, trials)]
+
+    def explain(self, run: Run, failed: list[Attempt]) -> None:
+        """Looks for the line of each attempt that could be the best. Edits may leave traces, so this comes last."""
+        share = self.course.settings.one_edit_credit if self.public else 0
+        for attempt in sorted(failed, key=self.promise, reverse=True):
+            best = self.best.get(attempt.name)
+            if best and (best.passed or attempt.earned + share * attempt.lost <= best.score or attempt.is_like(best)):
+                continue
+            explain_failure(attempt, run, self.public.best[attempt.name] if self.public else None)
+            if attempt.mend and attempt.mend.is_one_edit:
+                attempt.credit = share * attempt.lost
+            if not best or attempt.score > best.score:
+                self.best[attempt.name] = attempt
+
+    def promise(self, attempt: Attempt) -> tuple[float, ...]:
+        """Its points, and then how much it can tell the student: most results and helpers, at their latest check."""
+        returned, place = sum(not trial.outcome.error for trial in attempt.trials), attempt.place
+        is_at_a_check = place.position < len(self.program.statements)
+        return attempt.earned, returned, len(attempt.code), not place.tidy, is_at_a_check, place.position
+
+    def settle(self) -> dict[str, Attempt]:
+        for name, earlier in self.public.best.items() if self.public else []:
+            if name not in self.best:  # no time was left to reach it again, so it keeps the checks that it passed
+                verdicts = self.verdicts(name, earlier.trials)
+                feedback = explain(earlier.question, verdicts, earlier.trials, Usage(), earlier.feedback.failures)
+                self.best[name] = Attempt(earlier.question, earlier.place, earlier.trials, verdicts, earlier.code, 0)
+                self.best[name].feedback = feedback
+        for name, best in self.best.items():
+            if not best.passed:
+                name_limits(best, self.attempts[name].values(), self.program)
+        return self.best
+
+
+def finds_something_to_tidy(caller: Caller) -> bool:
+    with contextlib.suppress(Stopped):
+        return caller.select()
+    return False
