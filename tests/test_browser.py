@@ -3,6 +3,7 @@
 Set SCREENSHOTS to a folder to keep a picture of every figure and page.
 """
 
+import json
 import os
 import secrets
 import shutil
@@ -16,16 +17,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import HALVED_GRADIENT, RIGHT, ROOT, gdlab, run, scores_in, write
+from autograder.building import handout
+from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, course_with, gdlab, run, scores_in, table, write
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=90_000)
 
-# Draw every cell, not only those on screen, and offer no news.
-LAB_SETTINGS = {
-    "@jupyterlab/notebook-extension/tracker.jupyterlab-settings": '{"windowingMode": "none"}',
-    "@jupyterlab/apputils-extension/notification.jupyterlab-settings": '{"fetchNews": "false"}',
-}
+NO_NEWS = {"@jupyterlab/apputils-extension/notification.jupyterlab-settings": '{"fetchNews": "false"}'}
+DRAW_EVERY_CELL = {"@jupyterlab/notebook-extension/tracker.jupyterlab-settings": '{"windowingMode": "none"}'}
 
 
 @pytest.fixture
@@ -43,49 +42,78 @@ def page():
         assert outside == []
 
 
-@pytest.fixture(scope="module")
-def students_python(built, tmp_path_factory):
-    """A new environment with the handout's requirements and nothing else."""
-    folder = tmp_path_factory.mktemp("student")
-    zipfile.ZipFile(built / "dist/handout.zip").extract("requirements.txt", folder)
+def environment(folder, *requirements):
     run(sys.executable, "-m", "venv", folder / "venv", check=True)
-    run(folder / "venv/bin/pip", "install", "-r", folder / "requirements.txt", check=True)
+    run(folder / "venv/bin/pip", "install", *requirements, check=True)
     return folder / "venv/bin"
 
 
+@pytest.fixture(scope="session")
+def students_python(built, tmp_path_factory):
+    """A new environment with the handout's requirements and nothing else."""
+    folder = tmp_path_factory.mktemp("student")
+    return environment(folder, "-r", zipfile.ZipFile(built / "dist/handout.zip").extract("requirements.txt", folder))
+
+
+@pytest.fixture(scope="session")
+def bare_server(tmp_path_factory):
+    return environment(tmp_path_factory.mktemp("server"), "jupyterlab")
+
+
 @pytest.fixture
-def lab(built, students_python, tmp_path, page):
-    """Opens a notebook of the unzipped handout."""
-    folder, token = tmp_path / "handout", secrets.token_hex()
-    zipfile.ZipFile(built / "dist/handout.zip").extractall(folder)
-    shutil.copy(built / "dist/solution.ipynb", folder)
-    write(folder, {"alone/gradient_descent.ipynb": (built / "dist/gradient_descent.ipynb").read_bytes()})
+def lab(students_python, tmp_path, page, request):
+    """Opens a notebook in JupyterLab. A single file gets a bare server, whose kernel has the libraries."""
+    token, servers = secrets.token_hex(), []
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    home = write(tmp_path / "home", {f".jupyter/lab/user-settings/{name}": text for name, text in LAB_SETTINGS.items()})
     options = [f"--port={port}", "--ip=127.0.0.1", "--no-browser", "--allow-root", f"--IdentityProvider.token={token}"]
     options += [
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    environment = dict(HOME=str(home), PATH=f"{students_python}:/usr/bin:/bin")
-    server = subprocess.Popen(
-        [students_python / "jupyter-lab", *options], cwd=folder, env=environment, stderr=subprocess.DEVNULL
-    )
+    options.append("--expose-app-in-browser")
+    start_kernel = [str(students_python / "python"), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel = json.dumps(dict(argv=start_kernel, display_name="Python 3", language="python"))
 
-    def open_notebook(name):
-        while server.poll() is None:
+    def open_notebook(path, settings=DRAW_EVERY_CELL):
+        bin = students_python if path.with_name("gdkit").exists() else request.getfixturevalue("bare_server")
+        home = {f".jupyter/lab/user-settings/{name}": text for name, text in (NO_NEWS | settings).items()}
+        write(tmp_path / "home", home | {"jupyter/kernels/python3/kernel.json": kernel})
+        variables = dict(HOME=str(tmp_path / "home"), JUPYTER_PATH=str(tmp_path / "home/jupyter"), PATH="/usr/bin:/bin")
+        servers.append(
+            subprocess.Popen([bin / "jupyter-lab", *options], cwd=path.parent, env=variables, stderr=subprocess.DEVNULL)
+        )
+        while servers[0].poll() is None:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.2)
-        page.goto(f"http://127.0.0.1:{port}/lab/tree/{name}?token={token}")
+        page.goto(f"http://127.0.0.1:{port}/lab/tree/{path.name}?token={token}")
         expect(page.get_by_text("| Idle")).to_be_visible()
-        return folder
+        return path.parent
 
     yield open_notebook
-    server.terminate()
-    server.wait()
+    for server in servers:
+        server.terminate()
+        server.wait()
+
+
+@pytest.fixture
+def unzipped(built, tmp_path):
+    zipfile.ZipFile(built / "dist/handout.zip").extractall(tmp_path / "handout")
+    shutil.copy(built / "dist/solution.ipynb", tmp_path / "handout")
+    return tmp_path / "handout"
+
+
+@pytest.fixture(params=["handout", "single file"])
+def short_lab(request, tmp_path):
+    """The path of a lab with two coding questions and a written one."""
+    written = {"why.md": "Why divide by n?"}
+    course = course_with(tmp_path / "course", written, questions=["avg_sq_loss", "gradient", "why.md"])
+    files = handout.handout_files(course)
+    if request.param == "single file":
+        files = {handout.NOTEBOOK: handout.single_file(course, files, {})}
+    return write(tmp_path / "lab", files) / handout.NOTEBOOK
 
 
 def keep(element, name, **options):
@@ -93,18 +121,54 @@ def keep(element, name, **options):
         element.screenshot(path=Path(folder, f"{name}.png"), **options)
 
 
-def run_cell(page, text, new_source=None):
-    cell = page.locator(".jp-CodeCell").filter(has=page.locator(".cm-content", has_text=text)).first
+def edit_cell(page, text, new_source=None):
+    cell = page.locator(".jp-CodeCell").filter(has=page.locator(".cm-content", has_text=text)).last
     cell.locator(".cm-content").click()
     if new_source:
         page.keyboard.press("ControlOrMeta+a")
         page.keyboard.insert_text(new_source)
+
+
+def run_cell(page, text, new_source=None):
+    edit_cell(page, text, new_source)
     page.keyboard.press("ControlOrMeta+Enter")
-    return cell
+    return page.locator(".jp-CodeCell").filter(has=page.locator(".cm-content", has_text=text)).last
 
 
-def test_fill_fail_mend_export_and_grade(lab, page, tmp_path):
-    folder = lab("gradient_descent.ipynb")
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def last_output(page):
+    return page.locator(".jp-CodeCell").last.locator(".jp-OutputArea")
+
+
+def save_when_asked(page):
+    expect(last_output(page)).to_contain_text("Press Ctrl+S now")
+    page.keyboard.press("ControlOrMeta+s")
+    expect(last_output(page)).to_contain_text("as you just saved it")
+    return last_output(page).inner_text()
+
+
+def require_the_screen_in(archive, page):
+    """Every cell, as its editor holds it."""
+    [name] = zipfile.ZipFile(archive).namelist()
+    saved = ["".join(cell["source"]) for cell in json.loads(zipfile.ZipFile(archive).read(name))["cells"]]
+    shown = page.evaluate(
+        "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.editor.state.doc.toString())"
+    )
+    assert saved == shown
+    return "\n".join(saved)
+
+
+def graded(archive, tmp_path, *options):
+    gdlab("grade", archive, "--out", tmp_path / "out", "--allow-unconfined", *options)
+    return {name: score for name, score in scores_in(tmp_path / f"out/results/{archive.stem}.json").items() if score}
+
+
+def test_fill_fail_mend_rename_and_hand_in(lab, unzipped, page, tmp_path):
+    lab(unzipped / "gradient_descent.ipynb")
     keep(page, "notebook")
     for text in ("import otter", "x, y = load_data()", "def model("):
         run_cell(page, text)
@@ -114,61 +178,121 @@ def test_fill_fail_mend_export_and_grade(lab, page, tmp_path):
     keep(page, "failure")
     run_cell(page, "def gradient(", RIGHT["gradient"])
     expect(run_cell(page, 'check("gradient")')).to_contain_text("Hidden checks")
-    blank = (folder / "gradient_descent.ipynb").read_bytes()
+    run_cell(page, "hand_in(grader)")
+    assert "1 of the 10 questions" in save_when_asked(page)
+    assert graded(unzipped / "gradient_descent_handin.zip", tmp_path) == {"gradient": 18}
+
+
+def test_an_unsaved_written_answer_after_restart_and_run_all(lab, short_lab, page, tmp_path):
+    folder = lab(short_lab)
+    edit_cell(page, "def gradient(", RIGHT["gradient"])
+    page.get_by_text("Double-click here").last.dblclick()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text("So that the size of the data does not matter.")
+    choose(page, "Kernel", "Restart Kernel and Run All Cells…")
+    page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(last_output(page)).to_contain_text("Press Ctrl+S now")
+    expect(last_output(page)).to_be_in_viewport()
+    keep(page, "asked_to_save")
+    said = save_when_asked(page)
+    keep(page, "handed_in")
+    expect(page.get_by_text("There are 3 questions").last).to_be_attached()
+    assert "2 of the 3 questions" in said and "for a person to mark (1): why" in said
+    require_the_screen_in(archive := folder / "gradient_descent_handin.zip", page)
+    assert graded(archive, tmp_path, "--config", tmp_path / "course/otter_config.json") == {"gradient": 18}
+    assert table(tmp_path / "out/written_answers.csv")[0]["answer"] == "So that the size of the data does not matter."
+
+
+def test_a_backup_an_edit_that_was_not_run_and_a_rename(lab, short_lab, page):
+    folder = lab(short_lab)
+    write(folder, {"other_lab_handin.zip": "another lab's"})
+    edit_cell(page, "def gradient(", RIGHT["gradient"])
+    choose(page, "Run", "Run All Cells")
+    assert "Passing the public checks (1): gradient" in save_when_asked(page)
+    edit_cell(page, "def gradient(", HALVED_GRADIENT)
+    shutil.copy(short_lab, folder / "gradient_descent-Copy1.ipynb")
+    run_cell(page, "hand_in(grader)")
+    assert "Edited since it last ran, so not checked (1): gradient" in save_when_asked(page)
+    assert HALVED_GRADIENT in require_the_screen_in(folder / "gradient_descent_handin.zip", page)
     choose(page, "File", "Rename Notebook…")
     page.locator(".jp-Dialog input").fill("mine.ipynb")
     page.keyboard.press("Enter")
     expect(page.locator(".lm-TabBar-tabLabel", has_text="mine.ipynb")).to_be_visible()
-    (folder / "gradient_descent.ipynb").write_bytes(blank)
-    expect(run_cell(page, "hand_in(grader)")).to_contain_text("holds mine.ipynb, which answers 1 of 10")
-    keep(page, "export")
-    assert earned_by_the_zip(folder, tmp_path) == {"gradient": 18}
+    shutil.copy(folder / "gradient_descent-Copy1.ipynb", short_lab)
+    run_cell(page, "def avg_sq_loss(", RIGHT["avg_sq_loss"])
+    run_cell(page, "hand_in(grader)")
+    assert "Upload mine_handin.zip" in save_when_asked(page)
+    assert RIGHT["avg_sq_loss"] in require_the_screen_in(folder / "mine_handin.zip", page)
+    assert {path.stem for path in folder.glob("*.zip")} == {
+        "mine_handin",
+        "gradient_descent_handin",
+        "other_lab_handin",
+    }
 
 
-def earned_by_the_zip(folder, tmp_path):
-    [upload] = folder.glob("*.zip")
-    gdlab("grade", upload, "--out", tmp_path / "out", "--allow-unconfined")
-    return {name: score for name, score in scores_in(tmp_path / f"out/results/{upload.stem}.json").items() if score}
-
-
-def choose(page, menu, item):
-    page.get_by_role("menuitem", name=menu, exact=True).click()
-    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
-
-
-def test_run_all_with_unsaved_edits_and_another_tab_in_front(lab, page, tmp_path):
-    folder = lab("gradient_descent.ipynb")
-    run_cell(page, "def line_search(", RIGHT["line_search"] + "\nimport time; time.sleep(3)")
+def test_another_tab_in_front_and_a_student_who_never_saves(lab, short_lab, page):
+    folder = lab(short_lab)
+    edit_cell(page, "def gradient(", RIGHT["gradient"])
     choose(page, "Run", "Run All Cells")
     choose(page, "File", "New Launcher")
-    expect(page.get_by_text("has been exported")).to_be_attached()
-    assert earned_by_the_zip(folder, tmp_path) == {"line_search": 6}
+    expect(last_output(page)).to_contain_text("Press Ctrl+S now")
+    page.keyboard.press("ControlOrMeta+s")
+    page.wait_for_timeout(1500)
+    page.locator(".lm-TabBar-tabLabel", has_text=short_lab.name).click()
+    choose(page, "Kernel", "Interrupt Kernel")
+    expect(last_output(page)).to_contain_text("No zip was made")
+    keep(page, "never_saved")
+    assert "KeyboardInterrupt" not in last_output(page).inner_text() and not list(folder.glob("*.zip"))
+    run_cell(page, "hand_in(grader)")
+    save_when_asked(page)
+    assert RIGHT["gradient"] in require_the_screen_in(folder / "gradient_descent_handin.zip", page)
 
 
-def test_the_single_file_in_jupyterlab(lab, page):
-    lab("alone/gradient_descent.ipynb")
+@pytest.mark.parametrize("short_lab", ["single file"], indirect=True)
+def test_the_single_files_pictures_outlast_a_second_run_and_a_reload(lab, short_lab, page):
+    lab(short_lab, settings={})
+    page.locator(".jp-Cell-Placeholder, .jp-CodeCell").first.locator(
+        ".jp-InputPrompt, .jp-Placeholder-prompt"
+    ).first.click()
+    page.keyboard.press("ControlOrMeta+Enter")
+    for text in ("import Checker, hand_in", "plots.data()", "plots.data()"):
+        run_cell(page, text)
+        expect(page.get_by_text("[*]:")).to_have_count(0)
+    points = page.locator(".js-plotly-plot .scatterlayer .point")
+    expect(points).to_have_count(50)
+    page.keyboard.press("ControlOrMeta+s")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    page.reload()
+    page.get_by_text("Here are fifty measurements").last.evaluate("(text) => text.scrollIntoView()")
+    expect(points).to_have_count(50)
+    keep(page, "after_a_reload")
+    before = page.locator(".js-plotly-plot").get_attribute("id")
+    run_cell(page, "plots.data()")
+    expect(page.locator(".js-plotly-plot")).not_to_have_id(before)
+    expect(points).to_have_count(50)
+
+
+@pytest.mark.parametrize("kind", ["handout", "single file"])
+def test_every_picture_renders_offline(kind, lab, unzipped, page, tmp_path):
+    alone = write(
+        tmp_path / "alone", {"solution.ipynb": handout.single_file(COURSE, handout.handout_files(COURSE), RIGHT)}
+    )
+    folder = lab((unzipped if kind == "handout" else alone) / "solution.ipynb")
     choose(page, "Run", "Run All Cells")
-    expect(page.get_by_text("No zip was made")).to_be_attached()
-    expect(page.locator(".js-plotly-plot")).to_have_count(1)
-    page.get_by_text("Ready.", exact=True).scroll_into_view_if_needed()
-    keep(page, "single_file")
-
-
-def test_every_picture_renders_offline(lab, page):
-    folder = lab("solution.ipynb")
-    choose(page, "Run", "Run All Cells")
-    expect(page.get_by_text("has been exported")).to_be_attached()
+    assert "Passing the public checks (10)" in save_when_asked(page)
+    if kind == "single file":
+        page.reload()
     figures = page.locator(".js-plotly-plot")
     expect(figures).to_have_count(22)
     for number, figure in enumerate(figures.all()):
         figure.scroll_into_view_if_needed()
         expect(figure.locator(".gtitle")).to_be_visible()
-        keep(figure, f"figure_{number:02}")
+        keep(figure, f"{kind}_figure_{number:02}")
     expect(page.locator("mjx-merror, .no-webgl")).to_have_count(0)
     secant = figures.filter(has_text="A secant closes in")
     secant.locator(".slider-rail-touch-rect").click(force=True)
     expect(secant).to_contain_text("slope 2.1")
-    assert zipfile.ZipFile(next(folder.glob("*.zip"))).getinfo("solution.ipynb").file_size < 3e6
+    assert zipfile.ZipFile(next(folder.glob("*.zip"))).getinfo("solution.ipynb").file_size < 4e6
 
 
 def test_the_class_report(page, tmp_path):

@@ -74,11 +74,11 @@ def test_a_course_of_ones_own_is_built_worked_and_graded_by_its_zip(tmp_path):
     shutil.copy(tmp_path / "dist/solution.ipynb", student)
     outputs = run_all(student, "solution.ipynb")
     assert [output for output in outputs if output.output_type == "stream"] == []
-    assert "answers 6 of 6 questions. 6 pass" in str(outputs[-1])
+    assert sum("Hidden checks with more" in output.get("data", {}).get("text/plain", "") for output in outputs) == 6
     assert sum("plotly" in str(list(output.get("data", []))) for output in outputs) == 11
     adam = Source(course.questions["adam"]).solution().replace("0.1 * g", "0.1 + g")
     write(student, {"wrong.ipynb": handout.notebook(course, dict(adam=adam, step_sizes="It crawls."))})
-    uploads = student / "solution_handin.zip", student / "wrong.ipynb"
+    uploads = student / "solution.ipynb", student / "wrong.ipynb"
     gdlab("grade", *uploads, "-a", tmp_path / "dist/autograder.zip", "--out", tmp_path / "out", "--allow-unconfined")
     possible, solution, _ = table(tmp_path / "out/final_grades.csv")
     assert (possible["total_points_earned"], solution["total_points_earned"], solution["step_sizes"]) == (

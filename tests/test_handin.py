@@ -1,57 +1,97 @@
-"""The last cell, in a real kernel with no browser to save for it."""
+"""The last cell in a real kernel, with this test in the browser's part."""
 
+import json
+import re
 import zipfile
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
+from jupyter_client.manager import start_new_kernel
 
+from gdkit.written import PLACEHOLDER, marker
 from support import HALVED_GRADIENT, RIGHT, ROOT, cells, stub, write
 
 SET_UP = """from collections.abc import Callable
-import numpy as np, otter, gdkit.jupyter.handin
+import numpy as np, otter, gdkit.jupyter.saving
 from gdkit.data import Vector, model
 from gdkit.notebook import hand_in
-gdkit.jupyter.handin.SECONDS_FOR_A_SLOW_SAVE = 2
 grader = otter.Notebook()"""
 USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
 
 
 @pytest.fixture
 def last_cell(tmp_path):
-    def run(saved, *sources):
-        write(tmp_path, saved)
-        (tmp_path / "tests").symlink_to(ROOT / "assignment/tests")
-        document = nbformat.reads(cells(SET_UP, *sources, "hand_in(grader)"), 4)
-        NotebookClient(document, resources={"metadata": {"path": tmp_path}}).execute()
-        zips = {path.name: zipfile.ZipFile(path).namelist() for path in tmp_path.glob("*.zip")}
-        return document.cells[-1].outputs[-1].data["text/plain"], zips
+    """Runs the cells, and then the last. `on_prompt` is given the token, and the kernel. Gives all that it said."""
+    (tmp_path / "tests").symlink_to(ROOT / "assignment/tests")
+    kernel, client = start_new_kernel(cwd=tmp_path)
+    client.execute_interactive(SET_UP, output_hook=id)
 
-    return run
+    def run(*sources, on_prompt=None, has_browser=True):
+        said = []
 
+        def show(message):
+            assert message["msg_type"] != "error", message["content"]
+            if data := message["content"].get("data"):
+                said.append(data["text/plain"])
+                if token := re.search(r">(\w{12})</small>", data["text/html"]):
+                    on_prompt(token[1], kernel)
 
-def test_the_file_is_found_by_what_it_holds_and_one_zip_is_left(last_cell):
-    saved = {"mine.ipynb": cells(RIGHT["gradient"], RIGHT["line_search"]), "gradient_descent.ipynb": cells()}
-    rename = "hand_in(grader); import os; os.rename('mine.ipynb', 'renamed.ipynb')"
-    text, zips = last_cell(saved | {"older.ipynb": cells(HALVED_GRADIENT)}, RIGHT["gradient"], rename)
-    assert zips == {"renamed_handin.zip": ["renamed.ipynb"]}
-    assert "holds renamed.ipynb, which answers 2 of 10 questions. 1 pass" in text
+        for source in sources:
+            client.execute_interactive(source, output_hook=id)
+        client.execute_interactive("hand_in(grader)", output_hook=show, allow_stdin=has_browser, timeout=120)
+        return said
 
-
-def test_a_save_that_lacks_the_latest_helper_is_not_packed(last_cell):
-    text, zips = last_cell({"hw.ipynb": cells("two = lambda: 1", USES_TWO)}, USES_TWO, "two = lambda: 2")
-    assert zips == {}
-    assert "No zip was made" in text and "hw.ipynb differs in gradient" in text
-
-
-def test_a_slow_save_is_awaited(last_cell):
-    save = "import os, threading; threading.Timer(1, os.replace, ['later', 'hw.ipynb']).start()"
-    _, zips = last_cell(
-        {"hw.ipynb": cells(HALVED_GRADIENT), "later": cells(RIGHT["gradient"])}, RIGHT["gradient"], save
-    )
-    assert zips == {"hw_handin.zip": ["hw.ipynb"]}
+    yield run
+    client.stop_channels()
+    kernel.shutdown_kernel(now=True)
 
 
-def test_another_notebook_that_has_the_same_answer_is_not_taken_for_this_one(last_cell):
-    saved = {"hw.ipynb": cells(stub("gradient"), stub("line_search")), "other.ipynb": cells(*RIGHT.values())}
-    assert last_cell(saved, RIGHT["gradient"], stub("line_search"))[1] == {}
+def saving(folder, name, *sources, questions=None, **other_files):
+    def save(token, kernel):
+        document = json.loads(cells(*sources, "hand_in(grader)"))
+        document["cells"][-1]["outputs"] = [token]
+        document["metadata"] = dict(gdlab=dict(questions=questions)) if questions else {}
+        write(folder, {f"{stem}.ipynb": text for stem, text in other_files.items()} | {name: json.dumps(document)})
+
+    return save
+
+
+def zips_in(folder):
+    return {path.name: zipfile.ZipFile(path).namelist() for path in folder.rglob("*.zip")}
+
+
+def test_the_file_with_the_token_is_zipped_and_other_labs_zips_stay(last_cell, tmp_path):
+    last_cell(on_prompt=saving(tmp_path, "lab_1.ipynb"))
+    save = saving(tmp_path, "moved/mine.ipynb", RIGHT["gradient"], backup=cells(*RIGHT.values()))
+    said = last_cell(RIGHT["gradient"], on_prompt=save)
+    assert zips_in(tmp_path) == {"lab_1_handin.zip": ["lab_1.ipynb"], "mine_handin.zip": ["mine.ipynb"]}
+    assert said[-1].startswith("Upload mine_handin.zip.") and "1 of the 10 questions" in said[-1]
+
+
+def test_it_reports_on_the_saved_file(last_cell, tmp_path):
+    ran = [RIGHT["avg_sq_loss"], "def line_search(*a): return 0", "two = lambda: 2", USES_TWO, RIGHT["grid_search"]]
+    edited = [*ran[:2], "two = lambda: 1", USES_TWO, stub("grid_search"), RIGHT["minibatches"]]
+    written = [f"{marker('why')}\nBecause.", "## Hand it in", f"{marker('how')}\n{PLACEHOLDER}", "## Hand it in"]
+    questions = ["avg_sq_loss", "line_search", "gradient", "grid_search", "minibatches", "why", "how"]
+    said = last_cell(*ran, on_prompt=saving(tmp_path, "hw.ipynb", *edited, *written, questions=questions))
+    assert said[-1].splitlines()[1:-1] == [
+        "It holds hw.ipynb as you just saved it, which answers 5 of the 7 questions.",
+        "Passing the public checks (1): avg_sq_loss.",
+        "Not passing yet (1): line_search.",
+        "Edited since it last ran, so not checked (2): gradient, minibatches.",
+        "Written, for a person to mark (1): why.",
+        "Not answered (2): grid_search, how.",
+    ]
+    said = last_cell(RIGHT["gradient"], on_prompt=saving(tmp_path, "hw.ipynb", RIGHT["gradient"], HALVED_GRADIENT))
+    assert "Edited since it last ran, so not checked (1): gradient." in said[-1]
+
+
+def test_without_proof_there_is_no_zip(last_cell, tmp_path):
+    def save_too_early(token, kernel):
+        write(tmp_path, {"hw.ipynb": cells(RIGHT["gradient"])})
+
+    [at_once] = last_cell(RIGHT["gradient"], has_browser=False)
+    interrupted = last_cell(on_prompt=lambda token, kernel: kernel.interrupt_kernel())[-1]
+    timed_out = last_cell("gdkit.jupyter.saving.SECONDS_TO_SAVE = 1", on_prompt=save_too_early)[-1]
+    assert all(text.startswith("No zip was made.") for text in (at_once, interrupted, timed_out))
+    assert "not open in a browser" in at_once and "run this cell again" in interrupted and "not saved" in timed_out
+    assert zips_in(tmp_path) == {}

@@ -26,6 +26,7 @@ CODE = [text for path, text in FILES.items() if path.endswith(".py")] + [
     c.source for c in CELLS if c.cell_type == "code"
 ]
 
+PUBLIC_CHECKS = {name: len(question.public.checks) for name, question in COURSE.questions.items()}
 PICTURES = 21  # that need an answer; the plot of the data does not
 
 # As on a student's Windows machine: no grader installed, no fork, and no alarm signal.
@@ -126,7 +127,7 @@ def run_all(built, folder, notebook):
 def test_run_all_on_the_blank(built, tmp_path):
     _, outputs = run_all(built, tmp_path, None)
     text = json.dumps(outputs)
-    assert "No zip was made" in text and not list(tmp_path.glob("*.zip"))
+    assert "not open in a browser" in text and not list(tmp_path.glob("*.zip"))
     assert text.count("This picture needs") == PICTURES
     assert "This picture needs gradient_descent and gradient and avg_sq_loss." in text
     assert all(f"{name}: not answered yet" in text for name in NAMES)
@@ -143,7 +144,7 @@ def test_run_all_on_the_solution(built, tmp_path):
     ]
     assert len(figures) == PICTURES + 1
     assert [output for output in outputs if output.output_type == "stream"] == []
-    assert "answers 10 of 10 questions. 10 pass" in str(outputs[-1])
+    assert all(f"{name}: {count} of {count} public" in str(outputs) for name, count in PUBLIC_CHECKS.items())
     assert "✗" not in str(outputs)
     assert len(nbformat.writes(document).encode()) < 3e6
     for figure in figures:

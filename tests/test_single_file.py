@@ -36,6 +36,10 @@ def run_all(python, tmp_path, text, first="", **variables):
     return [output for cell in document.cells for output in cell.get("outputs", [])]
 
 
+def passing_checks(outputs):
+    return sum("Hidden checks with more" in output.get("data", {}).get("text/plain", "") for output in outputs)
+
+
 def test_it_is_the_same_lesson_and_grades_alike(grade):
     ours, theirs = (
         json.loads(text)["cells"] for text in (FILLED, handout.notebook(COURSE, RIGHT | dict(gradient=HALVED_GRADIENT)))
@@ -51,18 +55,19 @@ def test_the_short_way_through_it_needs_no_otter(tmp_path):
     document["cells"] = [cell for cell in document["cells"] if "plots." not in "".join(cell["source"])]
     outputs = run_all(sys.executable, tmp_path, json.dumps(document), "import sys; sys.modules['otter'] = None")
     assert "Look at gradient, line" in str(outputs)
-    assert "answers 10 of 10 questions. 9 pass" in str(outputs[-1])
+    assert passing_checks(outputs) == 9
 
 
 @pytest.mark.install
 def test_with_only_ipykernel(tmp_path):
     python = environment(tmp_path, "ipykernel")
-    assert "Ask your instructor" in str(run_all(python, tmp_path, FILLED, PIP_NO_INDEX="1"))
+    refused = str(run_all(python, tmp_path, FILLED, PIP_NO_INDEX="1"))
+    assert "Ask your instructor" in refused and "pip says:" in refused and "numpy" in refused.partition("ERROR")[2]
     for expected in (1, 0):  # the second time is after a restart
-        outputs = run_all(python, tmp_path, FILLED)
+        outputs = run_all(python, tmp_path, FILLED, PIP_USER="1")
         assert str(outputs).count("Installing numpy") == expected
         assert [output for output in outputs if output.output_type == "error"] == []
-        assert "This picture" not in str(outputs) and "9 pass" in str(outputs[-1])
+        assert "This picture" not in str(outputs) and passing_checks(outputs) == 9
 
 
 @pytest.mark.install
@@ -73,4 +78,4 @@ def test_with_colabs_libraries(tmp_path):
     assert "Installing hypothesis." in str(outputs[0]) and run(python, "-m", "pip", "freeze").stdout == before
     assert sum("Plotly.newPlot" in output.get("data", {}).get("text/html", "") for output in outputs) == 22
     assert "Look at gradient, line" in str(outputs)
-    assert "9 pass" in str(outputs[-1]) and "Download .ipynb" in str(outputs[-1])
+    assert "Passing the public checks (9)" in str(outputs[-1]) and "Download .ipynb" in str(outputs[-1])

@@ -7,7 +7,6 @@ from html import escape
 
 NOT_ANSWERED = "not answered yet"
 HIDDEN_REMAIN = "Hidden checks with more inputs will run when your work is graded."
-PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
 
 

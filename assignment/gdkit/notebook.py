@@ -13,8 +13,9 @@ from gdkit import feedback
 from gdkit.checks import public_question
 from gdkit.feedback import Feedback
 from gdkit.jupyter import live
-from gdkit.jupyter.handin import FOLDER, hand_in, this_notebook
+from gdkit.jupyter.handin import hand_in, this_notebook
 from gdkit.jupyter.history import HISTORY
+from gdkit.jupyter.saving import FOLDER
 
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 

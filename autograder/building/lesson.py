@@ -12,8 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from autograder.building.sources import Source
 from autograder.course import LESSON, Course
 from autograder.course.questions import CodeQuestion
-from autograder.grading.written import COURSE_MARK, marker
-from gdkit.feedback import PLACEHOLDER
+from autograder.grading.written import COURSE_MARK
+from gdkit.written import PLACEHOLDER, marker
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MINUTES_TO_START = 15
@@ -63,7 +63,8 @@ class Lesson:
                     cells.append(self.ready[int(ready[1])] if ready else cell)
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
-        metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=dict(course=course.mark))
+        ours = dict(course=course.mark, questions=self.placed)
+        metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
         return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
 
     def as_it_is(self, cell: nbformat.NotebookNode) -> str:

@@ -16,7 +16,7 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.written import course_of, written_answer
+from autograder.grading.written import course_of, written_text
 from autograder.problems import Refusal
 from gdkit.feedback import Feedback
 from gdkit.running.budget import Budget
@@ -41,7 +41,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     report.is_from_another_course = course_of(notebook) not in ("", course.mark)
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
-        report.questions += [written_result(name, written_answer(notebook, name), course) for name in course.written]
+        report.questions += [written_result(name, written_text(notebook, name), course) for name in course.written]
         report.threshold = course.settings.otter.score_threshold
     return report
 

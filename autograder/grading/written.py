@@ -3,11 +3,10 @@
 import re
 
 from autograder.grading.upload.notebooks import Notebook
-from gdkit.feedback import PLACEHOLDER
+from gdkit.written import written_answer
 
 COURSE_MARK = "# Course:"
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
-NEXT_PART = re.compile(r"\s*(### Question \d+: .* points?\)|## Hand it in)")
 
 
 def course_of(notebook: Notebook) -> str:
@@ -16,18 +15,7 @@ def course_of(notebook: Notebook) -> str:
     return next((mark[1] for mark in marks if mark), notebook.course)
 
 
-def marker(name: str) -> str:
-    return f"<!-- answer: {name} -->"
-
-
-def written_answer(notebook: Notebook, name: str) -> str:
-    """All from the first marker to the next heading of ours. Students add cells, and overwrite markers."""
+def written_text(notebook: Notebook, name: str) -> str:
     cells = sorted(notebook.cells + notebook.text_cells, key=lambda cell: (len(cell[0]), cell[0]))
-    parts: list[str] = []
-    for _, source in cells:
-        if parts and NEXT_PART.match(source):
-            break
-        if parts or marker(name) in source:
-            parts.append(source if parts else source.partition(marker(name))[2])
-    text = "\n\n".join(parts).replace(marker(name), "").replace(PLACEHOLDER, "").strip()
+    text = written_answer([source for _, source in cells], name)
     return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]} [cut off here; see the notebook]"

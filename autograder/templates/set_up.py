@@ -25,28 +25,18 @@ def gdlab_set_up(packed: str) -> None:
     )
     if missing := [name for name, module in modules.items() if not importlib.util.find_spec(module)]:
         print(f"Installing {', '.join(missing)}. This is needed only once.")
-        options = [
-            "--quiet",
-            "--no-compile",
-            "--only-binary=:all:",
-            "--retries=1",
-            "--constraint",
-            kit / "requirements.txt",
-        ]
-        try:
-            command = [sys.executable, "-m", "pip", "install", "--upgrade", "--target", libraries, *options, *missing]
-            subprocess.run(list(map(str, command)), capture_output=True, check=True)
-        except (OSError, subprocess.CalledProcessError):
+        command = [sys.executable, "-m", "pip", "install", "--upgrade", "--no-user", "--target", str(libraries)]
+        command += ["--quiet", "--no-compile", "--only-binary=:all:", "--retries=1", "--disable-pip-version-check"]
+        command += ["--constraint", str(kit / "requirements.txt"), *missing]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            print(f"pip says:\n{done.stderr.strip()[-1500:]}", file=sys.stderr)
             raise SystemExit(
                 f"They could not be installed. Ask your instructor, or whoever runs this hub, for: {' '.join(missing)}"
-            ) from None
+            )
         importlib.invalidate_caches()
 
-    import plotly.io
-    from IPython.core.getipython import get_ipython
+    from gdkit.jupyter.pictures import show_pictures_anywhere
 
-    if "google.colab" in str(get_ipython()):
-        plotly.io.renderers.default = "colab"
-    elif Path(plotly.__file__).is_relative_to(libraries):  # so Jupyter lacks Plotly's extension
-        plotly.io.renderers.default = "notebook"
+    show_pictures_anywhere()
     print("Ready.")

@@ -1,164 +1,98 @@
-"""The last cell: finds the saved notebook that holds the kernel's answers, and zips it."""
+"""The last cell: zips the notebook that is on screen, and says what that file answers."""
 
-import contextlib
-import html
-import json
-import time
 import zipfile
-from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from IPython.core.getipython import get_ipython
-from IPython.display import Javascript, display
 
-from gdkit.feedback import PLACEHOLDER
+from gdkit.feedback import BLUE, GREY, RED
 from gdkit.jupyter.history import HISTORY
+from gdkit.jupyter.saving import FOLDER, NotSaved, Saved, require_a_person, say, wait_for_a_save
 from gdkit.running.calls import is_stub
 from gdkit.running.cells import statements_in
-from gdkit.running.statements import Statement, answered_in, behind
+from gdkit.running.statements import Statement, answered_in, behind, setters_in
+from gdkit.written import written_answer
 
-FOLDER = Path.cwd()  # before any cell can change it
-SECONDS_FOR_A_SAVE, SECONDS_FOR_A_SLOW_SAVE = 4, 20
-OUR_ZIP = b"Made by the notebook's last cell"
-
-
-class NotSaved(Exception):
-    """The message says what to do."""
-
-
-@dataclass
-class Saved:
-    path: Path
-    data: bytes
-    time: float
-    statements: list[Statement]
-
-    def lacks(self, names: list[str]) -> list[str]:
-        """Those whose present code is not in this file. A stub counts too, or a fuller notebook could pass for it."""
-        held = {each.meaning for each in self.statements}
-        return [name for name in names if any(each.meaning not in held for each in behind([name], HISTORY.setters))]
-
-    def resemblance(self) -> tuple[int, float]:
-        """Copies may hold the same answers. The open one has most of what was run, or was saved last."""
-        ran = {each.meaning for run in HISTORY.runs for each in run.statements}
-        return len(ran.intersection(each.meaning for each in self.statements)), self.time
+PASSING, FAILING = "Passing the public checks", "Not passing yet"
+EDITED, WRITTEN, BLANK = "Edited since it last ran, so not checked", "Written, for a person to mark", "Not answered"
+ON_COLAB = "On Colab no zip is made. Choose File → Download → Download .ipynb, and upload that file."
 
 
 def hand_in(grader: Any) -> None:
     """Makes the zip to upload, or says why it cannot."""
-    questions = sorted(path.stem for path in Path(FOLDER, grader._tests_dir).glob("*.py"))
-    in_kernel = [name for name in questions if is_answered(name)]
+    names = sorted(path.stem for path in Path(FOLDER, grader._tests_dir).glob("*.py"))
+    if "google.colab" in str(get_ipython()):  # which keeps the notebook where Python cannot reach it
+        say(ON_COLAB, GREY)
+        states = dict.fromkeys(names, BLANK) | check_answers(grader, names)
+        return say(f"{ON_COLAB}\nWhat you have run answers {tally(states, 'coding questions')}", GREY)
     try:
-        if not in_kernel:
-            raise NotSaved("Python holds none of your answers yet. Run all the cells, and then this one.")
-        saved = None if "google.colab" in str(get_ipython()) else find_saved(questions)
-    except NotSaved as problem:
-        older = "".join(f" {path.name} is from before, so do not upload it." for path in our_zips())
-        return say(f"No zip was made. {problem}{older}", is_good=False)
-    passing = [name for name in in_kernel if grader.check(name, global_env=HISTORY.notebook).passed_all]
-    if not saved:  # Colab keeps the notebook where Python cannot reach it
-        steps = "\nTo hand it in, choose File → Download → Download .ipynb, and upload that file."
-        return say(f"You have answered {tally(questions, set(in_kernel), in_kernel, passing)}{steps}", is_good=True)
-    answered = answered_in(saved.statements, questions).union(in_kernel)
-    archive = write_zip(saved)
-    text = f"Your submission has been exported. {archive.name} holds {saved.path.name}, which answers "
-    text += tally(questions, answered, in_kernel, passing)
-    if blanks := saved.data.count(PLACEHOLDER.encode()):
-        text += f"\nWritten questions whose cell still says to double-click it: {blanks}."
-    say(text, is_good=True, link=archive.name)
-
-
-def is_answered(name: str) -> bool:
-    value = HISTORY.notebook.get(name)
-    return name in HISTORY.setters and value is not None and not is_stub(value)
-
-
-def tally(questions: list[str], answered: set[str], in_kernel: list[str], passing: list[str]) -> str:
-    lines = [f"{len(answered)} of {len(questions)} questions. {len(passing)} pass their public checks."]
-    for heading, names in (
-        ("Not passing yet", set(in_kernel) - set(passing)),
-        ("Not run since the kernel started", answered - set(in_kernel)),
-        ("Not answered", set(questions) - answered),
-    ):
-        if names:
-            lines.append(f"{heading}: {', '.join(sorted(names))}.")
-    return "\n".join(lines)
+        require_a_person()
+        say("Running your checks. In a moment, this cell will ask you to save.", GREY)
+        checked = check_answers(grader, names)
+        saved = wait_for_a_save()
+    except (NotSaved, KeyboardInterrupt) as problem:
+        advice = str(problem) or "When you want one, run this cell again and save when it asks."
+        return say(f"No zip was made.\n{advice} A zip from before may lack your latest work.", RED)
+    states, archive = states_in(saved, names, checked), write_zip(saved)
+    text = f"Upload {archive.name}.\nIt holds {saved.path.name} as you just saved it, which answers "
+    text += tally(states, "questions") + "\nIf you change anything, run this cell again."
+    link = f'\n<a href="{quote(archive.name)}" download="{escape(archive.name)}" target="_blank">Download the zip</a>'
+    say(text, BLUE, link)
 
 
 def this_notebook() -> str:
-    """The path of the saved notebook, for `grader.export`."""
-    return str(find_saved([name for name in HISTORY.setters if callable(HISTORY.notebook.get(name))]).path.name)
+    """The path of the saved notebook, for Otter's own `grader.export`."""
+    require_a_person()
+    return wait_for_a_save().path.name
 
 
-def find_saved(names: list[str]) -> Saved:
-    asked = time.monotonic()
-    before = {path: path.stat().st_mtime for path in notebook_paths()}
-    ask_the_browser_to_save()
-    while True:
-        waited = time.monotonic() - asked
-        found = sorted(saved_notebooks(), key=Saved.resemblance, reverse=True)
-        current = next((each for each in found if not each.lacks(names)), None)
-        # Text, and code that has not been run, may still be on their way to the disk.
-        is_saving = HISTORY.has_browser and waited < SECONDS_FOR_A_SAVE
-        if current and (current.time != before.get(current.path) or not is_saving):
-            return current
-        if waited > SECONDS_FOR_A_SLOW_SAVE:
-            break
-        time.sleep(0.25)
-    if not found:
-        raise NotSaved(f"There is no saved notebook in {FOLDER}. Save this one there, and run this cell again.")
-    raise NotSaved(
-        f"No saved notebook holds the code that you last ran: {found[0].path.name} differs in "
-        f"{', '.join(found[0].lacks(names))}. Save the notebook, and run this cell again. "
-        "If you have edited or deleted a cell since you ran it, restart the kernel and run all the cells."
-    )
+def check_answers(grader: Any, names: list[str]) -> dict[str, str]:
+    """The state of each answer that Python holds."""
+    states = {}
+    for name in names:
+        if name in HISTORY.setters and name in HISTORY.notebook and not is_stub(HISTORY.notebook[name]):
+            states[name] = PASSING if grader.check(name, global_env=HISTORY.notebook).passed_all else FAILING
+    return states
 
 
-def ask_the_browser_to_save() -> None:
-    if HISTORY.has_browser:
-        display(Javascript("if (typeof Jupyter !== 'undefined') Jupyter.notebook.save_checkpoint();"))
-        with contextlib.suppress(Exception):  # only JupyterLab understands it
-            import ipylab
-
-            ipylab.JupyterFrontEnd().commands.execute("docmanager:save-all")  # whichever tab is in front
-
-
-def notebook_paths() -> list[Path]:
-    return [*FOLDER.glob("*.ipynb"), *FOLDER.glob("[!.]*/*.ipynb")]
-
-
-def saved_notebooks() -> list[Saved]:
-    found = []
-    for path in notebook_paths():
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):  # it may be half written
-            changed, data = path.stat().st_mtime, path.read_bytes()
-            cells = [("", "".join(cell["source"])) for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
-            found.append(Saved(path, data, changed, statements_in(cells)))
-    return found
+def states_in(saved: Saved, names: list[str], checked: dict[str, str]) -> dict[str, str]:
+    """For each question, in the notebook's order. A check speaks for the file only if the same code ran."""
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in saved.document["cells"]]
+    statements = statements_in(("", source) for kind, source in cells if kind == "code")
+    answered, states = answered_in(statements, names), {}
+    for name in saved.document["metadata"].get("gdlab", {}).get("questions", names):
+        if name not in names:
+            states[name] = WRITTEN if written_answer([source for _, source in cells], name) else BLANK
+        elif name in checked and is_as_it_ran(name, statements):
+            states[name] = checked[name]
+        else:
+            states[name] = EDITED if name in answered else BLANK
+    return states
 
 
-def our_zips() -> list[Path]:
-    found = []
-    for path in FOLDER.glob("*_handin.zip"):
-        with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-            if archive.comment == OUR_ZIP:
-                found.append(path)
-    return found
+def is_as_it_ran(name: str, saved: list[Statement]) -> bool:
+    """The file holds all the code that Python's answer came from, and no code for it that has not been run."""
+    in_python, in_file = behind([name], HISTORY.setters), behind([name], setters_in(saved))
+    return meanings(in_python) <= meanings(saved) and meanings(in_file) <= meanings(HISTORY.statements())
+
+
+def meanings(statements: set[Statement] | list[Statement]) -> set[str]:
+    return {each.meaning for each in statements}
+
+
+def tally(states: dict[str, str], noun: str) -> str:
+    lines = [f"{sum(state != BLANK for state in states.values())} of the {len(states)} {noun}."]
+    for heading in (PASSING, FAILING, EDITED, WRITTEN, BLANK):
+        if names := [name for name, state in states.items() if state == heading]:
+            lines.append(f"{heading} ({len(names)}): {', '.join(names)}.")
+    return "\n".join(lines)
 
 
 def write_zip(saved: Saved) -> Path:
-    for older in our_zips():
-        older.unlink()
-    path = FOLDER / f"{saved.path.stem}_handin.zip"
+    path = saved.path.with_name(f"{saved.path.stem}_handin.zip")
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = OUR_ZIP
         archive.writestr(saved.path.name, saved.data)
     return path
-
-
-def say(text: str, is_good: bool, link: str = "") -> None:
-    style = f"border-left: 4px solid {'#0072B2' if is_good else '#D55E00'}; padding: 0.3em 0.8em; white-space: pre-line"
-    download = link and f'\n<a href="{quote(link)}" download="{html.escape(link)}" target="_blank">Download the zip</a>'
-    display({"text/plain": text, "text/html": f'<p style="{style}">{html.escape(text)}{download}</p>'}, raw=True)

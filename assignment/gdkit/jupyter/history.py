@@ -31,7 +31,6 @@ class History:
         self.runs: list[CellRun] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
         self.setters: dict[str, list[Statement]] = {}  # by name, oldest first: what gave it its value
-        self.has_browser = False
         self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
 
@@ -48,7 +47,6 @@ class History:
     def before_cell(self, info: Any) -> None:
         self.add(info.raw_cell)
         self.before = dict(self.notebook)
-        self.has_browser = bool(getattr(info, "cell_id", None))
 
     def after_cell(self, result: Any) -> None:
         if not self.before or result is None:  # the cell that imported this module

@@ -1,0 +1,76 @@
+"""Finds the open notebook's file by proof: a cell shows a new token, and the file that comes to hold it is the one."""
+
+import contextlib
+import json
+import os
+import secrets
+import time
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import clear_output, display
+
+from gdkit.feedback import GREY, RED
+
+FOLDER = Path.cwd()  # before any cell can change it
+SECONDS_TO_SAVE = 180  # longer than Jupyter waits before it saves by itself
+PROMPT = "Press Ctrl+S now (⌘S on a Mac), with this notebook in front. The zip is made as soon as it is saved."
+
+
+class NotSaved(Exception):
+    """The message says what to do."""
+
+
+@dataclass
+class Saved:
+    path: Path
+    data: bytes
+    document: dict[str, Any]
+
+
+def say(text: str, colour: str, more_html: str = "") -> None:
+    """In place of what the cell said before."""
+    style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; white-space: pre-line"
+    first, _, rest = escape(text).partition("\n")
+    html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{first}</b>\n{rest}{more_html}</p>'
+    clear_output(wait=True)
+    display({"text/plain": text, "text/html": html}, raw=True)
+
+
+def require_a_person() -> None:
+    """A program that runs notebooks by itself tells the kernel that it takes no typing."""
+    shell: Any = get_ipython()
+    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    if not request.get("content", {}).get("allow_stdin"):
+        raise NotSaved("This notebook is not open in a browser or an editor. Upload the .ipynb file itself.")
+
+
+def wait_for_a_save() -> Saved:
+    """The file as it was saved after this call began."""
+    token, before = secrets.token_hex(6), versions_of_notebooks()
+    say(f"{PROMPT}\nTo stop waiting, press the ■ button.", RED, f'\n<small style="color: {GREY}">{token}</small>')
+    deadline = time.monotonic() + SECONDS_TO_SAVE
+    while time.monotonic() < deadline:
+        for path, version in versions_of_notebooks().items():
+            with contextlib.suppress(OSError, ValueError):  # it may be half written
+                if version != before.get(path) and token.encode() in (data := path.read_bytes()):
+                    return Saved(path, data, json.loads(data))
+        time.sleep(0.2)
+    raise NotSaved(
+        f"This notebook was not saved in {FOLDER} within {SECONDS_TO_SAVE / 60:g} minutes. Run this cell again and "
+        "save when it asks. If the notebook is kept elsewhere, save it and upload the .ipynb file itself."
+    )
+
+
+def versions_of_notebooks() -> dict[Path, tuple[int, int]]:
+    """Those where Python started, where Jupyter opened the notebook, and one folder down."""
+    found = {}
+    for folder in {FOLDER, (FOLDER / os.environ.get("JPY_SESSION_NAME", "any.ipynb")).parent}:
+        for path in [*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]:
+            with contextlib.suppress(OSError):
+                if not path.name.startswith(".~"):  # Jupyter's copy while it writes
+                    found[path] = path.stat().st_mtime_ns, path.stat().st_size
+    return found
