@@ -67,10 +67,10 @@ def build(out: Path, config: Path | None) -> None:
 @click.option("--canvas", type=FILE, help="A gradebook exported from Canvas, to make a file to import.")
 @click.option("--assignment", help="The title or id of this assignment's column in that gradebook.")
 @click.option("--moodle", type=FILE, help="The grading worksheet from Moodle, to fill in.")
-@click.option("--adjust", type=FILE, multiple=True, help="A sheet of student, question, score and reason. Repeatable.")
+@click.option("--adjust", type=FILE, multiple=True, help="A sheet of scores or changes. Repeat it for each sheet.")
 @click.option("--docker", is_flag=True, help="Grade in a container, as macOS and Windows must.")
 @click.option("--image", default="ubuntu:22.04", show_default=True, help="What --docker builds its image on.")
-@click.option("--overwrite", is_flag=True, help="Let imports replace grades that are there. Never an EX.")
+@click.option("--overwrite", is_flag=True, help="Let imports replace grades that gdlab did not write.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), help="Submissions at a time  [default: all cores]")
 @click.option("--autograder", "-a", type=FILE, help="Use the settings and inputs of this autograder.zip.")
 @config_option

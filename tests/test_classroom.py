@@ -125,6 +125,7 @@ def test_canvas_from_download_to_import(graded, tmp_path):
     assert "samplecy_103_7003_hw.ipynb counted" in report
     assert "(half_size)" in report
     assert [row["late"] for row in table(tmp_path / "out/students.csv")] == ["late", "", "", ""]
+    assert totals(tmp_path / "out")["Sample, Ána", "101"] == 100
     assert faults == 0
 
 
@@ -152,7 +153,7 @@ def test_gradescope_students_are_matched_by_id_or_email(graded, tmp_path):
 )
 def test_a_gradebook_that_has_been_through_excel(saved, tmp_path):
     write(tmp_path, {"clean.csv": GRADEBOOK, "saved.csv": saved})
-    assert read_gradebook(tmp_path / "saved.csv", None) == read_gradebook(tmp_path / "clean.csv", None)
+    assert repr(read_gradebook(tmp_path / "saved.csv", None)) == repr(read_gradebook(tmp_path / "clean.csv", None))
 
 
 @pytest.mark.parametrize(
@@ -256,6 +257,7 @@ def test_results_of_format_2_still_open_whole():
     assert (stored.report.score, stored.report.questions[1].label) == (25.5, "half_size")
     kept = json.loads(encode_results(stored.report, True, stored.key))["extra_data"]["report"]
     assert [question.pop("limits") for question in kept["questions"]] == [[]] * len(kept["questions"])
+    assert kept.pop("versions") == []
     assert kept == json.loads(data)["extra_data"]["report"]
 
 
@@ -286,7 +288,8 @@ def test_an_import_spares_excused_students_and_other_grades(graded, tmp_path):
     summary, ids = imported()
     assert ids == ["103"]
     assert "excused: Sample, Ána" in summary and "already 49.00, not 46.75" in summary
-    assert imported(overwrite=True)[1] == ["102", "103"]
+    summary, ids = imported(overwrite=True)
+    assert ids == ["102", "103"] and "Replaces 49.00, by --overwrite, with 46.75: Sample, Bo" in summary
 
 
 def test_only_those_who_did_not_submit_are_said_not_to_have(graded, tmp_path):

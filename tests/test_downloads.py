@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.classroom.downloads import Downloads
+from autograder.classroom.roster import Roster
+from autograder.classroom.submissions import Enrolled, Student
 from support import RIGHT, cells, write, zipped
 
 FILLED = cells(RIGHT["gradient"])
@@ -19,7 +21,13 @@ def found(files, is_zipped=False, roster=None):
         files = files if isinstance(files, dict) else dict.fromkeys(files, FILLED)
         folder = write(Path(name), {"all.zip": zipped(files)} if is_zipped else files)
         path = folder / "all.zip" if is_zipped else folder
-        return Downloads([path], Path("out"), ["gradient"], 100, roster or {}).submissions
+        return Downloads(
+            [path],
+            Path("out"),
+            ["gradient"],
+            100,
+            Roster(Enrolled(Student(name, id, "Canvas"), [], "", []) for id, name in (roster or {}).items()),
+        ).submissions
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])
@@ -52,8 +60,21 @@ def found(files, is_zipped=False, roster=None):
             ],
             {"11": "11-900 - Sample Ana - Oct 10, 2025 1022 AM", "12": "12-900 - Sample Ana - Oct 9, 2025 1022 PM"},
         ),
+        (
+            {
+                f"Lab 3_s{k}_poging_2027-02-03-23-58-11{end}": text
+                for k in (1, 2)
+                for end, text in ((".txt", f"Naam: Sample {k} (s{k})\n"), ("_hw.ipynb", FILLED))
+            },
+            {f"s{k}": f"Lab 3_s{k}_poging_2027-02-03-23-58-11" for k in (1, 2)},
+        ),
+        (
+            [f"1{k}-900 - Sample Lee-Park- Sep 24, 2024 {k}26 PM - hw - final.ipynb" for k in (1, 2)],
+            {f"1{k}": f"1{k}-900 - Sample Lee-Park- Sep 24, 2024 {k}26 PM" for k in (1, 2)},
+        ),
+        (["i\u0307nanali_101_71_hw.ipynb"], {"101": "i\u0307nanali_101_71_hw.ipynb"}),
     ],
-    ids=["anonymous Canvas", "a stray copy", "Blackboard", "Brightspace"],
+    ids=["anonymous Canvas", "a stray copy", "Blackboard", "Brightspace", "in Dutch", "flat", "a combining mark"],
 )
 def test_each_student_gets_their_latest_upload(files, expected, is_zipped):
     submissions = found(files, is_zipped)
@@ -68,6 +89,7 @@ def test_each_student_gets_their_latest_upload(files, expected, is_zipped):
         ["gradient_descent_2027_02_03T23_58_11_000000.zip", "gradient_descent_2027_02_03T23_58_40_000000.zip"],
         ["hw_1_2_ana.ipynb", "hw_1_2_bo.py"],
         ["a/hw.ipynb", "b/hw.ipynb"],
+        ["lab_final_2027-02-03-23-58-11_ann.ipynb", "lab_final_2027-02-03-23-59-11_bob.ipynb"],
     ],
 )
 def test_different_students_are_never_merged(names):
@@ -84,7 +106,7 @@ def test_two_downloads_from_moodle_are_merged_only_if_they_agree(later, doubts, 
     write(
         tmp_path, {"monday.zip": zipped({name: FILLED, notes: "A"}), "tuesday.zip": zipped({notes: "A", name: later})}
     )
-    downloads = Downloads(sorted(tmp_path.iterdir()), Path("out"), ["gradient"], 100, {})
+    downloads = Downloads(sorted(tmp_path.iterdir()), Path("out"), ["gradient"], 100, Roster())
     assert [bool(each.doubt) for each in downloads.submissions] == doubts
 
 
@@ -143,7 +165,7 @@ def test_a_students_folder_with_its_export_is_one_submission(export, is_zipped):
 )
 def test_naming_every_file_is_the_same_as_naming_their_folder(files, tmp_path):
     def read(paths):
-        downloads = Downloads(paths, Path("out"), ["gradient"], 100, {})
+        downloads = Downloads(paths, Path("out"), ["gradient"], 100, Roster())
         held = {each.name: (each.students, [f.name for f in each.uploads[0].files]) for each in downloads.submissions}
         return held, sorted(downloads.left_out)
 

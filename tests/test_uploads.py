@@ -1,23 +1,36 @@
 """Files as students really hand them in."""
 
 import json
+import struct
 import textwrap
 import tracemalloc
+import zipfile
+import zlib
 
 import jupytext
 import nbformat
 import pytest
 
 from autograder.building import handout
+from autograder.grading.formats import to_gradescope
 from autograder.grading.scoring import grade as grade_files
-from autograder.grading.upload.files import MEGABYTE, file_holding, files_in
+from autograder.grading.upload.files import MEGABYTE, file_holding, files_in, member_name
 from autograder.grading.upload.notebooks import read_notebook
-from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, lost, notebook, zipped
+from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, course_with, lost, notebook, with_first_line, zipped
 
 FILLED = notebook("# café ✓")
 OLDER = notebook(gradient=HALVED_GRADIENT)
 HANDOUT = handout.handout_files(COURSE)
 SCRIPT = "\n\n".join(RIGHT.values())
+
+
+def from_winrar(name, text):
+    """The name is in a code page, and again as UTF-8 in an extra field."""
+    old = name.encode("cp866")
+    member, true_name = zipfile.ZipInfo("?" * len(old)), b"\1" + struct.pack("<I", zlib.crc32(old)) + name.encode()
+    member.extra = struct.pack("<HH", 0x7075, len(true_name)) + true_name
+    return zipped({member: text}).replace(b"?" * len(old), old)
+
 
 GRADED = {
     "any name": {"Résumé (1) final.IPYNB": FILLED},
@@ -58,6 +71,8 @@ GRADED = {
         "gdkit/__init__.py": "",
         "old.py": HALVED_GRADIENT,
     },
+    "two that differ": {"a.ipynb": OLDER, "b.ipynb": FILLED},
+    "WinRAR's name for a folder": {"hw.zip": from_winrar("Задание/hw.ipynb", FILLED)},
     "paths that climb out": {"hw.zip": zipped({"../../hw.ipynb": FILLED, "/etc/marker": "x"})},
 }
 
@@ -71,7 +86,6 @@ REFUSED = {
     "nothing": ({}, "No notebook"),
     "cut-off zip": ({"hw.zip": zipped({"hw.ipynb": FILLED})[:500]}, "cut off"),
     "damaged beside the blank": ({"hw.ipynb": FILLED[:900], "blank.ipynb": HANDOUT[handout.NOTEBOOK]}, "cut off"),
-    "two notebooks": ({"a.ipynb": FILLED, "b.ipynb": OLDER}, "a.ipynb and b.ipynb hold different answers"),
     "too much code": ({"hw.ipynb": cells("#" * 5_000_001)}, "5,000,000 characters"),
     "too many statements": ({"hw.ipynb": notebook("k = 1\n" * 100_000)}, "50,000 lines"),
     "too many in a script": ({"hw.py": "k = 1;" * 100_000}, "50,000 lines"),
@@ -94,6 +108,29 @@ def test_is_told_what_to_upload(kind, grade):
     assert (report.status, report.score, report.possible) == ("refused", 0, 100)
     assert cause in report.message
     assert "Upload" in report.message
+
+
+def test_a_name_that_a_newer_python_has_decoded_is_kept():
+    assert member_name(zipfile.ZipInfo("Задание/hw.ipynb")) == "Задание/hw.ipynb"
+
+
+def test_which_of_two_files_counted_is_told_only_after_publication(grade):
+    """They differ on a hidden input alone."""
+    worse = notebook(gradient=with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
+    reports = [grade({"a.ipynb": one, "b.ipynb": other}) for one, other in ((FILLED, worse), (worse, FILLED))]
+    assert [(report.score, report.graded_file) for report in reports] == [(100, "a.ipynb"), (100, "b.ipynb")]
+    first, second = (to_gradescope(report, show_hidden=True) for report in reports)
+    assert "Each was graded" in first["output"] == second["output"] and first["tests"][0] == second["tests"][0]
+    assert ("b.ipynb counted" in second["tests"][1]["output"], second["tests"][1]["visibility"]) == (
+        True,
+        "after_published",
+    )
+
+
+def test_a_written_answer_in_either_of_two_copies_is_found(grade, tmp_path):
+    course = course_with(tmp_path, {"why.md": "Why?"}, questions=["gradient", "why.md"])
+    copies = {f"{k}.ipynb": handout.notebook(course, RIGHT | more) for k, more in enumerate([{}, dict(why="Because.")])}
+    assert grade(copies, course).questions[1].text == "Because."
 
 
 def test_fifty_megabytes_of_pictures(grade):

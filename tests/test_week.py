@@ -75,10 +75,10 @@ def test_every_table_and_page_follows_an_adjustment_and_nothing_is_regraded(week
     [
         (["999,gradient,1,"], "row 2: the student `999` is unknown"),
         (["101,gradient,19,"], "row 2: 19 is impossible"),
-        (["101,,-1,"], "row 2: -1 is impossible"),
+        (["101,,-1,"], "row 2: a score has no sign"),
         (["101,gradient,,"], "row 2: cannot read"),
         (["101,gradeint,1,"], "row 2: `gradeint` is none"),
-        (["101,why,1,", "sampleana_101_71_hw.ipynb,why,2,"], "row 3 conflicts with .*row 2"),
+        (["101,why,1,", "sampleana_101_71_hw.ipynb,why,2,"], "row 3: it conflicts with .*row 2"),
     ],
 )
 def test_a_bad_adjustment_names_its_row_and_nothing_is_written(rows, message, week, tmp_path):
@@ -131,7 +131,7 @@ def test_a_regrade_that_has_no_score_to_change_is_reported(week, tmp_path):
 
 
 def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):
-    marks = [f"{id},why,4," for id in (11, 12, 13)]
+    marks = [f"{id},why,4," for id in (11, 12, "Sample Team_13")]
     summary = week(*marks, platform="moodle")
     filled = (tmp_path / "out/moodle_import.csv").read_text("utf-8-sig")
     assert filled == WORKSHEET.replace("Ana,ok,,", "Ana,ok,31.0,")

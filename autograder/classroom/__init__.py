@@ -1,5 +1,6 @@
 """Grades a whole class, and writes what the instructor needs next."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,16 +8,19 @@ from pathlib import Path
 from tqdm import tqdm
 
 from autograder.classroom import tables
-from autograder.classroom.adjustments import Adjustments, write_sheet_to_mark
+from autograder.classroom.adjustments import Adjustments
 from autograder.classroom.canvas import canvas_import, read_gradebook
 from autograder.classroom.downloads import Downloads
 from autograder.classroom.folder import OutputFolder, page_name, result_name
 from autograder.classroom.job import Job, Result
+from autograder.classroom.marks import Marks, require_no_sheet_among
 from autograder.classroom.moodle import moodle_import, read_worksheet
 from autograder.classroom.overview import Overview
 from autograder.classroom.pool import run_all
 from autograder.classroom.returning import FeedbackZip
+from autograder.classroom.roster import Roster
 from autograder.classroom.submissions import Submission
+from autograder.classroom.to_mark import write_sheet_to_mark
 from autograder.course import Course
 from autograder.grading.formats import encode_results
 from autograder.problems import Problem
@@ -59,15 +63,21 @@ class Run:
         self.course, self.options, self.show_hidden = course, options, course.settings.otter.show_hidden
         self.gradebook = options.canvas and read_gradebook(options.canvas, options.assignment, course.title)
         self.worksheet = options.moodle and read_worksheet(options.moodle)
-        roster = {id: student.name for id, student in self.gradebook.students.items()} if self.gradebook else {}
+        self.roster = roster = Roster(
+            person for each in (self.gradebook, self.worksheet) if each for person in each.people
+        )
+        require_no_sheet_among(options.paths, options.adjust)
         downloads = Downloads(options.paths, options.out, list(course.questions), course.limits.file_mb, roster)
-        self.submissions = downloads.submissions
-        if not self.submissions:
+        if not downloads.submissions:
             left_out = "".join(f" {name} is {reason}." for name, reason in downloads.left_out[:5])
             raise Problem(printable(f"No submissions were found in {', '.join(map(str, options.paths))}.{left_out}"))
+        present = {person for submission in downloads.submissions for person in submission.people}
+        absent = [Submission.of_absent(person) for person in roster.people.values() if person not in present]
+        self.marks = Marks(options.adjust, downloads.submissions + absent, course)
+        self.submissions = downloads.submissions + [each for each in absent if each in self.marks.given]
         self.folder = OutputFolder(options.out)
         self.folder.give_stems(self.submissions)
-        self.adjustments = Adjustments(options.adjust, self.submissions, course)
+        self.adjustments = Adjustments(self.marks, options.adjust, self.folder)
         self.overview = Overview(course, downloads, self.folder)
         self.to_return = FeedbackZip(course.title, self.show_hidden)
         self.written: list[tuple[str, str, str]] = []
@@ -76,7 +86,7 @@ class Run:
         report, stem = result.report, submission.stem
         if not self.overview.rows:  # not before, so that a run which cannot start changes nothing
             self.folder.clear_for(self.submissions)
-        self.overview.notes += self.adjustments.apply(submission, report)
+        self.adjustments.apply(submission, report)
         values = dict(title=self.course.title, who=submission.who, report=report, show_hidden=self.show_hidden)
         page = render("feedback.html", **values).encode()
         self.folder.write(page_name(stem), page)
@@ -84,34 +94,38 @@ class Run:
         self.to_return.add(self.overview.add(submission, result), report, page)
         for question in report.questions:
             if question.is_written:
-                self.written.append((self.adjustments.name_for(submission), question.name, question.text))
+                self.written.append((self.marks.name_for(submission), question.name, question.text))
 
     def finish(self) -> None:
         course, folder, notes = self.course, self.folder, self.overview.notes
         rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
+        notes += self.adjustments.finish(rows)
         folder.write("final_grades.csv", tables.final_grades(rows, course))
         folder.write("students.csv", tables.students(rows))
-        sheets = " and ".join(write_sheet_to_mark(folder, self.written, course))
+        sheets = [self.options.out / name for name in write_sheet_to_mark(folder, self.written, course)]
         if unmarked := sum(len(row.unmarked) for row in rows):
-            notes.append(
-                f"Written answers without a mark: {unmarked}. Mark them in {sheets}, and pass that with --adjust."
-            )
-        given = [path.name for path in self.options.adjust]
-        if forgotten := [name for name in folder.ledger.adjusted_by if name not in given]:
-            notes.append(f"The last run followed {', '.join(forgotten)}, and this one does not. Is --adjust missing?")
-        folder.ledger.adjusted_by = given
-        if self.gradebook:
-            self.write(
-                "canvas_import.csv", *canvas_import(self.gradebook, rows, course.possible, self.options.overwrite)
-            )
-        if self.worksheet:
-            self.write(
-                "moodle_import.csv", *moodle_import(self.worksheet, rows, course.possible, self.options.overwrite)
-            )
+            options = " ".join(f"--adjust {shlex.quote(str(path))}" for path in sheets)
+            notes.append(f"Written answers without a mark: {unmarked}. Type the marks in, and run again with {options}")
+        self.overview.note_changes(rows, folder.ledger.totals)
+        self.write_imports(rows)
         self.write("feedback.zip", self.to_return.finish(), self.to_return.notes)
         if folder.moved:
             notes.append(f"Moved to earlier/, as they may have been edited: {', '.join(folder.moved[:5])}.")
         folder.write("report.html", self.overview.page().encode())
+
+    def write_imports(self, rows: list[tables.Row]) -> None:
+        possible, overwrite, imported = self.course.possible, self.options.overwrite, self.folder.ledger.imported
+        if self.gradebook:
+            written = imported.setdefault(f"Canvas {self.gradebook.column}", {})
+            self.write("canvas_import.csv", *canvas_import(self.gradebook, rows, possible, written, overwrite))
+        if self.worksheet:
+            written = imported.setdefault("Moodle", {})
+            self.write("moodle_import.csv", *moodle_import(self.worksheet, rows, possible, written, overwrite))
+        for row in rows if self.gradebook or self.worksheet else []:
+            if len(row.submission.people) < max(1, len(row.submission.students)):
+                book = "gradebook" if self.gradebook else "worksheet"
+                names = [each.name for each in row.submission.students if not self.roster.people_behind(each)]
+                self.overview.notes.append(f"Matches nobody in the {book}: {row.file} {', '.join(names)}".strip())
 
     def write(self, name: str, data: bytes, notes: list[str]) -> None:
         if data:

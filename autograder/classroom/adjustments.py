@@ -1,130 +1,103 @@
-"""Scores that people give: regrades, and the marks for written answers."""
+"""Puts people's marks on the reports, and holds each row against what earlier runs did with it."""
 
-import itertools
+import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.folder import OutputFolder, digest
-from autograder.classroom.sheets import Sheet, as_id, csv_bytes, folded, read_sheet
+from autograder.classroom.folder import Followed, OutputFolder, digest
+from autograder.classroom.marks import Mark, Marks, version_of
+from autograder.classroom.sheets import require_no_faults
 from autograder.classroom.submissions import Submission
-from autograder.course import Course
+from autograder.classroom.tables import Row
 from autograder.grading.report import Adjustment, Report
-from autograder.problems import Problem
+from autograder.grading.upload.files import readable_name
 
-COLUMNS = ("student", "question", "score", "reason")
-WRITTEN_SHEET = "written_answers"
-
-
-def read_marks(path: Path) -> Sheet:
-    return read_sheet(path, lambda cells: {"student", "question", "score"} <= set(cells), ", ".join(COLUMNS))
-
-
-def cells_of(sheet: Sheet, row: list[str], *names: str) -> list[str]:
-    return ["" if (position := sheet.column(name)) is None else row[position] for name in names]
-
-
-def key_of(text: str) -> str:
-    return as_id(text) or folded(text)
-
-
-def version_of(answer: str) -> str:
-    """Ties a mark to the text that was marked, whatever a spreadsheet does to that text."""
-    return f"v{digest(folded(answer).encode())[:8]}"
-
-
-@dataclass
-class Given:
-    question: str  # or empty, for the total
-    version: str  # of the written answer, or empty for any
-    adjustment: Adjustment
-    where: str
+WHAT_TO_DO = (
+    "Delete each such row, or edit its reason if it still holds, and run again. The grading is kept, and no table or "
+    "import was written."
+)
 
 
 class Adjustments:
-    """Raises Problem for any row that cannot be followed, before anything is graded or written."""
+    def __init__(self, marks: Marks, sheets: Sequence[Path], folder: OutputFolder) -> None:
+        self.marks, self.folder = marks, folder
+        self.sheets = {each: readable_name(os.path.relpath(each.resolve(), folder.root.resolve())) for each in sheets}
+        self.followed: dict[str, Followed] = {}  # in this run
+        self.lowered: dict[Mark, list[str]] = defaultdict(list)
+        self.outdated: list[str] = []
+        self.notes: list[str] = []
 
-    def __init__(self, paths: Sequence[Path], submissions: Sequence[Submission], course: Course) -> None:
-        self.course = course
-        self.named: dict[str, list[Submission]] = defaultdict(list)
-        for submission in submissions:
-            names = [submission.name, *(upload.name for upload in submission.uploads), *submission.ids_and_emails]
-            for key in set(map(key_of, names)):
-                self.named[key].append(submission)
-        self.given: dict[str, list[Given]] = defaultdict(list)  # by stem
-        for sheet in map(read_marks, paths):
-            for number, row in sheet.rows:
-                self.add(sheet, number, row)
-
-    def add(self, sheet: Sheet, number: int, row: list[str]) -> None:
-        student, question, score, reason, version = cells_of(sheet, row, *COLUMNS, "version")
-        where = f"{sheet.path}, row {number}"
-        name = next((name for name in ["", *self.course.all_questions] if folded(name) == folded(question)), None)
-        if name is None:
-            raise Problem(f"{where}: `{question}` is none of the questions: {', '.join(self.course.all_questions)}.")
-        if not score and name in self.course.written:
-            return  # not marked yet
-        theirs = self.named.get(key_of(student), [])
-        if len(theirs) != 1:
-            matches = f"matches {len(theirs)} submissions" if theirs else "is unknown"
-            raise Problem(f"{where}: the student `{student}` {matches}. Give an id, email or file from students.csv.")
-        points = sheet.number(number, score, "a score")
-        most = round(self.course.worth(name), 5) if name else self.course.possible
-        if not 0 <= points <= most + 0.005:  # as rounded for display
-            raise Problem(f"{where}: {score} is impossible. {name or 'The total'} is worth from 0 to {most:g}.")
-        version = folded(version) if name in self.course.written else ""
-        new = Given(name, version, Adjustment(min(points, most), reason), where)
-        for old in self.given[theirs[0].stem]:
-            is_same_answer = old.version == version or not old.version or not version
-            if old.question == name and is_same_answer and old.adjustment.score != new.adjustment.score:
-                raise Problem(f"{where} conflicts with {old.where}: two scores for {student}'s {name or 'total'}.")
-        self.given[theirs[0].stem].append(new)
-
-    def apply(self, submission: Submission, report: Report) -> list[str]:
-        """Also takes away those of an earlier run. Gives a note on each row that could not be followed."""
-        given = self.given.get(submission.stem, [])
-
-        def find(name: str, text: str) -> Adjustment | None:
-            versions = ("", version_of(text))
-            return next((each.adjustment for each in given if each.question == name and each.version in versions), None)
-
-        report.adjustment = find("", "")
+    def apply(self, submission: Submission, report: Report) -> None:
+        """Also takes away those of an earlier run."""
+        own = self.marks.given.get(submission, [])
+        marks = own + self.marks.given[None] if report.is_scored else own
         for question in report.questions:
-            question.adjustment = find(question.name, question.text)
-        if report.questions or report.adjustment:
-            return []
-        return [
-            f"Not followed: {each.where}. {submission.who} has no automatic score, so give a total." for each in given
-        ]
+            versions = ("", version_of(question.text))
+            theirs = [mark for mark in marks if mark.question == question.name and mark.version in versions]
+            automatic = None if question.is_written else round(question.automatic, 5)
+            question.adjustment = self.combined(theirs, submission, automatic, automatic, question.possible)
+        automatic, beneath = (report.automatic, report.of_questions) if report.is_scored else (None, None)
+        of_total = [mark for mark in marks if not mark.question]
+        report.adjustment = self.combined(of_total, submission, automatic, beneath, report.possible)
+        for mark in own if not report.has_score else []:
+            self.notes.append(f"Not followed: {mark}. {submission.who} has no automatic score, so give a total.")
 
-    def name_for(self, submission: Submission) -> str:
-        """What a row should call this submission."""
-        unique = [name for name in submission.ids_and_emails if len(self.named[key_of(name)]) == 1]
-        return unique[0] if unique else submission.name
+    def combined(
+        self, marks: list[Mark], submission: Submission, automatic: float | None, beneath: float | None, most: float
+    ) -> Adjustment | None:
+        """A student's own score beats one for everyone, and every change is then added."""
+        scores, changes = [mark for mark in marks if not mark.is_change][:1], [mark for mark in marks if mark.is_change]
+        if not scores and (beneath is None or not changes):
+            return None
+        points = beneath or 0.0
+        for mark in scores + changes:
+            before, points = points, round(points + mark.points if mark.is_change else mark.points, 5)
+            what = f"{submission.who}'s {mark.question or 'total'} from {before:g} to {max(0, points):g}"
+            first = self.first_automatic(mark, submission, automatic)
+            is_a_policy = mark.is_for_everyone and mark.is_change  # which holds whatever the score
+            is_now_extra = mark.is_change and (first or 0) + mark.points <= most < points
+            if first != automatic and not is_a_policy and (points < before or is_now_extra):
+                was = "there was no automatic score" if first is None else f"the automatic score was {first:g}"
+                self.outdated.append(f"{mark} would now take {what}. When it was first applied, {was}.")
+                points = before
+            elif points < before:
+                self.lowered[mark].append(what)
+        return Adjustment(
+            max(0.0, points), " ".join(filter(None, (mark.reason for mark in scores + changes))), not scores
+        )
 
+    def first_automatic(self, mark: Mark, submission: Submission, automatic: float | None) -> float | None:
+        """The automatic score that was under this row when it was first applied."""
+        kind = repr((mark.question, mark.is_change, mark.is_for_everyone))
+        key = digest(ascii((submission.identity, kind, mark.points, mark.reason)).encode())
+        entry = self.folder.ledger.followed.setdefault(key, Followed("", submission.identity, kind, automatic))
+        entry.sheet, self.followed[key] = self.sheets[mark.sheet], entry
+        return entry.automatic
 
-def write_sheet_to_mark(folder: OutputFolder, answers: Sequence[tuple[str, str, str]], course: Course) -> list[str]:
-    """A sheet that a person has touched is never changed: answers that it lacks go into a new one."""
-    covered = set()
-    for path in sorted(folder.root.glob(f"{WRITTEN_SHEET}*.csv")):
-        if folder.is_untouched(path.name):
-            folder.delete_or_archive(path.name)
-            continue
-        try:
-            sheet = read_marks(path)
-        except Problem:
-            continue
-        for _, row in sheet.rows:
-            student, question, text, version = cells_of(sheet, row, "student", "question", "answer", "version")
-            covered.add((key_of(student), question, folded(version) or version_of(text)))
-    rows = [
-        [student, question, "", "", text, round(course.worth(question), 2), version_of(text)]
-        for student, question, text in sorted(answers)
-        if (key_of(student), question, version_of(text)) not in covered
-    ]
-    names = itertools.chain([f"{WRITTEN_SHEET}.csv"], (f"{WRITTEN_SHEET}-{k}.csv" for k in itertools.count(2)))
-    name = next(name for name in names if not folder.path(name).exists())
-    if rows:
-        folder.write(name, csv_bytes([[*COLUMNS, "answer", "out_of", "version"], *rows], for_excel=True))
-    return sorted(path.name for path in folder.root.glob(f"{WRITTEN_SHEET}*.csv"))
+    def finish(self, rows: Sequence[Row]) -> list[str]:
+        """Gives notes. Raises Problem if a row is outdated."""
+        require_no_faults([*sorted(self.outdated), WHAT_TO_DO] if self.outdated else [])
+        for mark, what in sorted(self.lowered.items(), key=lambda pair: (pair[0].sheet, pair[0].row)):
+            self.notes.append(f"{mark} lowers {f'{len(what)} scores' if what[1:] else what[0]}.")
+        for name in sorted(self.forgotten_sheets(rows)):
+            self.notes.append(
+                f"An earlier run followed {name}, and this one does not. Pass it with --adjust. "
+                "To drop its rows, delete them and pass it once more."
+            )
+        return self.notes
+
+    def forgotten_sheets(self, rows: Sequence[Row]) -> set[str]:
+        """Those with a row that this run lacks. Its student's row is marked, and the ledger keeps it."""
+        ledger, given = self.folder.ledger, set(self.sheets.values())
+        replaced = {(entry.identity, entry.kind) for entry in self.followed.values()}
+        by_identity = {row.submission.identity: row for row in rows}
+        for key, entry in list(ledger.followed.items()):
+            if key in self.followed:
+                continue
+            if entry.sheet in given or (entry.identity, entry.kind) in replaced:
+                del ledger.followed[key]
+            elif entry.identity in by_identity:
+                by_identity[entry.identity].lacks_sheet = Path(entry.sheet).name
+        ledger.adjusted_by = [name for name in ledger.adjusted_by if name not in [each.name for each in self.sheets]]
+        return {*ledger.adjusted_by, *(row.lacks_sheet for row in rows)} - {""}

@@ -4,13 +4,14 @@ import os
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from autograder.classroom.platforms import PLATFORMS_OWN_FILES, add_names, belong_together, platform_upload
+from autograder.classroom.roster import Roster
 from autograder.classroom.submissions import Submission, Upload
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import (
@@ -36,9 +37,9 @@ class Downloads:
     """Every file under the paths ends up in `submissions`, or in `left_out` with the reason."""
 
     def __init__(
-        self, paths: Sequence[Path], out: Path, questions: Sequence[str], file_mb: int, roster: Mapping[str, str]
+        self, paths: Sequence[Path], out: Path, questions: Sequence[str], file_mb: int, roster: Roster
     ) -> None:
-        self.questions, self.file_mb = questions, file_mb
+        self.questions, self.file_mb, self.roster = questions, file_mb, roster
         self.left_out: list[tuple[str, str]] = []
         self.missed_work: list[str] = []  # the names in `left_out` that may be someone's answers
         uploads: list[Upload] = []
@@ -57,8 +58,18 @@ class Downloads:
                 loose[path.parent.resolve()].append(file_at(path, readable_name(path.name)))
         for folder, files in loose.items():
             uploads += self.split(files, folder)
+        for upload in uploads:
+            roster.recognise(upload)
         self.submissions = by_student(uploads, roster)
         give_names(self.submissions)
+        for submission in self.submissions:
+            submission.people = [person for each in submission.students for person in roster.people_behind(each)]
+
+    def platform_upload(self, name: str, beside: Container[str] = ()) -> Upload | None:
+        by_pattern = platform_upload(name, beside)
+        if by_pattern and not (by_pattern.students and by_pattern.students[0].platform == "Canvas"):
+            return by_pattern
+        return self.roster.canvas_upload(name) or by_pattern
 
     def in_folder(self, path: Path, out: Path) -> list[Upload]:
         files = files_in(path.resolve(), but_not=out.resolve())
@@ -73,7 +84,7 @@ class Downloads:
 
     def in_zip_of_a_class(self, path: Path) -> list[Upload]:
         """A zip is a class's if a platform named what is in it, or if it holds several students' answers."""
-        if platform_upload(readable_name(path.name)) or not zipfile.is_zipfile(path):
+        if self.platform_upload(readable_name(path.name)) or not zipfile.is_zipfile(path):
             return []
         before = len(self.left_out), len(self.missed_work)
         try:
@@ -81,7 +92,7 @@ class Downloads:
         except DAMAGE:
             return []
         uploads = self.split(files, path)
-        if any(platform_upload(file.name) for upload in uploads for file in upload.files[:1]):
+        if any(upload.students or platform_upload(upload.files[0].name) for upload in uploads):
             return uploads
         # In a student's own zip, gdkit lies beside the notebooks or above them.
         kits = {file.name.partition("gdkit/")[0] for file in files if "gdkit" in file.name.split("/")[:2]}
@@ -98,7 +109,7 @@ class Downloads:
 
     def has_answers(self, files: list[File]) -> bool:
         try:
-            notebook, _ = read_upload(files, self.questions, self.file_mb)
+            [notebook, *_], _ = read_upload(files, self.questions, self.file_mb)
         except Refusal:
             return False
         return notebook.count_answers(self.questions) > 0
@@ -114,8 +125,9 @@ class Downloads:
             home /= files[0].name.partition("/")[0]
             files = [replace(file, name=file.name.partition("/")[2]) for file in files]
         uploads: dict[tuple[str, int], Upload] = {}
+        names = {file.name for file in files}
         for position, file in enumerate(files):
-            upload = platform_upload(file.name) or Upload(file.name.partition("/")[0])
+            upload = self.platform_upload(file.name, names) or Upload(file.name.partition("/")[0])
             if reason := self.reason_to_leave_out(file, upload):
                 self.left_out.append((file.name, reason))
                 continue
@@ -148,7 +160,7 @@ def open_in_zip(path: Path, position: int) -> IO[bytes]:
     return open_member(opened(path, os.getpid()), position)
 
 
-def by_student(uploads: Sequence[Upload], roster: Mapping[str, str]) -> list[Submission]:
+def by_student(uploads: Sequence[Upload], roster: Roster) -> list[Submission]:
     submissions, named = [], defaultdict(list)
     seen: dict[tuple[str, str], Upload] = {}
     for upload in uploads:
@@ -161,7 +173,7 @@ def by_student(uploads: Sequence[Upload], roster: Mapping[str, str]) -> list[Sub
             submissions.append(Submission([upload]))
     everyone = {students[0] for students in named}
     for students, theirs in named.items():
-        if len(theirs) == 1 or belong_together(theirs, everyone, roster):
+        if len(theirs) == 1 or belong_together(theirs, everyone, roster.has_own_name(students[0])):
             theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, len(upload.name)))
             submissions.append(Submission(theirs))
             continue
@@ -183,8 +195,7 @@ def give_names(submissions: Sequence[Submission]) -> None:
             home = Path(upload.home)
             shown = home.relative_to(Path.cwd()) if home.is_relative_to(Path.cwd()) else home
             submission.name = (shown / upload.name).as_posix()
-        is_one_file = any(file.name == upload.name for file in upload.files)
-        stem = PurePosixPath(upload.name).stem if is_one_file else upload.name
+        stem = upload.name if upload.is_a_folder else PurePosixPath(upload.name).stem
         submission.stem = (
             re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]|^\.', "_", stem).encode()[:180].decode(errors="ignore") or "_"
         )

@@ -28,10 +28,22 @@ REMADE_BY_EACH_RUN = (
 )
 
 
+class Followed(msgspec.Struct):
+    """A row of a sheet, as it was first applied to one submission."""
+
+    sheet: str  # its path from the output folder
+    identity: str
+    kind: str  # equal for rows that can take each other's place
+    automatic: float | None
+
+
 class Ledger(msgspec.Struct):
     digests: dict[str, str] = {}  # of each file, as gdlab wrote it
     stems: dict[str, str] = {}  # by owner
-    adjusted_by: list[str] = []
+    followed: dict[str, Followed] = {}
+    adjusted_by: list[str] = []  # the names of sheets that 0.3.0 followed, until they are given again
+    totals: dict[str, float | None] = {}  # by identity
+    imported: dict[str, dict[str, list[float]]] = {}  # by column, and then as `Import` takes them
 
 
 def digest(data: bytes) -> str:

@@ -55,6 +55,8 @@ class Job:
         self.sandbox = None
 
     def grade(self, submission: Submission) -> Report:
+        if submission.is_absent:
+            return Report("by hand", message="Nothing was uploaded.")
         uploads = submission.uploads
         counted = self.choose(uploads) if len(uploads) > 1 else uploads[0]
         if counted.is_text_or_link:
@@ -71,7 +73,7 @@ class Job:
         questions, notebooks = list(self.course.questions), []
         for upload in uploads:
             with contextlib.suppress(Refusal):
-                notebooks.append((upload, read_upload(upload.files, questions, self.course.limits.file_mb)[0]))
+                notebooks.append((upload, read_upload(upload.files, questions, self.course.limits.file_mb)[0][0]))
         most = max((notebook.count_answers(questions) for _, notebook in notebooks), default=0)
         for upload, notebook in notebooks:
             count = notebook.count_answers(questions)
@@ -88,4 +90,4 @@ class Job:
     def key(self, submission: Submission) -> str:
         most_bytes = ALL_ZIPS * self.course.limits.file_mb * MEGABYTE
         files = [(file.name, file.digest(most_bytes)) for upload in submission.uploads for file in upload.files]
-        return digest_of(self.course.fingerprint, ascii(submission.students), ascii(files))
+        return digest_of(self.course.fingerprint, ascii(files))

@@ -1,15 +1,14 @@
 """Fills in the grading worksheet that Moodle gives for an assignment."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.platforms import name_letters
-from autograder.classroom.sheets import Sheet, Verbatim, as_number, csv_bytes, read_sheet
-from autograder.classroom.submissions import Student
-from autograder.classroom.tables import Row, reason_to_leave_out
+from autograder.classroom.imports import Import
+from autograder.classroom.sheets import Sheet, Verbatim, as_number, csv_bytes, folded, read_sheet, require_no_faults
+from autograder.classroom.submissions import Enrolled, Student
+from autograder.classroom.tables import Row
 from autograder.problems import Problem
 
 IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")  # "Participant 12", in the teacher's language
@@ -19,15 +18,18 @@ FEWEST_COLUMNS = 4
 @dataclass
 class Worksheet:
     sheet: Sheet
-    identifier: int  # the positions of these columns
-    grade: int
+    grade: int  # the position of that column
     out_of: float
+    people: list[Enrolled]
 
 
 def read_worksheet(path: Path) -> Worksheet:
     """Headings in another language are found by what is under them: the grade stands left of its maximum."""
     expected = "Identifier, Grade and Maximum Grade. Download the grading worksheet from Moodle"
     sheet = read_sheet(path, lambda cells: len(list(filter(None, cells))) >= FEWEST_COLUMNS, expected)
+    require_no_faults(sheet.described_faults())
+    if sheet.doubt:  # its comments go back to Moodle as they are read
+        raise Problem(f"{path}: {sheet.doubt}")
     columns = list(zip(*(row for _, row in sheet.rows)))
     identifier, maximum = sheet.column("Identifier"), sheet.column("Maximum Grade")
     if identifier is None:
@@ -38,54 +40,51 @@ def read_worksheet(path: Path) -> Worksheet:
         )
     if identifier is None or not maximum or not sheet.rows:
         raise Problem(f"{path} has no students under headings like {expected}, for an assignment graded in points.")
+    grade, people = sheet.column("Grade") or maximum - 1, []
     for number, row in sheet.rows:
-        if not IDENTIFIER.fullmatch(row[identifier]):
-            raise Problem(f"{path}, row {number}: `{row[identifier]}` is not like `Participant 12`. Download it again.")
+        if match := IDENTIFIER.fullmatch(row[identifier]):
+            people.append(enrolled(sheet, row, match, row[identifier + 1 : grade], row[grade]))
+        else:
+            sheet.faults[number] = f"`{row[identifier]}` is not like `Participant 12`. Download it again."
+    require_no_faults(sheet.described_faults())
     number, row = sheet.rows[0]
-    return Worksheet(
-        sheet, identifier, sheet.column("Grade") or maximum - 1, sheet.number(number, row[maximum], "the maximum grade")
-    )
+    return Worksheet(sheet, grade, sheet.number(number, row[maximum], "the maximum grade"), people)
 
 
-def has_name(student: Student, row: list[str], word: str) -> bool:
-    """A team's number could equal a student's, so the name must agree too. Blind marking names everyone alike."""
-    return any(
-        name_letters(cell) == name_letters(student.name) or student.name.endswith(f"-{cell}")
-        for cell in [*row, word]
-        if cell
-    )
+def enrolled(sheet: Sheet, row: list[str], identifier: re.Match[str], details: list[str], grade: str) -> Enrolled:
+    """`details` are the name and then, in any language, such things as an email, a status and a group."""
+    status, may_change, group = sheet.cells(row, "Status", "Grade can be changed", "Group")
+    anonymous_name = f"{identifier[1]} {identifier[2]}"
+    name = details[0] if details and details[0] not in (status, group) else anonymous_name
+    student = Student(name, identifier[2], "Moodle", next((cell for cell in details if "@" in cell), ""))
+    others = [cell for cell in details[1:] if cell not in ("", status, group)]
+    groups = {group} - {""} if sheet.column("Identifier") is not None else set(others)
+    person = Enrolled(student, row, grade, [identifier[0], *others], groups, anonymous_name)
+    person.is_closed_because = "because Moodle has locked their grade" if folded(may_change) == "no" else ""
+    person.remark = "it is a draft that was never submitted" if folded(status).startswith("draft") else ""
+    return person
 
 
 def moodle_import(
-    worksheet: Worksheet, rows: Sequence[Row], possible: float, overwrite: bool
+    worksheet: Worksheet, rows: Sequence[Row], possible: float, written: dict[str, list[float]], overwrite: bool
 ) -> tuple[bytes, list[str]]:
     """The file, and notes on whoever was left out. Only cells of the Grade column change."""
-    sheet, factor, group = worksheet.sheet, worksheet.out_of / possible, worksheet.sheet.column("Group")
-    by_id, by_name = defaultdict(list), defaultdict(list)
-    for row in rows:
-        for student in row.submission.students:
-            if student.platform == "Moodle":
-                by_id[student.id].append(row)
-                by_name[student.name].append(row)
+    sheet = worksheet.sheet
+    chosen = Import(worksheet.people, worksheet.out_of / possible, written, overwrite, most=worksheet.out_of)
+    chosen.choose_from(rows)
     table: list[Sequence[object]] = [sheet.header]
-    notes, matched, filled = [], set[str](), 0
     comments = sheet.column("Feedback comments") or len(sheet.header) - 1
-    for _, cells in sheet.rows:
-        word, id = IDENTIFIER.findall(cells[worksheet.identifier])[0]
-        theirs = [row for row in by_id[id] if has_name(row.submission.students[0], cells, word)]
-        theirs = theirs or (by_name[cells[group]] if group else [])
-        matched.update(row.file for row in theirs)
-        name, new = " ".join(cells[worksheet.identifier : worksheet.identifier + 2]), list[object](cells)
-        if not theirs:
-            notes.append(f"No upload in the download: {name}")
-        elif reason := reason_to_leave_out(theirs, cells[worksheet.grade], factor, overwrite):
-            notes.append(f"Left as it was, {reason}: {name}")
-        else:
-            new[worksheet.grade], filled = theirs[0].scaled(factor), filled + 1
-        new[comments] = Verbatim(new[comments])  # the teacher's own text, which Moodle will store again
-        table.append(new)
-    notes += [f"Matches nobody in the worksheet: {row.file}" for row in rows if row.file not in matched]
-    return csv_bytes(table, for_excel=True), [
-        f"moodle_import.csv has {filled} grades, out of {worksheet.out_of:g}.",
-        *notes,
+    for person in worksheet.people:
+        cells = list[object](person.cells)
+        cells[comments] = Verbatim(cells[comments])  # the teacher's own text, which Moodle will store again
+        cells[worksheet.grade] = chosen.grades.get(person, cells[worksheet.grade])
+        table.append(cells)
+    notes = [
+        f"moodle_import.csv has {len(chosen.grades)} grades, out of {worksheet.out_of:g}. Upload it before feedback."
     ]
+    if sheet.column("Identifier") is None:
+        notes.append(
+            "The worksheet is not in English, so look in it for drafts, and for locked rows, which Moodle skips."
+        )
+    notes += chosen.notes + [f"No upload in the download: {person}" for person in chosen.absent]
+    return csv_bytes(table, for_excel=True), notes

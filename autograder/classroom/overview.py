@@ -24,7 +24,7 @@ ACCIDENTS = {
     "out_of_memory": "ran out of memory",
     "unavailable_library": "imports a library that is not available",
 }
-MISTAKES_SHOWN, GROUPS_WITH_CODE = 15, 30
+MISTAKES_SHOWN, GROUPS_WITH_CODE, CHANGES_SHOWN = 15, 30, 20
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Overview:
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
         self.course, self.folder, self.left_out = course, folder, downloads.left_out
         self.notes = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
+        self.changes: list[str] = []  # of totals, since the last run
         self.rows: dict[str, Row] = {}  # by stem
         self.attention: list[tuple[Row, list[str]]] = []
         self.counts: Counter[str] = Counter()
@@ -111,7 +112,19 @@ class Overview:
         lines += sorted({row.submission.doubt for row in self.rows.values()} - {""})[:5]
         if self.attention:
             lines.append(f"Need a person's attention: {len(self.attention)}.")
+        lines += [f"Changed since the last run, {change}" for change in self.changes[:CHANGES_SHOWN]]
+        if self.changes[CHANGES_SHOWN:]:
+            lines.append(f"The report lists {len(self.changes) - CHANGES_SHOWN} more totals that changed.")
         return lines + self.notes
+
+    def note_changes(self, rows: list[Row], totals: dict[str, float | None]) -> None:
+        """`totals` are those of the run before, and become this one's."""
+        for row in rows:
+            before = totals.get(row.submission.identity, row.total)
+            if before != row.total:
+                old, new = ("no score" if total is None else f"{total:g}" for total in (before, row.total))
+                self.changes.append(f"{row.submission.who}: from {old} to {new}")
+        totals.update((row.submission.identity, row.total) for row in rows)
 
     def answer_of(self, stem: str, name: str) -> QuestionResult | None:
         stored = self.folder.stored(result_name(stem))
@@ -126,7 +139,7 @@ class Overview:
 
 
 def reasons_to_look(submission: Submission, report: Report) -> list[str]:
-    reasons = [submission.doubt, report.message]
+    reasons = [submission.doubt, "" if report.adjustment else report.message, report.choice]
     reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
     if limited := [question for question in report.questions if question.limits]:
         names = ", ".join(question.name for question in limited)

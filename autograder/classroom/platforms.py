@@ -1,8 +1,7 @@
 """How each learning platform names the files in its download, and when two of them are surely one student's."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Container, Sequence
 from pathlib import PurePosixPath
 
 import dateutil.parser
@@ -12,28 +11,38 @@ from autograder.classroom.submissions import Student, Upload
 from autograder.grading.upload.files import File
 from autograder.problems import Problem
 
-# Canvas writes a name in lower case, without spaces or punctuation.
-CANVAS = re.compile(
-    r"(?:(?P<anonymous>(?P<first>LATE_)?anon)_(?P<code>[A-Za-z0-9]+)"
-    r"|(?P<name>[^\W_A-Z]+(?:[_-][^\W\d_A-Z][^\W_A-Z]*)*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
-    r"_(?:(?P<upload>\d+)_(?!\d\dT\d\d_)(?P<original>[^/]+)|(?:text|link)\.html)"
-)
+# Canvas writes a name in lower case, without spaces or punctuation. Other scripts keep their combining marks.
+LETTER = r"[a-z\x80-\U0010ffff]"
+WORD = rf"(?:{LETTER}|[0-9])"
+AFTER_THE_ID = r"_(?:(?P<upload>\d+)_(?!\d\dT\d\d_)(?P<original>[^/]+)|(?:text|link)\.html)"
+AFTER_THE_NAME = re.compile(rf"(?P<late>_LATE|_late)?_(?P<id>[0-9]+){AFTER_THE_ID}")
+ANY_NAME = re.compile(rf"(?:{WORD}|[_-])+")
+NAME_WITHOUT_NUMBERS = re.compile(rf"{WORD}+(?:[_-]{LETTER}{WORD}*)*")
+ANONYMOUS_CANVAS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+){AFTER_THE_ID}")
 MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_?/|_).+")
 GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
-BLACKBOARD = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_[^/]+|\.txt)")
-BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
+BLACKBOARD = re.compile(r"(?P<upload>(?P<who>[^/]+?)_(?P<attempt>[^/_]+)_(?P<time>\d{4}(?:-\d\d){5}))(?:_[^/]+|\.txt)")
+BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
 ANOTHER_VERSION = re.compile(r"(-\d+| ?\(\d+\)|( -)? copy( \d+)?)+$")
 MOST_BYTES_COMPARED = 2**30
 GRADESCOPE_METADATA = "submission_metadata.yml"
 PLATFORMS_OWN_FILES = (GRADESCOPE_METADATA, "index.html")
 
 
-def from_canvas(match: re.Match[str]) -> Upload:
-    student = Student(match["name"], match["id"], "Canvas")
-    if match["anonymous"]:
-        student = Student(f"anon {match['code']}", match["code"], "anonymous Canvas")
-    is_late = bool(match["late"] or match["first"])
-    return Upload(match[0], [], int(match["upload"] or 0), is_late, not match["upload"], (student,))
+def from_canvas(name: str, match: re.Match[str], student: Student) -> Upload:
+    upload = Upload(name, [], int(match["upload"] or 0), bool(match["late"]), not match["upload"], (student,))
+    upload.original = match["original"] or ""
+    return upload
+
+
+def canvas_readings(name: str) -> list[Upload]:
+    """Every way to split it into a name, a student's id, an upload's id and the rest."""
+    found = []
+    for end in (each.start() for each in re.finditer("_", name)):
+        match = AFTER_THE_NAME.fullmatch(name, end)
+        if match and ANY_NAME.fullmatch(name[:end]) and not name[:end].endswith("_late"):
+            found.append(from_canvas(name, match, Student(name[:end], match["id"], "Canvas")))
+    return found
 
 
 def from_moodle(match: re.Match[str]) -> Upload:
@@ -50,7 +59,7 @@ def from_blackboard(match: re.Match[str]) -> Upload:
     """The title and the user name may both hold underscores. The receipt tells them apart, where there is one."""
     student = Student(match["who"], match["who"].rpartition("_")[2], "Blackboard")
     order = int(match["time"].replace("-", ""))
-    return Upload(f"{match['who']}_attempt_{match['time']}", order=order, students=(student,))
+    return Upload(match["upload"], order=order, students=(student,))
 
 
 def from_brightspace(match: re.Match[str]) -> Upload:
@@ -61,22 +70,21 @@ def from_brightspace(match: re.Match[str]) -> Upload:
     return Upload(match["folder"], order=order, students=(Student(match["name"], match["id"], "Brightspace"),))
 
 
-# Canvas comes last, because other names can look like its own.
-PLATFORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Upload]]] = [
-    (MOODLE, from_moodle),
-    (GRADESCOPE, from_gradescope),
-    (BLACKBOARD, from_blackboard),
-    (BRIGHTSPACE, from_brightspace),
-    (CANVAS, from_canvas),
-]
-
-
-def platform_upload(name: str) -> Upload | None:
-    """The upload, still empty, that a file of this name belongs to."""
-    for pattern, make in PLATFORMS:
-        if match := pattern.fullmatch(name):
-            return make(match)
-    return None
+def platform_upload(name: str, beside: Container[str] = ()) -> Upload | None:
+    """The upload, still empty, that a file of this name belongs to. `beside` has the names of the other files."""
+    if match := MOODLE.fullmatch(name):
+        return from_moodle(match)
+    if match := GRADESCOPE.fullmatch(name):
+        return from_gradescope(match)
+    # Blackboard translates "attempt". In any language, each comes with a receipt.
+    if (match := BLACKBOARD.fullmatch(name)) and (match["attempt"] == "attempt" or f"{match['upload']}.txt" in beside):
+        return from_blackboard(match)
+    if match := BRIGHTSPACE.fullmatch(name):
+        return from_brightspace(match)
+    if match := ANONYMOUS_CANVAS.fullmatch(name):
+        return from_canvas(name, match, Student(f"anon {match['id']}", match["id"], "anonymous Canvas"))
+    # Canvas comes last, because other names can look like its own.
+    return next((each for each in canvas_readings(name) if NAME_WITHOUT_NUMBERS.fullmatch(each.students[0].name)), None)
 
 
 def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> list[str]:
@@ -114,14 +122,9 @@ def gradescope_submitters(metadata: File) -> dict[str, tuple[Student, ...]]:
         raise Problem(f"{GRADESCOPE_METADATA} is damaged ({error}). Download it again.") from None
 
 
-def name_letters(name: str) -> list[str]:
-    """Equal for "Sample, Ána" and Canvas's "sampleána", and whichever name comes first."""
-    return sorted(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
-
-
-def belong_together(uploads: Sequence[Upload], everyone: set[Student], roster: Mapping[str, str]) -> bool:
+def belong_together(uploads: Sequence[Upload], everyone: set[Student], is_on_the_roster: bool) -> bool:
     """These uploads name the same student. Is that the platform's word, and is it known which is the latest?"""
-    student = uploads[0].students[0]
+    student, uploads = uploads[0].students[0], [upload for upload in uploads if not upload.is_named_by_login]
     match student.platform:
         case "Moodle":  # its names hold no time, so two downloads must agree
             return len({contents(upload) for upload in uploads if not upload.is_text_or_link}) <= 1
@@ -130,8 +133,7 @@ def belong_together(uploads: Sequence[Upload], everyone: set[Student], roster: M
         case "Gradescope":
             return bool(student.id or student.email)
         case "Canvas":
-            is_in_gradebook = name_letters(roster.get(student.id, "")) == name_letters(student.name)
-            return is_in_gradebook or are_versions_from_canvas(uploads, everyone)
+            return is_on_the_roster or are_versions_from_canvas(uploads, everyone)
     return True
 
 
@@ -146,8 +148,7 @@ def are_versions_from_canvas(uploads: Sequence[Upload], everyone: set[Student]) 
     is_in_a_class = has_long_id and has_own_id and len({each.name for each in everyone}) == len(everyone) > 1
     # In a class, a script beside a notebook may have any name.
     kinds = (".ipynb", ".zip") if is_in_a_class else (".ipynb", ".zip", ".py")
-    originals = [match["original"] or "" for upload in uploads if (match := CANVAS.fullmatch(upload.name))]
-    work = [name for name in originals if name.lower().endswith(kinds)]
+    work = [upload.original for upload in uploads if upload.original.lower().endswith(kinds)]
     if len({ANOTHER_VERSION.sub("", PurePosixPath(name).stem.lower()) for name in work}) > 1:
         return False
     is_renamed = len(set(work)) == len(work)  # as Canvas does to each new upload

@@ -1,6 +1,7 @@
 """feedback.zip: every student's feedback, named for the platform's bulk upload."""
 
 import json
+import re
 import tempfile
 import textwrap
 import zipfile
@@ -23,15 +24,17 @@ class FeedbackZip:
 
     def add(self, row: Row, report: Report, page: bytes) -> None:
         student = row.submission.students[0] if row.submission.students else None
-        if not student or not report.has_score:
+        if not student or not report.has_score or row.submission.is_absent:
             return
         if student.platform == "Moodle" and row.submission.doubt:
             self.notes.append(f"Not in feedback.zip, because {student.name} has several submissions: {row.file}")
         elif student.platform == "Moodle":
-            self.write(f"{student.name.replace('_', ' ')}_{student.id}_assignsubmission_file_/feedback.html", page)
+            name = re.sub(r"[_/\\]", " ", student.name)
+            self.write(f"{name}_{student.id}_assignsubmission_file_/feedback.html", page)
         elif student.platform.endswith("Canvas"):
             # Canvas hands it back under the name of the student's own upload, so it must be that kind of file.
-            name = report.upload or row.submission.uploads[0].name
+            names = [upload.name for upload in row.submission.uploads if not upload.is_named_by_login]
+            name = report.upload if report.upload in names else next(iter(names), "")
             match PurePosixPath(name).suffix.lower():
                 case ".ipynb":
                     self.write(name, self.as_notebook(row, report))
@@ -39,6 +42,8 @@ class FeedbackZip:
                     self.write(name, zipped({"feedback.html": page}))
                 case ".py" | ".txt" | ".md":
                     self.write(name, textwrap.indent(self.as_text(report), "# ", bool).encode())
+                case _ if not name:
+                    self.notes.append(f"Not in feedback.zip, because it did not come through Canvas: {row.file}")
                 case _:
                     self.notes.append(f"Not in feedback.zip, because Canvas would give it this name: {name}")
 
@@ -46,8 +51,8 @@ class FeedbackZip:
         self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
 
     def as_text(self, report: Report) -> str:
-        parts = [f"{self.title}: {report.score:g} of {report.possible:g}", report.preface]
-        parts.append(adjusted(report.adjustment, report.automatic))
+        parts = [f"{self.title}: {report.score:g} of {report.possible:g}", report.preface, report.choice]
+        parts.append(adjusted(report.adjustment, report.of_questions))
         for each in report.questions:
             parts += [
                 as_text(each.final if self.show_hidden else each.public),

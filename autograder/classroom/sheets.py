@@ -4,17 +4,19 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import charset_normalizer
 
 from autograder.problems import Problem
 
-# What spreadsheets save in. With more to choose from, a short list of names is often misread.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-MAX_MB = 50
+# The first three are read. The others show when a file that is not Unicode could mean something else.
+UNICODE, WESTERN, RIVALS = ["utf_8", "utf_16"], "cp1252", ["cp1250", "cp1251", "mac_roman", "cp932"]
+SAVE_AGAIN = 'Save it again as "CSV UTF-8".'
+MAX_MB, MAX_FAULTS_SHOWN = 50, 50
 FORMULA = re.compile(r"\s*[=+\-@]")
 
 
@@ -22,15 +24,29 @@ FORMULA = re.compile(r"\s*[=+\-@]")
 class Sheet:
     path: Path
     header: list[str]
-    rows: list[tuple[int, list[str]]]  # each with its number, as a spreadsheet shows it
+    doubt: str = ""  # about what its letters beyond ASCII are
+    rows: list[tuple[int, list[str]]] = field(default_factory=list)  # each with its number, as a spreadsheet shows it
+    faults: dict[int, str] = field(default_factory=dict)  # by the number of a row, which is left out of `rows`
 
     def column(self, wanted: str) -> int | None:
         return next((position for position, name in enumerate(self.header) if folded(name) == folded(wanted)), None)
+
+    def cells(self, row: list[str], *names: str) -> list[str]:
+        return ["" if (position := self.column(name)) is None else row[position] for name in names]
 
     def number(self, row: int, text: str, what: str) -> float:
         if (value := as_number(text)) is None:
             raise Problem(f"{self.path}, row {row}: cannot read `{text}` as {what}. Write it like 12.5.")
         return value
+
+    def described_faults(self) -> list[str]:
+        return [f"{self.path}, row {number}: {fault}" for number, fault in sorted(self.faults.items())]
+
+
+def require_no_faults(faults: list[str]) -> None:
+    if faults:
+        more = [f"And {len(faults) - MAX_FAULTS_SHOWN} more."] * (len(faults) > MAX_FAULTS_SHOWN)
+        raise Problem("\n".join(faults[:MAX_FAULTS_SHOWN] + more))
 
 
 def folded(text: str) -> str:
@@ -56,20 +72,61 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     """The header is found wherever it is, and whatever separates it. `is_header` is given folded cells."""
     if path.stat().st_size > MAX_MB * 2**20:
         raise Problem(f"{path} is over the limit of {MAX_MB} MB.")
-    text = str(charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    if zipfile.is_zipfile(path):
+        raise Problem(f"{path} is a workbook, not a CSV file. {SAVE_AGAIN}")
+    text, doubt = text_of(path)
+    lines = io.StringIO(text.lstrip("\ufeff"), newline=None).readlines()
     csv.field_size_limit(MAX_MB * 2**20)
     readings = []
     for delimiter in ",;\t":
-        lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
-        rows = [list(map(unquoted, row)) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
-        if (top := next((k for k, row in enumerate(rows) if is_header(list(map(folded, row)))), None)) is not None:
-            readings.append((top, rows))
+        rows = list(rows_in(lines, delimiter))
+        readings += [(top, rows) for top, row in enumerate(rows) if row and is_header(list(map(folded, row)))][:1]
     if not readings:
-        raise Problem(f"{path} has no row of headings with {expected}, as CSV.")
-    top, rows = min(readings)
-    header, below = rows[top], enumerate(rows[top + 1 :], top + 2)
-    filled = [(number, row + [""] * (len(header) - len(row))) for number, row in below if any(row) and row != header]
-    return Sheet(path, header, filled)
+        raise Problem(f"{path} has no row of headings with {expected}. {doubt}".strip())
+    top, rows = min(readings, key=lambda reading: reading[0])
+    sheet = Sheet(path, rows[top] or [], doubt)
+    for number, row in enumerate(rows[top + 1 :], top + 2):
+        if row is None:
+            sheet.faults[number] = 'a quote (") is not closed, so the rows below would become part of this one.'
+        elif len(row) > len(sheet.header):
+            advice = 'Put quotes (") around text that holds a comma, and write a score like 12.5.'
+            sheet.faults[number] = f"`{row[-1][:60]}` stands under no heading. {advice}"
+        elif row and row != sheet.header:
+            sheet.rows.append((number, row + [""] * (len(sheet.header) - len(row))))
+    return sheet
+
+
+def text_of(path: Path) -> tuple[str, str]:
+    """Its text, and why that is in doubt if it is."""
+    readings = charset_normalizer.from_path(path, cp_isolation=[*UNICODE, WESTERN, *RIVALS], threshold=1)
+    known = {encoding: reading for reading in readings for encoding in reading.could_be_from_charset}
+    for encoding in filter(known.__contains__, UNICODE):
+        return str(known[encoding]), ""
+    if WESTERN in known and [each for each in readings if not each.chaos] == [known[WESTERN]]:
+        return str(known[WESTERN]), ""
+    doubt = f"The file is in a code page, not Unicode, and does not say which. {SAVE_AGAIN}"
+    return path.read_text(WESTERN, errors="replace"), doubt
+
+
+def rows_in(lines: list[str], delimiter: str) -> Iterator[list[str] | None]:
+    """Each without its empty cells at the end. None stands for a line whose quote is not closed."""
+    start = 0
+    while start < len(lines):
+        reader = csv.reader(
+            map(lines.__getitem__, range(start, len(lines))), delimiter=delimiter, skipinitialspace=True
+        )
+        row = list(map(unquoted, next(reader)))
+        while row and not row[-1]:
+            row.pop()
+        try:
+            if reader.line_num > 1:
+                next(csv.reader(lines[start : start + reader.line_num], reader.dialect, strict=True))
+        except csv.Error:
+            start += 1
+            yield None
+        else:
+            start += reader.line_num
+            yield row
 
 
 def unquoted(cell: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.classroom.folder import page_name
-from autograder.classroom.sheets import as_number, csv_bytes
+from autograder.classroom.sheets import csv_bytes
 from autograder.classroom.submissions import Student, Submission
 from autograder.course import Course
 from autograder.grading.report import Report
@@ -21,6 +21,7 @@ class Row:
     automatic: float | None
     unmarked: list[str]  # written questions
     adjusted: list[str]  # questions, and "" for the total
+    lacks_sheet: str = ""  # which changed this score in an earlier run
 
     @classmethod
     def of(cls, submission: Submission, report: Report) -> "Row":
@@ -35,25 +36,6 @@ class Row:
             adjusted.append("")  # the total
         automatic = report.automatic if report.is_scored else None
         return cls(submission, file, counted.is_late, scores, total, status, automatic, report.unmarked, adjusted)
-
-    def scaled(self, factor: float) -> float:
-        return round((self.total or 0) * factor, 4)
-
-
-def reason_to_leave_out(theirs: Sequence[Row], grade: str, factor: float, overwrite: bool) -> str:
-    """Why a student's score must stay out of an import. `grade` is what the platform holds now."""
-    if len(theirs) > 1:
-        return "with several submissions"
-    if theirs[0].total is None:
-        is_text = theirs[0].submission.uploads[0].is_text_or_link
-        return "because they handed in text or a link" if is_text else "because there is no score yet"
-    if theirs[0].unmarked:
-        return f"because {theirs[0].unmarked[0]} is not marked yet"
-    number = as_number(grade)
-    is_same = number is not None and abs(number - theirs[0].scaled(factor)) < 0.0051  # exports have two decimals
-    if grade and not is_same and not overwrite:
-        return f"because their grade is already {grade}, not {theirs[0].scaled(factor):g} (--overwrite replaces it)"
-    return ""
 
 
 def final_grades(rows: Sequence[Row], course: Course) -> bytes:

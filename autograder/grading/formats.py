@@ -13,7 +13,7 @@ FORMAT_VERSION = 2
 
 def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
     """Gradescope itself rejects a result that has no score, and shows nothing of it."""
-    output = "\n".join(filter(None, [report.preface, adjusted(report.adjustment, report.automatic)]))
+    output = "\n".join(filter(None, [report.preface, adjusted(report.adjustment, report.of_questions)]))
     document: dict[str, Any] = {"output": output, "output_format": "text", "stdout_visibility": "hidden"}
     if not report.has_score:
         if needs_score or report.status == "fault":
@@ -24,6 +24,8 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
     passed = bool(coded) and all(question.public.passed for question in coded)
     tests = [entry("Public Tests", public, "visible", status="passed" if passed else "failed")]
     later = "after_published" if show_hidden else "hidden"
+    if report.choice:
+        tests.append(entry("Which file counted", prose(report.choice), later))
     for question in report.questions:
         html = as_html(question.final, with_points=True)
         if question.text:

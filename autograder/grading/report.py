@@ -8,11 +8,12 @@ from msgspec import Struct
 from gdkit.feedback import Failure, Feedback, Line, Verdict
 
 
-class Adjustment(Struct):
+class Adjustment(Struct, omit_defaults=True):
     """A score that a person gave."""
 
     score: float
     reason: str
+    is_relative: bool = False  # they only added or took away points, so later marks still count
 
 
 class QuestionResult(Struct):
@@ -61,6 +62,12 @@ class Report(Struct):
     is_from_another_course: bool = False
     threshold: float | None = None  # Otter's `score_threshold`
     adjustment: Adjustment | None = None  # of the total
+    versions: list[str] = []  # files of one upload that differ, and were all graded
+
+    @property
+    def choice(self) -> str:
+        """It depends on hidden checks, so it is no part of the preface."""
+        return f"Of {' and '.join(self.versions)}, {self.graded_file} counted." if self.versions else ""
 
     @property
     def possible(self) -> float:
@@ -72,8 +79,11 @@ class Report(Struct):
 
     @property
     def score(self) -> float:
-        if self.adjustment:
-            return self.adjustment.score
+        return self.adjustment.score if self.adjustment else self.of_questions
+
+    @property
+    def of_questions(self) -> float:
+        """The total, before a person changed that."""
         return self.total_of([each.adjustment.score if each.adjustment else each.automatic for each in self.questions])
 
     def total_of(self, scores: list[float]) -> float:
@@ -97,11 +107,16 @@ class Report(Struct):
 
     @property
     def unmarked(self) -> list[str]:
-        return [] if self.adjustment else [question.name for question in self.questions if question.is_unmarked]
+        if self.adjustment and not self.adjustment.is_relative:
+            return []
+        return [question.name for question in self.questions if question.is_unmarked]
 
     @property
     def preface(self) -> str:
-        lines = [self.message, self.graded_file and f"Graded {self.graded_file}.", *self.notes]
+        graded = self.graded_file and f"Graded {self.graded_file}."
+        if self.versions:
+            graded = f"{' and '.join(self.versions)} hold different answers. Each was graded, and the best counts."
+        lines = [self.message, graded, *self.notes]
         if self.threshold is not None:
             lines.append(f"This is pass or fail: {self.threshold:.0%} of the points earns all of them.")
         return "\n".join(filter(None, lines))

@@ -27,6 +27,10 @@ class Round:
         self.attempts: dict[str, dict[Place, Attempt]] = {name: {} for name in program.questions}
         self.best: dict[str, Attempt] = {}
 
+    @property
+    def score(self) -> float:
+        return sum(attempt.score for attempt in self.best.values())
+
     def has_passed(self, name: str) -> bool:
         return name in self.best and self.best[name].passed
 

@@ -1,7 +1,7 @@
 """The one scoring path: uploaded files and a course in, a report out."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import numpy as np
 
@@ -32,39 +32,61 @@ ANOTHER_COURSE = (
 
 def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     """Raises only when the grader itself is at fault."""
+    names = list(course.questions)
     try:
-        notebook, notes = read_upload(files, list(course.questions), course.limits.file_mb)
+        notebooks, notes = read_upload(files, names, course.limits.file_mb)
     except Refusal as refusal:
-        results = [unscored(name, course, f"not graded. {refusal}") for name in course.questions]
+        results = [unscored(name, course, f"not graded. {refusal}") for name in names]
         return Report("refused", results + [written_result(name, "", course) for name in course.written], str(refusal))
-    report = grade_notebook(notebook, list(course.questions), course, sandbox)
-    report.is_from_another_course = course_of(notebook) not in ("", course.mark)
+    by_code: dict[tuple[str, ...], Notebook] = {}
+    for notebook in notebooks:
+        by_code.setdefault(tuple(notebook.code_of(names)) if notebooks[1:] else (), notebook)
+    report = grade_versions(list(by_code.values()), names, course, sandbox)
+    report.is_from_another_course = course_of(notebooks[0]) not in ("", course.mark)
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
-        report.questions += [written_result(name, written_text(notebook, name), course) for name in course.written]
+        report.questions += [written_result(name, written_text(notebooks, name), course) for name in course.written]
         report.threshold = course.settings.otter.score_threshold
     return report
 
 
 def grade_notebook(notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
-    limits, sources = sandbox.limits, dict(notebook.cells)
-    budget = Budget(names, limits.seconds_per_submission, limits.seconds_per_statement, limits.seconds_per_call)
-    program = Program(notebook.statements, sources, list(names), sandbox.start_worker, budget)
-    with np.errstate(all="ignore"), closing(Chooser(program, course)) as chooser:  # answers may return inf and nan
-        public = chooser.choose_public()
-        for name in names:
-            failures = failures_of(name, public.get(name), chooser.first_run)
-            if feature := newer_feature(notebook.python, failures, notebook.statements):
-                return withheld(notebook.name, name, feature)
-        final = chooser.choose_final()
-    questions = [
-        scored(public[name], final[name], course, sources)
-        if name in public
-        else not_run(name, course, notebook, chooser.first_run)
-        for name in names
-    ]
-    broken = {each: Error("SyntaxError", each.syntax_error) for each in notebook.statements if each.syntax_error}
-    return Report("graded", questions, "", notebook.name, notes_on(broken, most=5))
+    return grade_versions([notebook], names, course, sandbox)
+
+
+def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
+    """The best counts. What is shown before publication comes from the one that does best on the public checks."""
+    limits, choosers = sandbox.limits, {}
+    with np.errstate(all="ignore"), ExitStack() as stack:  # answers may return inf and nan
+        for notebook in notebooks:
+            stack.close()  # a sandbox has one worker at a time
+            seconds = limits.seconds_per_submission / len(notebooks)
+            budget = Budget(names, seconds, limits.seconds_per_statement, limits.seconds_per_call)
+            program = Program(notebook.statements, dict(notebook.cells), list(names), sandbox.start_worker, budget)
+            choosers[notebook] = chooser = stack.enter_context(closing(Chooser(program, course)))
+            public = chooser.choose_public()
+            for name in names:
+                failures = failures_of(name, public.get(name), chooser.first_run)
+                if feature := newer_feature(notebook.python, failures, notebook.statements):
+                    return withheld(notebook.name, name, feature)
+        for chooser in reversed(choosers.values()):
+            with closing(chooser):
+                chooser.choose_final()
+    shown = max(notebooks, key=lambda notebook: choosers[notebook].public.score)
+    counted = max([shown, *notebooks], key=lambda notebook: choosers[notebook].final.score)
+    results = {each: [result_of(name, course, each, choosers[each]) for name in names] for each in {shown, counted}}
+    for result, public_result in zip(results[counted], results[shown]):
+        result.public = public_result.public
+    broken = {each: Error("SyntaxError", each.syntax_error) for each in shown.statements if each.syntax_error}
+    report = Report("graded", results[counted], "", counted.name, notes_on(broken, most=5))
+    report.versions = [notebook.name for notebook in notebooks] if notebooks[1:] else []
+    return report
+
+
+def result_of(name: str, course: Course, notebook: Notebook, chooser: Chooser) -> QuestionResult:
+    if name not in chooser.public.best:
+        return not_run(name, course, notebook, chooser.first_run)
+    return scored(chooser.public.best[name], chooser.final.best[name], course, chooser.program.sources)
 
 
 def failures_of(name: str, attempt: Attempt | None, run: Run) -> Sequence[tuple[Statement | None, Error]]:

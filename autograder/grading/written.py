@@ -15,7 +15,12 @@ def course_of(notebook: Notebook) -> str:
     return next((mark[1] for mark in marks if mark), notebook.course)
 
 
-def written_text(notebook: Notebook, name: str) -> str:
-    cells = sorted(notebook.cells + notebook.text_cells, key=lambda cell: (len(cell[0]), cell[0]))
-    text = written_answer([source for _, source in cells], name)
+def written_text(notebooks: list[Notebook], name: str) -> str:
+    """Where the files of one upload differ, the marker is shown each."""
+    files: dict[str, str] = {}
+    for notebook in notebooks:
+        cells = sorted(notebook.cells + notebook.text_cells, key=lambda cell: (len(cell[0]), cell[0]))
+        if answer := written_answer([source for _, source in cells], name):
+            files.setdefault(answer, notebook.name)
+    text = "\n\n".join(f"[In {file}]\n\n{answer}" if len(files) > 1 else answer for answer, file in files.items())
     return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]} [cut off here; see the notebook]"

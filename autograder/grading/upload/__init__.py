@@ -1,4 +1,4 @@
-"""From an upload to the one notebook or script that holds the answers. Nothing here runs student code."""
+"""From an upload to the notebook or script that holds the answers. Nothing here runs student code."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Refusal
 
 
-def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -> tuple[Notebook, list[str]]:
-    """The notebook, and notes on what was left aside. Raises Refusal."""
+def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -> tuple[list[Notebook], list[str]]:
+    """The notebook, or those that tie, and notes on what was left aside. Raises Refusal."""
 
     def rank(notebook: Notebook) -> tuple[int, bool, int, bool, int]:
         """The student's own file beats a checkpoint, more answers beat fewer, and a notebook beats its export."""
@@ -21,10 +21,9 @@ def read_upload(files: Sequence[File], questions: Sequence[str], file_mb: int) -
     found = sorted(finder.notebooks(files), key=rank, reverse=True)
     if not found or (finder.problems and not rank(found[0])[0]):
         raise Refusal(" ".join([*(finder.problems[:3] or ["No notebook was found in the upload."]), UPLOAD_INSTEAD]))
-    best, notes = found[0], [f"Left aside: {problem}" for problem in finder.problems[:3]]
-    for other in found[1:]:
-        if rank(other)[0] and other.code_of(questions) != best.code_of(questions):
-            if rank(other) == rank(best):
-                raise Refusal(f"{best.name} and {other.name} hold different answers. Upload only the one that counts.")
+    best, notes = rank(found[0]), [f"Left aside: {problem}" for problem in finder.problems[:3]]
+    tied = [notebook for notebook in found if rank(notebook) == best]
+    for other in found[len(tied) :]:
+        if rank(other)[0] and other.code_of(questions) != tied[0].code_of(questions):
             notes.append(f"Left aside: {other.name}, which holds other answers.")
-    return best, notes
+    return tied, notes

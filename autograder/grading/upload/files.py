@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 MEGABYTE = 2**20
+SAYS_UTF8 = 0x800
 
 CLUTTER = re.compile(
     r"(^|.*?/)(__MACOSX|__pycache__|site-packages|node_modules|\.?venv|\.git|\.virtual_documents|gdkit)/"
@@ -90,8 +91,10 @@ def members(archive: zipfile.ZipFile, prefix: str, opener: Callable[[int], IO[by
 
 def member_name(member: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 names without saying so, and old Windows tools write backslashes."""
-    says_utf8 = member.flag_bits & 0x800
-    name = member.filename if says_utf8 else member.filename.encode("cp437").decode(errors="replace")
+    name = member.filename
+    if not member.flag_bits & SAYS_UTF8:
+        with contextlib.suppress(UnicodeError):  # it is not UTF-8, or Python has found the true name in another field
+            name = name.encode("cp437").decode()
     return name.replace("\\", "/")
 
 

@@ -30,7 +30,7 @@ class Unreadable(Exception):
     """The message follows the file's name."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Notebook:
     name: str
     cells: list[tuple[str, str]]  # each code cell's place, such as "cell 7", and its source

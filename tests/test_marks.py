@@ -1,0 +1,200 @@
+"""A grade that a person sets, or that goes to a platform, is the one that was meant."""
+
+import pytest
+
+from autograder.building import handout
+from autograder.classroom import Options, grade_class
+from autograder.problems import Problem
+from support import HALVED_GRADIENT, RIGHT, course_with, table, write
+
+HEADER = "student,question,score,reason\n"
+WITH_CHANGE = "student,question,score,change,reason\n"
+PEOPLE = {"101": "Sample, Ana", "102": "O'Sample, Bo", "103": "Sample, Cy"}
+
+
+class Term:
+    """A course worth 24, in which Ana has 24, Bo has 17.5, and Cy uploaded nothing."""
+
+    def __init__(self, folder):
+        self.folder, self.course = folder, course_with(folder, questions=["gradient", "linear_gradient"])
+        self.full, self.half = (
+            handout.notebook(self.course, RIGHT | more) for more in ({}, dict(gradient=HALVED_GRADIENT))
+        )
+        self.upload({"sampleana_101_71_hw.ipynb": self.full, "osamplebo_102_72_hw.ipynb": self.half})
+        self.export({})
+
+    def upload(self, files):
+        write(self.folder / "uploads", files)
+
+    def export(self, grades, people=PEOPLE):
+        rows = [f'"{name}",{id},S{id},login{id},A,{grades.get(id, "")}' for id, name in people.items()]
+        head = ["Student,ID,SIS User ID,SIS Login ID,Section,Gradient descent (5)", " Points Possible,,,,,24"]
+        write(self.folder, {"book.csv": "\n".join(head + rows)})
+
+    def run(self, *sheets, paths=(), **options):
+        names = [write(self.folder, {f"sheet{k}.csv": text}) / f"sheet{k}.csv" for k, text in enumerate(sheets)]
+        options = options if "moodle" in options else dict(canvas=self.folder / "book.csv") | options
+        return grade_class(
+            self.course,
+            Options([self.folder / "uploads", *paths], self.folder / "out", 1, True, adjust=names, **options),
+        )[0]
+
+    @property
+    def imported(self):
+        return {
+            row["ID"]: float(row["Gradient descent (5)"]) for row in table(self.folder / "out/canvas_import.csv")[1:]
+        }
+
+    def page(self, stem):
+        return (self.folder / f"out/feedback/{stem}.html").read_text()
+
+
+@pytest.fixture
+def term(tmp_path):
+    return Term(tmp_path)
+
+
+def test_every_fault_of_every_sheet_is_named_at_once(term):
+    first = HEADER + "102,gradient,12,5,Nearly\n102,gradient,12,Good, but late\n102,gradient,12,5\n102,,+2,Bonus\n"
+    first += '102,gradient,12,"Not closed\n999,,1,\n103,gradient,1,\n101,,1,"Closed late\n102,,2,Here"\n'
+    second = WITH_CHANGE + "102,,1,2,Both\n102,,,-1,Late\n102,,,-1,Late\n"
+    with pytest.raises(Problem) as raised:
+        term.run(first, second, "student,question,score,out_of\n102,gradient,4,4\n")
+    faults = [line.partition("/sheet")[2] for line in str(raised.value).splitlines()]
+    due = ["0.csv, row 2: `Nearly` stands", "0.csv, row 3: `but late` stands", "0.csv, row 4: the reason `5`"]
+    due += ["0.csv, row 5: a score has no sign", "0.csv, row 6: a quote", "0.csv, row 7: the student `999`"]
+    due += [
+        "0.csv, row 8: Sample, Cy uploaded nothing",
+        "0.csv, row 9: its reason runs on",
+        "1.csv, row 2: it has both",
+    ]
+    due += ["1.csv, row 4: it conflicts", "2.csv, row 2: it is out of 4, but gradient is now worth 18"]
+    assert [fault[: len(start)] for fault, start in zip(faults, due, strict=True)] == due
+    assert not (term.folder / "out").exists()
+
+
+def test_a_second_sheet_without_its_option_is_refused(term):
+    write(term.folder, {"b.csv": HEADER})
+    with pytest.raises(Problem, match="b.csv is a sheet, not a submission"):
+        term.run(HEADER, paths=[term.folder / "b.csv"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "reason"),
+    [
+        ("cp1250", "Správně, chybí jen řádek"),
+        ("cp1251", "Вывод верный"),
+        ("mac_roman", "Schöne Lösung"),
+        ("cp932", "導出は正しい"),
+        ("cp1255", "נכון מאוד"),
+    ],
+)
+def test_a_code_page_is_never_guessed(encoding, reason, term):
+    sheet = f'{HEADER}102,gradient,15,"{reason}"'
+    with pytest.raises(Problem, match='row 2: .* code page.*"CSV UTF-8"'):
+        term.run(sheet.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_reason_reaches_the_student_as_it_was_typed(encoding, term):
+    term.run(f'{HEADER}102,gradient,15,"Schöne Lösung für die Übung, ""toll"""\r\n'.encode(encoding))
+    assert "Schöne Lösung für die Übung, &#34;toll&#34;" in term.page("osamplebo_102_72_hw")
+
+
+def test_changes_for_one_and_for_everyone_and_a_total_for_the_absent(term):
+    rows = "*,gradient,,+2,Unclear\nbo o'sample,,,-1,Late\nlogin101,linear_gradient,,-9,Copied\nS103,,20,,On paper\n"
+    summary = term.run(WITH_CHANGE + rows)
+    assert term.imported == {"101": 20, "102": 18.5, "103": 20}
+    assert "row 4 lowers Sample, Ana's linear_gradient from 6 to 0." in summary
+    assert "Changed from 19.5 to 18.5 by hand.</b> Late" in term.page("osamplebo_102_72_hw")
+    assert "On paper" in term.page("no_upload_103")
+
+
+def test_a_regrade_does_not_lower_a_later_upload(term):
+    regrade = HEADER + "102,gradient,15,The derivation was right"
+    term.run(regrade)
+    term.upload({"osamplebo_102_79_hw-1.ipynb": term.full})
+    for _ in range(2):
+        with pytest.raises(Problem, match="row 2 would now take O'Sample, Bo's gradient from 18 to 15.* was 11.5"):
+            term.run(regrade)
+    assert not (term.folder / "out/canvas_import.csv").exists()
+    assert "row 2 lowers O'Sample, Bo's gradient from 18 to 15" in term.run(f"{regrade}; too late")
+    assert "Changed since the last run, O'Sample, Bo: from 21 to 24" in term.run(HEADER)
+
+
+def test_a_regrade_does_not_become_extra_credit(term):
+    term.run(regrade := WITH_CHANGE + "102,gradient,,3,Nearly")
+    term.upload({"osamplebo_102_79_hw-1.ipynb": term.full})
+    with pytest.raises(Problem, match="from 18 to 21"):
+        term.run(regrade)
+
+
+def test_a_forgotten_sheet_is_missed_until_it_is_given(term):
+    term.run(HEADER + "102,gradient,15,Right after all")
+    for _ in range(2):
+        assert "An earlier run followed sheet0.csv" in term.run()
+        assert term.imported == {"101": 24}
+    assert "earlier run followed" not in term.run(HEADER) + term.run()
+    assert term.imported == {"101": 24, "102": 17.5}
+
+
+def test_only_a_grade_that_gdlab_wrote_is_replaced(term):
+    term.run()
+    term.export({"101": "23.00", "102": "17.50"})
+    for score in (14, 15):  # the first regrade is never imported
+        summary = term.run(f"{HEADER}102,gradient,{score},Regraded")
+    assert term.imported == {"102": 21}
+    assert "Replaces 17.50, which gdlab wrote, with 21" in summary and "already 23.00" in summary
+    for grade, imported in (("21.00", {"101": 24, "102": 21}), ("17.50", {"101": 24})):  # staff set it back by hand
+        term.export({"102": grade})
+        term.run(f"{HEADER}102,gradient,15,Regraded")
+        assert term.imported == imported
+
+
+def test_the_gradebook_decides_how_a_name_from_canvas_is_split(term):
+    names = {"201": "İnan, Ali", "202": "शर्मा, प्रिया", "203": "ใจดี, สมศักดิ์", "204": "குமார், அருண்"}
+    term.export({}, PEOPLE | names | {"205": "Sample, Di"})
+    term.upload({f"{name.replace(', ', '').lower()}_{id}_7{id}_hw.ipynb": term.full for id, name in names.items()})
+    term.upload({"team_1_103_9103_hw.ipynb": term.half, "lab_1_tuesday_LATE_205_9205_hw.ipynb": term.half})
+    summary = term.run()
+    assert term.imported == {"102": 17.5, "103": 17.5, "205": 17.5} | dict.fromkeys(["101", *names], 24)
+    assert summary.count("Perhaps a group's") == 2 and "nobody" not in summary
+
+
+def test_a_notebook_sent_by_email_is_named_after_an_id_or_a_login(term):
+    term.upload({"LOGIN103.ipynb": term.half, "102.ipynb": term.full, "someone.ipynb": term.full})
+    assert "Matches nobody in the gradebook: someone.ipynb" in term.run()
+    assert term.imported == {"101": 24, "102": 24, "103": 17.5}
+
+
+def moodle_grades(term, rows, uploads, sheets=()):
+    head = "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,Feedback comments"
+    rows = [
+        f"Participant {id},Sample {id},s{id}@example.edu,{status},{group},,24.00,{may},"
+        for id, status, group, may in rows
+    ]
+    term.upload({f"{name}_assignsubmission_file/hw.ipynb": text for name, text in uploads.items()})
+    summary = term.run(
+        *sheets, moodle=write(term.folder, {"worksheet.csv": "\n".join([head, *rows])}) / "worksheet.csv"
+    )
+    return summary, [row["Grade"] for row in table(term.folder / "out/moodle_import.csv")]
+
+
+def test_moodles_teams_are_matched_by_the_worksheets_groups(term):
+    groups = ["Team_1", "Lab 1: Tuesday", "Ed&#039;s team", "Group 21", "Group 12", "Team_1"]
+    uploads = {"Team 1_31": term.full, "Lab 1 Tuesday_32": term.half, "Eds team_33": term.full}
+    uploads |= {"Group 12_4": term.half, "Group 21_35": term.full}
+    _, grades = moodle_grades(term, [(k, "Submitted", group, "Yes") for k, group in enumerate(groups, 1)], uploads)
+    assert grades == ["24.0", "17.5", "24.0", "24.0", "17.5", "24.0"]
+
+
+def test_moodles_drafts_locked_rows_and_maximum_are_named(term):
+    rows = [(1, "Draft (not submitted)", "", "Yes"), (2, "Submitted", "", "No"), (3, "Submitted", "", "Yes")]
+    uploads = {"Sample 1_1": term.full, "Sample 2_2": term.full, "Participant_3": term.full}
+    term.upload({"s4@example.edu.ipynb": term.half})
+    summary, grades = moodle_grades(
+        term, [*rows, (4, "No submission", "", "Yes")], uploads, [WITH_CHANGE + "3,,,2,Extra"]
+    )
+    assert grades == ["24.0", "", "24.0", "17.5"]
+    for note in ("never submitted: Sample 1", "locked their grade: Sample 2", "Cut from 26 to the platform's maximum"):
+        assert note in summary
