@@ -132,6 +132,9 @@ def test_a_broken_helper_is_named(grade):
         ["from math import *", "two = lambda: sqrt(4)", USES_TWO],
         ["def two(): return 2", RIGHT["gradient"].replace("def gradient", "def mine"), "gradient = mine"],
         [RIGHT["gradient"], "def model(w, x):\n    return w[0] * x + w[1]"],
+        [RIGHT["gradient"], "gradient = gradient([1, 1], x, y)", "def model(w, x):\n    return w[0] * x + w[1]"],
+        ["K = f()", "f = lambda: D[0]\nD = {}", "grader.check('line_search')", "D[0] = 2", "two = lambda: K", USES_TWO],
+        ["import functools\nK = 3\ntwo = functools.cache(lambda: K)", USES_TWO, "grader.check('gradient')", "K = 2"],
     ],
 )
 def test_the_last_real_definition_counts(arrangement, grade):
@@ -243,6 +246,7 @@ def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
         ("K = np.array([2.0])", "K[0] = 3", "K[0]"),
         ("class K: two = 2", "K.two = 3", "K.two"),
         ("class C: pass\nK = C(); K.two = 2", "K.two = 3", "K.two"),
+        ("K = pd.DataFrame({'two': [2.0]})", "K['two'] = 3", "K['two'][0]"),
         ("import math", "math.sqrt = abs", "math.sqrt(4)"),
     ],
 )

@@ -187,6 +187,7 @@ def test_an_unsaved_written_answer_after_restart_and_run_all(lab, short_lab, pag
     folder = lab(short_lab)
     edit_cell(page, "def gradient(", RIGHT["gradient"])
     page.get_by_text("Double-click here").last.dblclick()
+    page.locator(".jp-MarkdownCell .cm-content", has_text="Double-click here").click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text("So that the size of the data does not matter.")
     choose(page, "Kernel", "Restart Kernel and Run All Cells…")

@@ -14,6 +14,7 @@ from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, lost, notebo
 WRONG = {name: with_first_line(name, "return 0") for name in list(RIGHT)[:4]} | dict(gradient=HALVED_GRADIENT)
 WRONG_IF_HIDDEN = dict(gradient=with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
 HANGS = dict(gradient=with_first_line("gradient", "while True: pass"))
+CRASHES = dict(gradient=with_first_line("gradient", "if len(x) > 2000: __import__('os')._exit(0)"))
 FAILS_HALF_WAY = "print(typo)\nprint(1)"
 USES_K = RIGHT["gradient"].replace("-2 *", "-K *")
 
@@ -42,9 +43,10 @@ def requests(monkeypatch):
         (FAILS_HALF_WAY, WRONG, 3),
         (FAILS_HALF_WAY, WRONG_IF_HIDDEN, 3),
         ("while True: pass", {}, 1 + 1),
-        ("", HANGS, 2 + 2),
+        ("", HANGS, 2),
+        ("", CRASHES, 2 + 4),  # at its check, at the end, and twice in the search
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_wrong_answers_do_not_multiply_the_runs(first, answers, runs, grade, requests):
     assert lost(grade(with_checks(first, answers))) == answers.keys()
@@ -132,3 +134,24 @@ def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests
     report = grade(cells(with_first_line("gradient", f"{accident}\n{accident}")))
     assert result_of(report, "gradient").score == 0
     assert 0 < sum(len(request.patches) for _, request in requests if isinstance(request, TryPatches)) < 60
+
+
+def test_wrong_answers_do_not_fill_the_memory_of_a_notebook_that_holds_much(grade):
+    report = grade(with_checks("paths = [np.ones((3001, 2)) for _ in range(2000)]", WRONG))
+    assert lost(report) == WRONG.keys() and result_of(report, "gradient").score == 11.5
+
+
+def test_a_statement_that_fills_the_folder_is_the_one_that_is_skipped(grade):
+    assert lost(grade(with_checks("for k in range(1001): open(f'r{k}', 'w').close()", {}))) == set()
+
+
+def test_an_answer_counts_nowhere_else_when_a_strict_run_ends_early(grade):
+    bad, check = WRONG_IF_HIDDEN["gradient"], "grader.check('{}')".format
+    spoiled = [RIGHT["avg_sq_loss"], f"1 / 0\n{WRONG['avg_sq_loss']}", check("avg_sq_loss")]
+    report = grade(cells(bad, check("gradient"), RIGHT["gradient"], *spoiled, bad))
+    assert result_of(report, "avg_sq_loss").final.passed and not result_of(report, "gradient").final.passed
+
+
+def test_a_hidden_builtin_does_not_cost_the_credit_for_one_edit(grade):
+    typo = "def avg_sq_loss(w, x, y):\n    errors = y - model(w, xs)\n    return sum(errors**2) / len(x)"
+    assert grade(cells("sum = 0", typo)).score == grade(cells(typo)).score == 6

@@ -76,7 +76,8 @@ class Attempt:
 
     def is_like(self, other: "Attempt") -> bool:
         """The same code, with the same result for every case that both were given."""
-        return self.code == other.code and all(mine == theirs for mine, theirs in zip(self.results, other.results))
+        is_same_code = self.code == other.code and self.place.tidy == other.place.tidy
+        return is_same_code and all(mine == theirs for mine, theirs in zip(self.results, other.results))
 
 
 def trials_of(question: CodeQuestion, caller: Caller, with_hidden: bool) -> list[Trial]:

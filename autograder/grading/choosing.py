@@ -32,7 +32,7 @@ class Chooser:
 
     def choose_final(self) -> dict[str, Attempt]:
         names = list(self.public.best)
-        if not self.run.has_gone_back:
+        if self.run.position == len(self.program.statements) and not self.run.has_gone_back:
             self.final.explain(self.run, self.final.try_here(self.run, names))
         if self.has_open_places(names, strict=False):
             self.go_through(Run(self.program), self.final, names)
@@ -51,7 +51,7 @@ class Chooser:
         round.explain(run, failed)
 
     def has_open_places(self, names: list[str], strict: bool) -> bool:
-        for position, due in self.first_run.paused_at.items():
+        for position, due in (self.program.stops or {}).items():
             if any(self.final.is_open(name, strict, position) for name in due if name in names):
                 return True
         return False

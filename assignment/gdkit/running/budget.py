@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gdkit.running.statements import Statement
 
 DEFINITIONS, OTHER_STATEMENTS = "the definitions", "the other statements"
-SECONDS_FOR_A_LATE_STATEMENT = 0.1
+LEAST_SECONDS = 0.1  # for a statement, while its reserve lasts
 
 
 class Budget:
@@ -26,9 +26,11 @@ class Budget:
     def for_answer(self, name: str) -> "Allowance":
         return Allowance(self, name, self.common / 2, self.reserved[name] / 2)
 
-    def for_statement(self, statement: Statement) -> "Allowance":
+    def for_statement(self, statement: Statement, has_finished_before: bool) -> "Allowance":
         kind = DEFINITIONS if statement.is_definition else OTHER_STATEMENTS
-        return Allowance(self, kind, self.common / 2, min(self.reserved[kind], SECONDS_FOR_A_LATE_STATEMENT))
+        reserve = self.reserved[kind]
+        shared = self.common if has_finished_before else self.common / 2  # what has finished once is no hang
+        return Allowance(self, kind, shared, min(reserve, max(reserve / 20, LEAST_SECONDS)))
 
 
 @dataclass

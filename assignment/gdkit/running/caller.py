@@ -1,7 +1,7 @@
 """Calls one answer in a run of its notebook: as it stands, or with patches."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ from gdkit.running.calls import Outcome, Usage
 from gdkit.running.client import Stopped, Worker
 from gdkit.running.requests import Call, Inspect, Patch, Request, Select, TryPatches
 from gdkit.running.run import Run
+from gdkit.running.tracing import still_running
 
 Reply = TypeVar("Reply")
 Packed = tuple[bytes, int]  # a case's arguments, and how often it is called
@@ -27,29 +28,30 @@ class Caller:
         self.worker: Worker | None = None  # in which the answer is selected
         self.crashes = self.out_of_memory = 0
 
-    @property
     def seconds_per_call(self) -> float:
         return self.run.program.budget.per_call + SECONDS_EARNED_PER_SLOW_SECOND * self.finished_seconds
 
     def select(self) -> bool:
         self.run.has_gone_back |= self.selection.moment is not None
-        [reply] = self.run.ask(self.selection, [self.seconds_per_call], self.allowance)
+        [reply] = self.run.ask(self.selection, 1, self.seconds_per_call, self.allowance)
         self.worker = self.run.worker
         return reply
 
-    def ask(self, request: Request[Reply], limits: Iterable[float]) -> Iterator[Reply]:
+    def ask(self, request: Request[Reply], count: int) -> Iterator[Reply]:
         if not self.worker or self.worker is not self.run.worker:
             self.select()
-        return self.run.ask(request, limits, self.allowance)
+        return self.run.ask(request, count, self.seconds_per_call, self.allowance)
 
     def outcomes(self, cases: list[Packed]) -> Iterator[Outcome]:
         """A call that hangs or crashes is the last."""
         try:
-            for outcome in self.ask(Call(cases), (self.seconds_per_call for _ in cases)):
+            replies = self.ask(Call(cases), len(cases))
+            for outcome in replies:
                 assert self.worker
-                if outcome.is_fatal:
-                    self.run.end_worker()
-                    yield outcome
+                if outcome.error and outcome.error.is_fatal:
+                    if outcome.error.kind == "Timeout":
+                        outcome.error.message = still_running(self.seconds_per_call())
+                    yield [outcome, *replies][0]  # the line is clear once the rest have been read
                     return
                 self.finished_seconds = self.worker.busy_seconds
                 yield outcome
@@ -60,7 +62,7 @@ class Caller:
 
     def usage(self, cases: list[bytes]) -> Usage:
         with contextlib.suppress(Stopped):
-            return next(self.ask(Inspect(cases), [self.seconds_per_call * max(1, len(cases))]))
+            return next(self.ask(Inspect(cases), 1))
         return Usage()
 
     def try_patches(self, patches: list[Patch], cases: list[Packed], passes: list[int]) -> list[list[Outcome]]:
@@ -68,7 +70,7 @@ class Caller:
         found: list[list[Outcome]] = []
         while (rest := patches[len(found) :]) and self.crashes < MAX_CRASHES and self.out_of_memory < MAX_OUT_OF_MEMORY:
             try:
-                replies = self.ask(TryPatches(rest, cases, passes), [self.seconds_per_call] * len(rest) * len(cases))
+                replies = self.ask(TryPatches(rest, cases, passes), len(rest) * len(cases))
                 for _ in rest:
                     found.append(outcomes := list(islice(replies, len(cases))))
                     self.out_of_memory += any(each.error and each.error.is_out_of_memory for each in outcomes)

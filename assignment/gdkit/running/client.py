@@ -7,16 +7,17 @@ import signal
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from gdkit.running.budget import Allowance
 from gdkit.running.calls import Error
 from gdkit.running.requests import Request
+from gdkit.running.tracing import still_running
 
 Reply = TypeVar("Reply")
 
-TICK_SECONDS = 0.025
+TICK_SECONDS, SECONDS_TO_OBEY = 0.025, 0.5
 MAX_REPLY_MB = 4
 MAX_SCRATCH_FILES, MAX_SCRATCH_MB = 1000, 64
 
@@ -63,45 +64,61 @@ class Worker(ABC):
             self.folder.cleanup()
         return self.status
 
-    def ask(self, request: Request[Reply], limits: Iterable[float], allowance: Allowance) -> Iterator[Reply]:
-        """Yields one reply for each limit, which is the seconds that it may take. Raises Stopped."""
-        unsent, received = memoryview(pickle.dumps(request)), 0
-        self.busy_seconds = 0.0
-        for number, limit in enumerate(limits):
+    def ask(
+        self, request: Request[Reply], count: int, limit: Callable[[], float], allowance: Allowance
+    ) -> Iterator[Reply]:
+        """Yields `count` replies, each of which may take `limit()` seconds. Raises Stopped."""
+        self.unsent, self.received, self.busy_seconds = memoryview(pickle.dumps(request)), 0, 0.0
+        for number in range(count):
             if number and allowance.seconds < 0:
                 raise Stopped("Timeout", allowance.budget.ran_out)
-            began = None
-            while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
-                if began is not None and self.busy_seconds - began >= limit:
-                    raise Stopped("Timeout", f"it was still running after {limit:.3g} seconds")
-                if began is not None and self.busy_seconds > began and allowance.seconds < 0:
-                    raise Stopped("Timeout", allowance.budget.ran_out)
-                sent, data = self.exchange(unsent)
-                unsent, received = unsent[sent:], received + len(data)
-                self.buffer += data
-                if received > MAX_REPLY_MB * 2**20:
-                    raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
-                if time.monotonic() - self.last_tick >= TICK_SECONDS:
-                    self.tick(allowance)
-                    if began is None:  # a reply's first tick covers what came before it too
-                        began = self.busy_seconds
+            seconds = limit()
+            data = self.next_reply(seconds, allowance)
+            if data is None and request.can_be_interrupted and hasattr(signal, "SIGALRM"):
+                os.kill(self.pid, signal.SIGALRM)  # which spares running the notebook again
+                data = self.next_reply(SECONDS_TO_OBEY, allowance)
+            if data is None:
+                raise Stopped("Timeout", still_running(seconds))
+            if number == count - 1:
+                self.require_a_small_folder()
             try:
-                reply = self.decode(self.buffer[4:end], request.reply_type)
+                reply = self.decode(data, request.reply_type)
             except (ValueError, RecursionError):
                 raise Stopped("Crash", "it wrote nonsense to the grader") from None
-            del self.buffer[:end]
             yield reply
 
-    def exchange(self, unsent: memoryview) -> tuple[int, bytes]:
+    def next_reply(self, seconds: float, allowance: Allowance) -> bytearray | None:
+        """None if it takes longer than that."""
+        began = None
+        while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
+            if began is not None and self.busy_seconds - began >= seconds:
+                return None
+            if began is not None and self.busy_seconds > began and allowance.seconds < 0:
+                raise Stopped("Timeout", allowance.budget.ran_out)
+            self.exchange()
+            if self.received > MAX_REPLY_MB * 2**20:
+                raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
+            if time.monotonic() - self.last_tick >= TICK_SECONDS:
+                self.tick(allowance)
+                if began is None:  # a reply's first tick covers what came before it too
+                    began = self.busy_seconds
+        data = self.buffer[4:end]
+        del self.buffer[:end]
+        return data
+
+    def exchange(self) -> None:
         """Sends some of the request, or else receives some of the replies, within a tick."""
         started = time.monotonic()
         try:
-            if unsent:
-                return self.send(unsent), b""
+            if self.unsent:
+                self.unsent = self.unsent[self.send(self.unsent) :]
+                return
             if data := self.receive():
-                return 0, data
+                self.buffer += data
+                self.received += len(data)
+                return
         except TimeoutError:
-            return 0, b""
+            return
         except OSError:
             pass
         finally:

@@ -2,11 +2,12 @@
 
 import marshal
 import pickle
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType
-from typing import Any, BinaryIO, ClassVar, NoReturn, Protocol, TypeVar
+from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
@@ -14,15 +15,18 @@ from gdkit.mending.loops import COUNTER, MANY_PASSES, PassCounter
 from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage
 from gdkit.running.session import RECURSION_LIMIT, Session, Step
 from gdkit.running.snapshots import seed_everything
+from gdkit.running.tracing import interrupt
 
 Reply = TypeVar("Reply")
 Patch = list[bytes]  # compiled statements and bodies of functions, to put into the notebook for one try
 
 
-class Request(Protocol[Reply]):  # type: ignore[misc]
+class Request(Generic[Reply]):
     reply_type: ClassVar[type]
+    can_be_interrupted: ClassVar[bool] = False
 
-    def serve(self, session: Session) -> Iterator[Reply]: ...
+    def serve(self, session: Session) -> Iterator[Reply]:
+        raise NotImplementedError
 
 
 def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Callable[[Any], bytes]) -> NoReturn:
@@ -35,7 +39,7 @@ def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Calla
 
 
 @dataclass
-class Open:
+class Open(Request[bool]):
     reply_type: ClassVar[type] = bool
     questions: list[str]
     sources: dict[str, str]
@@ -46,7 +50,7 @@ class Open:
 
 
 @dataclass
-class Execute:
+class Execute(Request[Step]):
     reply_type: ClassVar[type] = Step
     code: bytes
     sets: frozenset[str]
@@ -63,7 +67,7 @@ class Execute:
 
 
 @dataclass
-class Keep:
+class Keep(Request[Step]):
     reply_type: ClassVar[type] = Step
     moment: int
 
@@ -74,7 +78,7 @@ class Keep:
 
 
 @dataclass
-class Select:
+class Select(Request[bool]):
     """Chooses the answer to call. The reply is False if it was to `tidy` first, and found nothing to put back."""
 
     reply_type: ClassVar[type] = bool
@@ -92,17 +96,25 @@ class Select:
 
 
 @dataclass
-class Call:
+class Call(Request[Outcome]):
+    """After a call that hangs, the rest are not made, and get the same reply."""
+
     reply_type: ClassVar[type] = Outcome
+    can_be_interrupted: ClassVar[bool] = True
     cases: list[tuple[bytes, int]]
 
     def serve(self, session: Session) -> Iterator[Outcome]:
+        outcome = Outcome()
+        if hasattr(signal, "SIGALRM"):
+            signal.signal(signal.SIGALRM, interrupt)
         for case in self.cases:
-            yield session.observer.call(*case)
+            if not outcome.is_fatal:
+                outcome = session.observer.call(*case)
+            yield outcome
 
 
 @dataclass
-class Inspect:
+class Inspect(Request[Usage]):
     reply_type: ClassVar[type] = Usage
     cases: list[bytes]
 
@@ -111,7 +123,7 @@ class Inspect:
 
 
 @dataclass
-class TryPatches:
+class TryPatches(Request[Outcome]):
     """Calls the answer as each patch leaves it, with a reply for each patch and case."""
 
     reply_type: ClassVar[type] = Outcome

@@ -1,6 +1,7 @@
 """Takes a worker through every statement of a notebook, and pauses wherever an answer counts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -16,6 +17,7 @@ from gdkit.running.statements import Statement, note_setters
 Reply = TypeVar("Reply")
 
 SECONDS_TO_START = 60
+MAX_TRIES = 4  # of a statement that came too early
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Program:
     budget: Budget
     stopped: dict[Statement, Error] = field(default_factory=dict)  # they hung or crashed, and are never run again
     seconds: dict[Statement, float] = field(default_factory=dict)  # that each took
-    checks: dict[Statement, list[str]] = field(default_factory=dict)  # the questions that each checked in the first run
+    stops: dict[int, set[str]] | None = None  # by position, the answers that count there, once a run has found out
 
     @cached_property
     def last_word(self) -> dict[str, int]:
@@ -42,8 +44,11 @@ class Program:
                     found[name] = position
         return found
 
+    def allowance_for(self, statement: Statement) -> Allowance:
+        return self.budget.for_statement(statement, statement in self.seconds)
+
     def reason_to_skip(self, statement: Statement) -> Error | None:
-        if self.budget.for_statement(statement).seconds <= self.seconds.get(statement, 0):
+        if self.allowance_for(statement).seconds <= self.seconds.get(statement, 0):
             self.stopped.setdefault(statement, Error("Timeout", self.budget.ran_out))
         return self.stopped.get(statement)
 
@@ -65,7 +70,7 @@ class Run:
         self.too_early: dict[Statement, str] = {}  # with the name that each lacked
         self.definitions: dict[str, Statement] = {}  # of the answers
         self.setters: dict[str, list[Statement]] = {}
-        self.paused_at: dict[int, list[str]] = {}  # by position, the answers that count there
+        self.tries: Counter[Statement] = Counter()
         self.would_differ_if_strict = False
         self.has_gone_back = False  # to a moment that it kept, so it no longer stands at its position
 
@@ -81,22 +86,44 @@ class Run:
         self.worker = None
 
     def pauses(self) -> Iterator[list[str]]:
-        """Gives the answers that count here: at their check, at the end, or in a last cell that no check follows."""
-        program, unchecked = self.program, set[str]()
-        for statement, following in zip(program.statements, [*program.statements[1:], None]):
-            step = self.execute(statement) if statement.code else Step()
-            self.position += 1
-            checked = program.checks.setdefault(statement, step.checked)
-            due = set(checked if following else program.questions)
-            unchecked = unchecked.union(step.defined) - due
-            if not following or following.place != statement.place or statement.place == SCRIPT:
-                due.update(name for name in unchecked if program.last_word.get(name, 0) <= self.position)
-                unchecked = set()
+        """Gives the answers that count wherever there are any."""
+        for due in self.finding_stops() if self.program.stops is None else self.following(self.program.stops):
             if due:
                 for early, lacked in list(self.too_early.items()):
                     self.execute(early, lacked)
-                self.paused_at[self.position] = [n for n in program.questions if n in due and n in self.definitions]
-                yield self.paused_at[self.position]
+                yield [name for name in self.program.questions if name in due and name in self.definitions]
+
+    def following(self, stops: dict[int, set[str]]) -> Iterator[set[str]]:
+        for statement in self.program.statements:
+            self.advance(statement)
+            yield stops.get(self.position, set())
+
+    def finding_stops(self) -> Iterator[set[str]]:
+        """An answer counts at its checks, at the end, and after its last cell if no check follows that.
+
+        Only the end tells which cell is the last, so this run pauses where the text says that it is.
+        """
+        program, stops = self.program, dict[int, set[str]]()
+        unchecked: dict[str, int] = {}  # with the end of the cell that defined it, or 0 while that is running
+        for statement, following in zip(program.statements, [*program.statements[1:], None]):
+            step = self.advance(statement)
+            unchecked |= dict.fromkeys(step.defined, 0)
+            if due := set(step.checked if following else program.questions):
+                stops[self.position] = set(due)
+            unchecked = {name: end for name, end in unchecked.items() if name not in step.checked}
+            if not following or following.place != statement.place or statement.place == SCRIPT:
+                for name in [name for name, end in unchecked.items() if not end]:
+                    unchecked[name] = self.position
+                    if program.last_word.get(name, 0) <= self.position:
+                        due.add(name)
+            yield due
+        for name, end in unchecked.items():
+            stops.setdefault(end, set()).add(name)
+        program.stops = stops
+
+    def advance(self, statement: Statement) -> Step:
+        self.position += 1
+        return self.execute(statement) if statement.code else Step()
 
     def execute(self, statement: Statement, lacked: str = "") -> Step:
         """With the name that it `lacked`, this is its second try."""
@@ -112,19 +139,20 @@ class Run:
         self.would_differ_if_strict |= is_below_failure and step.may_replace
         self.errors.pop(statement, None)
         self.too_early.pop(statement, None)
+        self.tries[statement] += 1
         if step.error:
             self.errors[statement] = step.error
             self.failed_places.add(statement.place)
-        if statement.sets and step.lacks not in ("", lacked):
-            self.too_early[statement] = step.lacks
+        if step.error and statement.sets and (step.lacks or lacked) and self.tries[statement] < MAX_TRIES:
+            self.too_early[statement] = step.lacks or lacked
         self.definitions |= dict.fromkeys(step.defined, statement)
         note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)
         return step
 
     def perform(self, worker: Worker, statement: Statement, request: Execute | Keep) -> Step:
-        program, allowance = self.program, self.program.budget.for_statement(statement)
+        program, allowance = self.program, self.program.allowance_for(statement)
         try:
-            [step] = worker.ask(request, [program.budget.per_statement], allowance)
+            [step] = worker.ask(request, 1, lambda: program.budget.per_statement, allowance)
             if step.error and step.error.is_fatal:
                 raise Stopped("MemoryError", "it ran out of memory")
         except Stopped as stop:
@@ -141,7 +169,7 @@ class Run:
             self.worker = worker = self.program.start_worker()
             request = Open(self.program.questions, dict(self.program.sources))
             try:
-                list(worker.ask(request, [SECONDS_TO_START], self.program.budget.for_starting()))
+                list(worker.ask(request, 1, lambda: SECONDS_TO_START, self.program.budget.for_starting()))
             except Stopped as stop:  # before any of the student's code
                 raise ChildProcessError(f"a worker failed to start: {stop.error.message}") from None
             for moment, (statement, again) in enumerate(self.done, 1):
@@ -159,12 +187,14 @@ class Run:
         self.kept.add(moment)
         return moment
 
-    def ask(self, request: Request[Reply], limits: Iterable[float], allowance: Allowance) -> Iterator[Reply]:
+    def ask(
+        self, request: Request[Reply], count: int, limit: Callable[[], float], allowance: Allowance
+    ) -> Iterator[Reply]:
         """As `Worker.ask`. After Stopped, the next request finds a new worker, with no answer selected."""
         if allowance.seconds <= 0:
             raise Stopped("Timeout", self.program.budget.ran_out)
         try:
-            yield from self.ready_worker().ask(request, limits, allowance)
+            yield from self.ready_worker().ask(request, count, limit, allowance)
         except Stopped:
             self.end_worker()
             raise

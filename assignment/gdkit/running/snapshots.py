@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import functools
 import itertools
 import math
 import operator
@@ -14,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 PATCHABLE = (builtins, copy, itertools, math, random, np, np.linalg, np.random, pd, pd.DataFrame)
-MOST_ITEMS, MOST_OBJECTS = 10_000, 2_000  # larger data is left as an answer leaves it
+MOST_ITEMS, MOST_OBJECTS = 250_000, 2_000  # in all; any more data is left as an answer leaves it
+CACHE = type(functools.cache(len))
 
 ENTROPY = random.Random()  # for a NumPy generator that was given no seed
 SEEDS = (random.seed, np.random.seed, ENTROPY.seed)
@@ -51,6 +53,8 @@ class Snapshot:
         self.attributes = library_contents()
         self.states: list[Any] = [get_state() for get_state in GET_STATES]
         self.containers: list[tuple[Any, Any]] = [(each, each.copy()) for each in namespaces]
+        self.empty_caches: list[Any] = []
+        self.room = MOST_ITEMS
         pending = deque(value for each in namespaces for value in each.values())
         seen = {id(each) for each in (*namespaces, vars(builtins))}
         while pending and len(seen) < MOST_OBJECTS:
@@ -61,11 +65,13 @@ class Snapshot:
     def remember(self, value: Any) -> list[Any]:
         """Gives the values inside it."""
         kind = type(value)
-        if kind in (dict, defaultdict, list, set) and len(value) <= MOST_ITEMS:
-            self.containers.append((value, value.copy()))
-            return list(value.values() if isinstance(value, dict) else value)
-        if kind is np.ndarray and value.size <= MOST_ITEMS and value.flags.writeable:
-            self.containers.append((value, value.copy()))
+        if kind in (dict, defaultdict, list, set, np.ndarray, pd.Series, pd.DataFrame):
+            if (size := value.size if hasattr(value, "size") else len(value)) <= self.room:
+                self.room -= size
+                self.containers.append((value, value.copy()))
+                return [] if hasattr(value, "size") else list(value.values() if isinstance(value, dict) else value)
+        elif kind is CACHE and not value.cache_info().currsize:
+            self.empty_caches.append(value)
         elif kind is type and value.__module__ == "__main__":
             self.attributes.append((value, vars(value).copy()))
             return list(vars(value).values())
@@ -78,6 +84,8 @@ class Snapshot:
             setattr(owner, name, value)
         for set_state, state in zip(SET_STATES, self.states):
             set_state(state)
+        for cache in self.empty_caches:
+            cache.cache_clear()
         for container, before in self.containers:
             if isinstance(container, dict):
                 for key in container.keys() - before.keys():
@@ -88,5 +96,7 @@ class Snapshot:
                 container.update(before)
             elif isinstance(container, list):
                 container[:] = before
+            elif not isinstance(container, np.ndarray):
+                container.__setstate__(before.copy().__getstate__())  # as unpickling fills a table
             elif container.shape == before.shape and container.flags.writeable:
                 container[...] = before

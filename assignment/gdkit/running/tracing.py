@@ -1,9 +1,10 @@
-"""Stops a student's endless loop. It needs no thread or signal, so it works wherever Python does."""
+"""Stops a student's endless loop. In their own kernel that takes no thread or signal, so it works everywhere."""
 
 import contextlib
 import dis
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
@@ -15,6 +16,10 @@ MAY_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_ABSOLUTE"]] if IS_3_10 else [dis.opm
 
 class Timeout(BaseException):
     """Not an Exception, so that an answer's own `except Exception` lets it pass."""
+
+
+def still_running(seconds: float) -> str:
+    return f"it was still running after {seconds:.3g} seconds"
 
 
 def is_students(frame: FrameType) -> bool:
@@ -31,6 +36,12 @@ def tracing(on_call: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
         sys.settrace(before)
 
 
+def interrupt(number: int, frame: FrameType | None) -> None:
+    """A signal's handler. It does nothing if the student's code has ended meanwhile."""
+    if frame and any(is_students(each) for each, _ in traceback.walk_stack(frame)):
+        raise Timeout
+
+
 def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
     deadline = time.monotonic() + seconds
 
@@ -43,7 +54,7 @@ def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
 
     def on_line(frame: FrameType, event: str, argument: Any) -> Any:
         if time.monotonic() > deadline:
-            raise Timeout(f"it was still running after {seconds:g} seconds")
+            raise Timeout(still_running(seconds))
         return on_line
 
     return tracing(on_call)
