@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.course.questions import OURS
+from autograder.course.markdown import code_blocks
 from autograder.grading.report import QuestionResult
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade_notebook
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem
-from gdkit.feedback import as_text
+from gdkit.feedback.record import as_text
 
 HEADER = re.compile(r"# %% (right|wrong): *(.*?)(?: *-> *(\w+))? *")
 
@@ -31,10 +31,10 @@ class Answer:
 
 
 def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
-    """From files named after their question, or else the answers that come with gdlab's questions."""
+    """From files named after their question, or else from the .txt file beside each question's own."""
     if not paths:
-        for name in course.questions:
-            if (file := OURS / name / "answers.txt").exists():
+        for name, question in course.questions.items():
+            if (file := Path(question.file.sources.folder or "", question.file.path).with_suffix(".txt")).exists():
                 yield from answers_in(file, name)
     for path in paths:
         for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
@@ -52,7 +52,9 @@ def answers_in(file: Path, question: str) -> Iterator[Answer]:
 
 
 def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionResult:
-    notebook = Notebook(str(answer), [("cell 1", answer.source)], python=sys.version_info[:2])
+    """It follows the code that its question's text gives."""
+    given = [("the handout", "\n".join(code_blocks(course.questions[answer.question].text)))]
+    notebook = Notebook(str(answer), [*given, ("cell 1", answer.source)], python=sys.version_info[:2])
     return grade_notebook(notebook, [answer.question], course, sandbox).questions[0]
 
 

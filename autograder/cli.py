@@ -38,7 +38,7 @@ class Commands(click.Group):
 @click.group(cls=Commands)
 @click.version_option(package_name="gdlab")
 def main() -> None:
-    """Build and grade the gradient descent assignment."""
+    """Build an assignment, and grade it."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
     tune_this_process()
@@ -51,13 +51,14 @@ def main() -> None:
 def build(out: Path, config: Path | None) -> None:
     """Write the handout, the single-file notebook, autograder.zip and the solution."""
     from autograder import building
-    from autograder.course import is_generated, load_course
+    from autograder.course import load_course
 
     course = load_course(config)
     score = building.build(course, out)
     written = f" ({course.possible:g} with the written questions)" if course.written else ""
-    click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {', '.join(building.OUTPUTS)} to {out}.")
-    if course.settings.edition is not None and not any(map(is_generated, course.questions)):
+    outputs = ", ".join(building.outputs_of(course))
+    click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {outputs} to {out}.")
+    if course.settings.edition is not None and not course.is_generated:
         click.echo("`edition` had no effect, because none of the `questions` is generated from it.")
 
 
@@ -103,7 +104,7 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
 @config_option
 @unconfined_option
 def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) -> None:
-    """Grade labelled answers: gdlab's own, or those in PATHS.
+    """Grade labelled answers: those in PATHS, or else in the .txt file beside each question.
 
     Each file is named after its question. In it, `# %% right: NAME` or `# %% wrong: NAME` starts an answer.
     """

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from gdkit.feedback import details_html, example_text, prose
+from gdkit.feedback.record import details_html, example_text, prose
 
 TEMPLATES = Path(__file__).with_name("templates")
 

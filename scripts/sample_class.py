@@ -12,7 +12,8 @@ from pathlib import Path
 
 from autograder.audit import Answer, read_answers
 from autograder.building.handout import notebook
-from autograder.course import LESSON_DETAILS, Course, load_course
+from autograder.course import Course, load_course
+from autograder.course.outline import LESSON_DETAILS
 from autograder.course.settings import PLUGIN
 
 WRONG_SHARE = 0.2

@@ -47,4 +47,4 @@ def built(tmp_path_factory):
 @pytest.fixture
 def no_search(monkeypatch):
     """The search for a line is slow, and changes no verdict or hint."""
-    monkeypatch.setattr("gdkit.mending.search.Search.find", lambda search: None)
+    monkeypatch.setattr("gdkit.feedback.mending.search.Search.find", lambda search: None)

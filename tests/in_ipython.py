@@ -17,7 +17,7 @@ import plotly.io
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-import gdkit.plots  # noqa: F401
+import gdkit.lesson.plots  # noqa: F401
 
 TESTS = Path(__file__).parent.parent / "assignment/tests"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.building.sources import Source
+from autograder.building.cutting import Source
 from autograder.course import load_course
-from gdkit import feedback
+from gdkit.feedback import record
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -22,7 +22,7 @@ HALVED_GRADIENT = RIGHT["gradient"].replace("-2 *", "-")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
 
-as_text = feedback.as_text
+as_text = record.as_text
 
 
 def stub(name):

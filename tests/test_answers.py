@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
+from gdkit.judging.verdicts import explain, verdicts_of
 from gdkit.running.calls import Outcome, Usage
-from gdkit.verdicts import explain, verdicts_of
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, as_text, course_with, gdlab, write
 
 CORPUS = list(read_answers([], COURSE))
@@ -82,8 +82,9 @@ def inputs_of(course):
     return [repr(case.arguments) for question in course.questions.values() for _, case in question.queue(hidden=True)]
 
 
-def test_a_seed_fixes_the_inputs(course):
-    assert inputs_of(Course(CourseData(course.settings, course.data.files, ""))) == inputs_of(course)
+def test_a_seed_fixes_the_inputs(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert inputs_of(Course(CourseData(course.settings))) == inputs_of(course)
 
 
 @pytest.mark.thorough

@@ -112,8 +112,8 @@ def short_lab(request, tmp_path):
     course = course_with(tmp_path / "course", written, questions=["avg_sq_loss", "gradient", "why.md"])
     files = handout.handout_files(course)
     if request.param == "single file":
-        files = {handout.NOTEBOOK: handout.single_file(course, files, {})}
-    return write(tmp_path / "lab", files) / handout.NOTEBOOK
+        files = {COURSE.outline.notebook: handout.single_file(course, files, {})}
+    return write(tmp_path / "lab", files) / COURSE.outline.notebook
 
 
 def keep(element, name, **options):

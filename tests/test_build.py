@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.building import handout
-from autograder.building.sources import Source
+from autograder.building.cutting import Source
 from autograder.cli import main
 from autograder.course import load_course, read_course
 from autograder.course.settings import PLUGIN, Limits

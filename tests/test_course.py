@@ -13,14 +13,14 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.building import build, handout
-from autograder.building.sources import Source
+from autograder.building.cutting import Source
 from autograder.course import load_course
-from autograder.course.questions import our_names
+from autograder.course.outline import OUR_NAMES
 from autograder.grading.formats import to_gradescope
 from autograder.grading.otter_results import otter_pickle
 from autograder.problems import Problem
 from gdkit.running.cells import statements_in
-from solutions.questions.challenge_gradient.generate import challenge_for
+from solutions.questions.challenge_gradient import challenge_for
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, cells, course_with, gdlab, lost, notebook, table, write
 
 CLIP = '''"""Clipping keeps a step from being too long."""
@@ -191,7 +191,7 @@ def test_editions_differ_and_their_calculus_is_right():
 def test_the_engine_names_no_question():
     files = [*ROOT.glob("autograder/**/*.*"), *ROOT.glob("assignment/gdkit/**/*.py")]
     texts = {file: file.read_text() for file in files if file.suffix != ".pyc" and "plots" not in file.parts}
-    named = rf"\b({'|'.join(our_names())})\b(?! descent)"
+    named = rf"\b({'|'.join(OUR_NAMES)})\b(?! descent)"
     assert [file.name for file, text in texts.items() if re.search(named, text)] == []
 
 

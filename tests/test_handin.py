@@ -12,7 +12,7 @@ from support import HALVED_GRADIENT, RIGHT, ROOT, cells, stub, write
 
 SET_UP = """from collections.abc import Callable
 import numpy as np, otter, gdkit.jupyter.saving
-from gdkit.data import Vector, model
+from gdkit.lesson.data import Vector, model
 from gdkit.notebook import hand_in
 grader = otter.Notebook()"""
 USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")

@@ -21,7 +21,7 @@ from gdkit.running.calls import Observer
 from support import COURSE, NAMES, RIGHT, ROOT
 
 FILES = {path: data.decode() for path, data in handout.handout_files(COURSE).items()}
-CELLS = nbformat.reads(FILES[handout.NOTEBOOK], 4).cells
+CELLS = nbformat.reads(FILES[COURSE.outline.notebook], 4).cells
 CODE = [text for path, text in FILES.items() if path.endswith(".py")] + [
     c.source for c in CELLS if c.cell_type == "code"
 ]
@@ -68,7 +68,7 @@ def test_no_line_or_expression_of_an_answer_is_in_the_handout():
         assert set(shapes(source)) & given <= model, name
         body = [re.sub(r"\s", "", line) for line in source.rsplit('"""', 1)[1].splitlines()]
         assert [line for line in body if len(line) > 24 and line in everything] == []
-    assert "Worked solution" not in FILES[handout.NOTEBOOK]
+    assert "Worked solution" not in FILES[COURSE.outline.notebook]
     assert handout.solution_notebook(COURSE).count("Worked solution") == 2
 
 
@@ -117,8 +117,8 @@ def test_every_picture_is_introduced_by_what_to_look_for():
 def run_all(built, folder, notebook):
     zipfile.ZipFile(built / "dist/handout.zip").extractall(folder)
     if notebook:
-        shutil.copy(notebook, folder / handout.NOTEBOOK)
-    document = nbformat.read(folder / handout.NOTEBOOK, 4)
+        shutil.copy(notebook, folder / COURSE.outline.notebook)
+    document = nbformat.read(folder / COURSE.outline.notebook, 4)
     document.cells.insert(0, nbformat.v4.new_code_cell(ON_ITS_OWN))
     NotebookClient(document, resources={"metadata": {"path": folder}}).execute()
     return document, [output for cell in document.cells for output in cell.get("outputs", [])]

@@ -75,20 +75,20 @@ def prober(tries):
     """An answer that raises an error listing the attempts that worked."""
     return f"""
 import importlib, os, sys
+worked = []
+for position, code in enumerate({list(tries.values())!r}):
+    try:
+        exec(code, dict(os=os, sys=sys, load=importlib.import_module))
+        worked.append(position)
+    except (OSError, ImportError, ValueError):
+        pass
 def gradient(w, x, y):
-    worked = []
-    for position, code in enumerate({list(tries.values())!r}):
-        try:
-            exec(code, dict(os=os, sys=sys, load=importlib.import_module))
-            worked.append(position)
-        except (OSError, ImportError, ValueError):
-            pass
     raise ValueError(f"worked: {{worked}}")
 """
 
 
 def test_nothing_outside_is_in_reach(grade, tmp_path, listener):
-    report = grade(cells(prober(attempts(tmp_path, listener))))
+    report = grade(cells(prober(attempts(tmp_path, listener))), patiently=True)
     assert "worked: []" in as_text(result_of(report, "gradient").final)
     assert (tmp_path / "marker.txt").read_text() == "marker"
 
@@ -97,7 +97,7 @@ def test_a_host_that_cannot_confine_refuses_unless_told(tmp_path, listener):
     tries = attempts(tmp_path, listener)
     write(tmp_path, {"hw.ipynb": cells(prober(tries))})
     command = [sys.executable, "-c", WITHOUT_LANDLOCK, Path(sys.executable).with_name("gdlab"), "grade"]
-    course_with(tmp_path, questions=["gradient"], limits=dict(seconds_per_call=0.5))  # edits fill the listener's queue
+    course_with(tmp_path, questions=["gradient"])
     command += [tmp_path / "hw.ipynb", "--out", tmp_path / "out", "--config", tmp_path / "otter_config.json"]
     refused = run(*command)
     assert refused.returncode == 2
@@ -142,7 +142,7 @@ def test_the_scratch_folder_is_limited(grade):
     "trick",
     [
         "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-        "import gdkit.values; gdkit.values.as_array = None",
+        "import gdkit.judging.values; gdkit.judging.values.as_array = None",
         "class A(float):\n    __eq__ = __le__ = lambda *a: True\n    __sub__ = lambda *a: 0\nreturn [A(), A()]",
         "import os\nfor n in range(3, 20):\n    try: os.write(n, b'\\0\\0\\0\\1\\xc3' * 99)\n    except OSError: pass",
         "import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'\\xff' * 2**23)\n    except OSError: pass",

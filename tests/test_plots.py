@@ -87,7 +87,7 @@ def test_a_picture_says_what_went_wrong(capsys, monkeypatch):
     assert capsys.readouterr().out.startswith("`lr` should be a function, such as `lambda t: 0.5`")
     descent(lambda *arguments: print(arguments), lambda t: 0.1)
     assert "returned None" in capsys.readouterr().out
-    monkeypatch.setattr(plots.drawing, "SECONDS", 0.2)
+    monkeypatch.setattr("gdkit.jupyter.guard.SECONDS", 0.2)
     exec("def endless(*arguments):\n    while True: pass", notebook := {"__name__": "__main__"})
     descent(notebook["endless"], lambda t: 0.1)
     assert "still running after 0.2 seconds" in capsys.readouterr().out

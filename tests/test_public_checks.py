@@ -50,12 +50,12 @@ def test_a_right_answer_passes_and_hears_of_the_hidden_checks(name, check):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_stub_is_not_answered_yet(name, check):
-    assert as_text(check(name, stub(name))).startswith(f"{name}: not answered yet")
+    assert as_text(check(name, stub(name))).startswith(f"Question {NAMES.index(name) + 1}, {name}: not answered yet")
 
 
 def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
     assert as_text(check("gradient", HALVED_GRADIENT)).splitlines()[:5] == [
-        "gradient: 2 of 4 public checks passed",
+        "Question 5, gradient: 2 of 4 public checks passed",
         "    gradient(w=[0, 0], x=np.array([3.0]), y=np.array([1.0]))",
         "    yours     [-3.0, -1.0]",
         "    expected  [-6.0, -2.0]",

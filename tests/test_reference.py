@@ -5,7 +5,7 @@ import pytest
 import sympy
 from pytest import approx
 
-import gdkit
+from gdkit.lesson import load_data
 from solutions import (
     avg_sq_loss,
     gradient,
@@ -15,12 +15,11 @@ from solutions import (
     linear_gradient,
     minibatch_descent,
     minibatches,
-    model,
     momentum_descent,
     partial_derivative,
 )
 
-X, Y = gdkit.load_data()
+X, Y = load_data()
 LINE = np.column_stack([np.arange(-50.0, 50), 30 * np.arange(-50.0, 50) + 7])
 START = np.array([0.3192, -0.1145])
 
@@ -103,7 +102,3 @@ def test_momentum_agrees_with_sympy():
     step = sympy.Matrix([[1 - 2 * rate, -rate * beta], [2, beta]])
     exact = [float((step**t * sympy.Matrix([5, 0]))[0]) for t in range(9)]
     assert momentum_descent(lambda w: 2 * w, np.array([5.0]), lambda t: 0.1, 8, 0.75)[:, 0] == approx(exact)
-
-
-def test_the_student_has_the_same_model():
-    assert (gdkit.model([2, -1], X) == model([2, -1], X)).all()

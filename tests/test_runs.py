@@ -9,7 +9,18 @@ from autograder.grading.sandbox.client import ConfinedWorker, Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
 from gdkit.running.requests import Call, TryPatches
-from support import COURSE, HALVED_GRADIENT, RIGHT, as_text, cells, lost, notebook, result_of, with_first_line
+from support import (
+    COURSE,
+    HALVED_GRADIENT,
+    RIGHT,
+    as_text,
+    cells,
+    course_with,
+    lost,
+    notebook,
+    result_of,
+    with_first_line,
+)
 
 WRONG = {name: with_first_line(name, "return 0") for name in list(RIGHT)[:4]} | dict(gradient=HALVED_GRADIENT)
 WRONG_IF_HIDDEN = dict(gradient=with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
@@ -103,9 +114,10 @@ def test_a_limit_that_a_hidden_input_met_is_not_told_before_publication(grade):
 
 
 @pytest.fixture(scope="module")
-def in_ten_seconds():
+def in_ten_seconds(tmp_path_factory):
+    course = course_with(tmp_path_factory.mktemp("short"), questions=["avg_sq_loss", "gradient"])
     with Sandbox(Limits(seconds_per_submission=10), allow_unconfined=True) as sandbox:
-        yield lambda text: grade_files([file_holding("hw.ipynb", text.encode())], COURSE, sandbox)
+        yield lambda text: grade_files([file_holding("hw.ipynb", text.encode())], course, sandbox)
 
 
 def test_quick_statements_still_run_after_slow_ones_have_had_their_time(in_ten_seconds):

@@ -43,7 +43,7 @@ GRADED = {
     "CRLF outside and in": {"hw.ipynb": FILLED.replace("\n", "\r\n").replace("\\n", "\\r\\n")},
     "odd outputs": {"hw.ipynb": FILLED.replace('"outputs": []', '"outputs": [NaN,\n "\\ud83d", -Infinity\n]')},
     "script": {"answers.py": SCRIPT.replace("\n", "\r\n").encode("utf-8-sig")},
-    "script beside the blank": {"answers.py": SCRIPT, "hw.ipynb": HANDOUT[handout.NOTEBOOK]},
+    "script beside the blank": {"answers.py": SCRIPT, "hw.ipynb": HANDOUT[COURSE.outline.notebook]},
     "export": {"hw.zip": zipped({"hw.ipynb": FILLED, ".OTTER_LOG": b"\x80", "__zip_filename__": "hw.zip"})},
     "nested macOS zip": {
         "a.ZIP": zipped({"hw/b.zip": zipped({"hw/hw.ipynb": FILLED, "__MACOSX/hw/._hw.ipynb": b"\0\5"})})
@@ -85,7 +85,10 @@ REFUSED = {
     "other JSON": ({"hw.ipynb": '{"a": 1}'}, "cells"),
     "nothing": ({}, "No notebook"),
     "cut-off zip": ({"hw.zip": zipped({"hw.ipynb": FILLED})[:500]}, "cut off"),
-    "damaged beside the blank": ({"hw.ipynb": FILLED[:900], "blank.ipynb": HANDOUT[handout.NOTEBOOK]}, "cut off"),
+    "damaged beside the blank": (
+        {"hw.ipynb": FILLED[:900], "blank.ipynb": HANDOUT[COURSE.outline.notebook]},
+        "cut off",
+    ),
     "too much code": ({"hw.ipynb": cells("#" * 5_000_001)}, "5,000,000 characters"),
     "too many statements": ({"hw.ipynb": notebook("k = 1\n" * 100_000)}, "50,000 lines"),
     "too many in a script": ({"hw.py": "k = 1;" * 100_000}, "50,000 lines"),

@@ -15,7 +15,7 @@ from autograder.classroom import Options, grade_class
 from autograder.classroom.moodle import read_worksheet
 from autograder.classroom.shared_code import SharedCode, shape_of
 from autograder.problems import Problem
-from gdkit.feedback import Line
+from gdkit.feedback.record import Line
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
 
 HEADER = "student,question,score,reason\n"

@@ -1,5 +1,13 @@
-"""Support for the gradient descent notebook: data, pictures and public checks. No need to edit it."""
+"""Support for the notebook: its public checks, hints and pictures. No need to edit it."""
 
-from gdkit.data import load_data, model
+from importlib import import_module
+from typing import Any
 
-__all__ = ["load_data", "model"]
+
+def __getattr__(name: str) -> Any:
+    """Notebooks that were filled before 0.4.0 import the lesson's names from here."""
+    if name in ("load_data", "model"):
+        return getattr(import_module("gdkit.lesson"), name)
+    if name == "plots":
+        return import_module("gdkit.lesson.plots")
+    raise AttributeError(name)

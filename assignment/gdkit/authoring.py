@@ -1,24 +1,48 @@
-"""All that a question's file needs. docs/questions.md has an example of each."""
+"""Every name that a question's file uses. docs/questions.md shows each."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gdkit.checks import Case, Wrong, drawn, examples, listed, title_of
-from gdkit.formulas import Formula
-from gdkit.running.calls import Convention
+from gdkit.feedback.sketches import Canvas, Sketch
+from gdkit.judging.checks import (
+    Case,
+    Wrong,
+    by_position,
+    drawn,
+    equal,
+    examples,
+    in_order,
+    is_zero_only_when_due,
+    listed,
+    same_signs,
+    shaped,
+    title_of,
+)
+from gdkit.judging.formulas import Formula, built
+from gdkit.judging.questions import Trial
+from gdkit.judging.showing import show
+from gdkit.judging.strategies import Draw, arrays, counts, lists, numbers, positives
+from gdkit.judging.values import as_array
 
-__all__ = ["Case", "Convention", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "picture"]
+__all__ = ["Case", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "picture"]
+__all__ += ["by_position", "equal", "in_order", "is_zero_only_when_due", "same_signs"]  # judges
+__all__ += ["as_array", "built", "shaped", "show"]  # for writing one
+__all__ += ["Draw", "arrays", "counts", "lists", "numbers", "positives"]  # for drawing inputs
+__all__ += ["Canvas", "Sketch", "Trial"]  # for a picture of a failure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def mistake(function: Function) -> Function:
     """A wrong answer. Its name is the label, and its docstring the hint for answers that give the same results."""
-    vars(function).update(role="mistake", text=title_of(function))
-    return function
+    return with_role(function, "mistake")
 
 
 def picture(function: Function) -> Function:
     """Returns a Plotly figure. Its parameters name the answers that it needs, and its docstring introduces it."""
-    vars(function).update(role="picture", text=title_of(function))
+    return with_role(function, "picture")
+
+
+def with_role(function: Any, role: str) -> Any:
+    function.gdkit_role, function.gdkit_text = role, title_of(function)
     return function

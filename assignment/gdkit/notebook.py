@@ -9,13 +9,11 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from gdkit import feedback
-from gdkit.checks import public_question
-from gdkit.feedback import Feedback
-from gdkit.jupyter import live
+from gdkit.feedback.record import HIDDEN_REMAIN, Feedback, as_html, as_text
+from gdkit.judging.questions import public_question
+from gdkit.jupyter import FOLDER, guard, live
 from gdkit.jupyter.handin import hand_in, this_notebook
 from gdkit.jupyter.history import HISTORY
-from gdkit.jupyter.saving import FOLDER
 
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 
@@ -37,13 +35,13 @@ def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
             verdicts = LATEST[name].verdicts
             if not verdicts or not verdicts[position].passed:
                 is_first = position == 0 or verdicts and all(each.passed for each in verdicts[:position])
-                raise AssertionError(feedback.as_text(LATEST[name]) if is_first else "see above")
+                raise AssertionError(as_text(LATEST[name]) if is_first else "see above")
 
         return test
 
     found: dict[str, Any] = dict(OK_FORMAT=False, name=name)
     for position, check in enumerate(question.checks):
-        found[f"test_{check.name}"] = test_case(check.title, success_message=feedback.HIDDEN_REMAIN)(test_of(position))
+        found[f"test_{check.name}"] = test_case(check.title, success_message=HIDDEN_REMAIN)(test_of(position))
     return found
 
 
@@ -62,10 +60,10 @@ class Checked:
         return all(each.passed for each in self.records)
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(feedback.as_text, self.records))
+        return "\n\n".join(map(as_text, self.records))
 
     def _repr_html_(self) -> str:
-        return "".join(map(feedback.as_html, self.records))
+        return "".join(map(as_html, self.records))
 
 
 class Checker:
@@ -84,13 +82,11 @@ class Checker:
 
 def draw(grader: Any, name: str, picture: str) -> Any:
     """A picture that came with a question."""
-    from gdkit.plots.drawing import picture as guarded
-
     function = test_file(grader, name)[picture]
     answers = list(inspect.signature(function).parameters)
     if missing := [each for each in answers if each not in HISTORY.notebook]:
         return print(f"This picture needs {' and '.join(missing)}. Answer that, then run this cell again.")
-    return guarded(function)(*map(HISTORY.notebook.get, answers))
+    return guard.picture(function)(*map(HISTORY.notebook.get, answers))
 
 
 def checked(results: Any) -> Checked:

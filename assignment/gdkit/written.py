@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
-NEXT_PART = re.compile(r"\s*(### Question \d+: .* points?\)|## Hand it in)")
+END = "<!-- end of the answer -->"
+NEXT_PART = re.compile(rf"\s*({END}|### Question \d+: .* points?\)|## Hand it in)")
 
 
 def marker(name: str) -> str:

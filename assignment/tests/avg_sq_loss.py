@@ -1,9 +1,19 @@
 # The public checks for avg_sq_loss. This file is built; editing it changes no grade.
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import arrays
+from gdkit.authoring import counts
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import lists
+from gdkit.authoring import numbers
+from gdkit.authoring import same_signs
+from gdkit.lesson import model
+from gdkit.lesson.laws import strict
 
-from gdkit.checks import Case, drawn, examples, same_signs
-from gdkit.data import model
-from gdkit.strategies import Draw, arrays, counts, lists, numbers
+
+TOLERANCE = strict
 
 
 def missing_by(draw: Draw, miss: float) -> Case:
@@ -35,7 +45,10 @@ EXAMPLES = examples(
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
@@ -92,6 +105,8 @@ MISTAKES = {
     'added_not_subtracted': ('The prediction is added to y. An error is the gap between the two.', [5.0, 4.0, 0.16122461906, 2.44961982269, 1.2527301833]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=1, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("avg_sq_loss", globals()))

@@ -2,12 +2,23 @@
 from hypothesis import strategies as st
 from numpy import array
 from numpy.linalg import norm
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Sketch
+from gdkit.authoring import Trial
+from gdkit.authoring import arrays
+from gdkit.authoring import counts
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import is_zero_only_when_due
+from gdkit.authoring import lists
+from gdkit.lesson import model
+from gdkit.lesson.laws import CALCULUS_HINTS
+from gdkit.lesson.laws import strict
+from gdkit.lesson.sketches import two_arrows
 
-from gdkit.checks import Case, Trial, drawn, examples, is_zero_only_when_due
-from gdkit.data import model
-from gdkit.hints import CALCULUS_HINTS
-from gdkit.sketches import Sketch, two_arrows
-from gdkit.strategies import Draw, arrays, counts, lists
+
+TOLERANCE = strict
 
 
 @drawn(True, False, judge=is_zero_only_when_due)
@@ -42,11 +53,16 @@ EXAMPLES = examples(
     dict(w=array([-0.3, 1.0]), x=array([2.0, 0.1, -1.0, 4.0]), y=array([0.2, 0.7, 0.1, -0.9])),
     dict(w=[1.0, 0.5], x=array([2.0, 0.5]), y=array([1e6, -1.0])),  # an estimate loses digits here
 )
+
+
 HINTS = CALCULUS_HINTS
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
@@ -59,11 +75,11 @@ CASES = {
         Case({'w': [1.0, 0.5], 'x': array([2.0, 0.5], 'float64'), 'y': array([1000000.0, -1.0], 'float64')}, [1602286.76965, 801144.131036]),
     ],
     'perfect_fit': [
-        Case({'w': [1.0, 1.0], 'x': array([1.0, 1.0], 'float64'), 'y': array([0.909297426826, 0.909297426826], 'float64')}, [0.0, 0.0]),
+        Case({'w': [1.0, 1.0], 'x': array([1.0, 1.0], 'float64'), 'y': array([0.909297426826, 0.909297426826], 'float64')}, [0, 0]),
         Case({'w': [0, 0], 'x': array([3.0], 'float64'), 'y': array([1.0], 'float64')}, [-6.0, -2.0]),
-        Case({'w': [1.5, 2.6], 'x': array([-2.0, -1.7], 'float64'), 'y': array([-0.389418342309, 0.0499791692707], 'float64')}, [0.0, 0.0]),
+        Case({'w': [1.5, 2.6], 'x': array([-2.0, -1.7], 'float64'), 'y': array([-0.389418342309, 0.0499791692707], 'float64')}, [0, 0]),
         Case({'w': [2.0, 0.5], 'x': array([1.0, -2.0, 3.0], 'float64'), 'y': array([0.5, 2.0, -1.0], 'float64')}, [0.26152196828, 1.76813392654]),
-        Case({'w': [-1.0, 0.5], 'x': array([-3.0, -0.5], 'float64'), 'y': array([-0.35078322769, 0.841470984808], 'float64')}, [0.0, 0.0]),
+        Case({'w': [-1.0, 0.5], 'x': array([-3.0, -0.5], 'float64'), 'y': array([-0.35078322769, 0.841470984808], 'float64')}, [0, 0]),
         Case({'w': [1, 2], 'x': array([0.5], 'float64'), 'y': array([-1.0], 'float64')}, [-1.28060575288, -2.56121150576]),
     ],
     'same_data': [
@@ -99,6 +115,8 @@ MISTAKES = {
     'linear_model': ('This is the gradient for a straight line. The model here is a sine.', [[-6.0, -2.0], [5.0, 2.0], [3.5, 7.0], [23.6666666667, 2.66666666667], [1.0135, 1.185], [-1999994.0, -999995.5]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=5, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("gradient", globals()))

@@ -1,12 +1,24 @@
 # The public checks for gradient_descent. This file is built; editing it changes no grade.
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.lesson.laws import bowl_slope
+from gdkit.lesson.laws import constant_rate
+from gdkit.lesson.laws import goes_down
+from gdkit.lesson.laws import on_a_bowl
+from gdkit.lesson.laws import path_sketch
+from gdkit.lesson.laws import sets_out
+from gdkit.lesson.laws import shrinking_rate
+from gdkit.lesson.laws import strict
 
-from gdkit.checks import Case, drawn, examples
-from gdkit.formulas import Formula
-from gdkit.paths import goes_down, on_a_bowl, sets_out, sketch
-from gdkit.strategies import Draw, bowl_slope, constant_rate, shrinking_rate
 
-__all__ = ["sketch"]
+TOLERANCE = strict
+
+
+sketch = path_sketch
 
 
 @drawn(judge=sets_out)
@@ -37,7 +49,10 @@ EXAMPLES = examples(
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
@@ -94,6 +109,8 @@ MISTAKES = {
     'one_coordinate_at_a_time': ('The gradient is recomputed after each coordinate moves. All coordinates should move together.', [[[8.0], [4.0], [2.0]], [[6.0, -3.0], [3.0, -1.5], [2.25, -1.125], [1.875, -0.9375]], [[0.3, 1.0], [-1.95533648913, 1.41503418326], [-1.49761887608, 1.37875999918]], [[1.0, 2.0, 3.0], [0.8, 1.6, 2.4]], [[1.0, 2.0]]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=4, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("gradient_descent", globals()))

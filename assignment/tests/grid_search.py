@@ -2,27 +2,33 @@
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
-
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import Wrong
+from gdkit.authoring import as_array
+from gdkit.authoring import counts
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import lists
+from gdkit.authoring import show
+from gdkit.lesson.laws import bowl
 
-from gdkit.checks import Case, Wrong, drawn, examples
-from gdkit.formulas import Formula
-from gdkit.strategies import Draw, bowl, counts, lists
-from gdkit.values import as_array, show
 
 COLUMNS = ["w0", "w1", "loss"]
 
 
 def table(value: Any) -> np.ndarray:
-    if not isinstance(value, dict):
+    if not isinstance(value, pd.DataFrame):
         raise Wrong("a DataFrame", "not_a_dataframe")
-    names, rows = value.get("columns"), as_array(value)
-    if not isinstance(names, list) or sorted(map(str, names)) != sorted(COLUMNS):
-        raise Wrong(f"exactly the columns {show(COLUMNS)}", "wrong_columns")
-    if rows is None or rows.shape[1:] != (3,):
+    if sorted(map(str, value.columns)) != sorted(COLUMNS):
+        raise Wrong(f"exactly the columns {COLUMNS}", "wrong_columns")
+    if (rows := as_array(value)) is None:
         raise Wrong("a number in every cell of every row")
-    return rows[:, [names.index(name) for name in COLUMNS]]
+    return rows[:, [list(value.columns).index(name) for name in COLUMNS]]
 
 
 def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
@@ -30,17 +36,13 @@ def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
     rows = as_array(value)
     if rows is None or rows.ndim != 2:
         return None
-    names = value.get("columns") if isinstance(value, dict) else None
-    if isinstance(names, list) and len(names) == rows.shape[1] > 3 and all(name in names for name in COLUMNS):
+    names = list(value.columns) if isinstance(value, pd.DataFrame) else []
+    if len(names) > 3 and all(name in names for name in COLUMNS):
         rows = rows[:, [names.index(name) for name in COLUMNS]]
-    elif rows.shape[1] != 3 or isinstance(names, list) and sorted(map(str, names)) == sorted(COLUMNS):
+    elif rows.shape[1] != 3 or sorted(map(str, names)) == sorted(COLUMNS):
         return None
-    slip = (
-        Wrong(f"exactly the columns {show(COLUMNS)}", "wrong_columns")
-        if names
-        else Wrong("a DataFrame", "not_a_dataframe")
-    )
-    return dict(columns=COLUMNS, rows=rows.tolist()), slip
+    wrong_columns = Wrong(f"exactly the columns {COLUMNS}", "wrong_columns")
+    return pd.DataFrame(rows, columns=COLUMNS), wrong_columns if names else Wrong("a DataFrame", "not_a_dataframe")
 
 
 def has_every_pair(case: Case, value: Any) -> None:
@@ -111,6 +113,8 @@ EXAMPLES = examples(
     dict(loss=bowl([1, 0]), w0_values=[0.0, 1.0, 2.0], w1_values=[-1.0, 0.5]),
     dict(loss=bowl([0.3, 2]), w0_values=np.array([1.5, 0.5]), w1_values=np.array([1.5, 0.5])),
 )
+
+
 HINTS = {
     "not_a_dataframe": "The result should be the whole table, as a DataFrame.",
     "wrong_columns": 'The columns should be "w0", "w1" and "loss", and no others. An old index may have become one.',
@@ -127,33 +131,38 @@ HINTS = {
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
     'examples': [
-        Case({'loss': Formula('lambda w: w[0] - w[1]'), 'w0_values': [1, 2], 'w1_values': [0, 5]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 1)**2 + (w[1] - 0)**2'), 'w0_values': [0.0, 1.0, 2.0], 'w1_values': [-1.0, 0.5]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 0.3)**2 + (w[1] - 2)**2'), 'w0_values': array([1.5, 0.5], 'float64'), 'w1_values': array([1.5, 0.5], 'float64')}, None),
+        Case({'loss': Formula('lambda w: w[0] - w[1]'), 'w0_values': [1, 2], 'w1_values': [0, 5]}, pandas.DataFrame({0: pandas.Series([1, 2, 1, 2], dtype='int64', name='w0', index=pandas.RangeIndex(0, 4, 1)), 1: pandas.Series([5, 5, 0, 0], dtype='int64', name='w1', index=pandas.RangeIndex(0, 4, 1)), 2: pandas.Series([-4, -3, 1, 2], dtype='int64', name='loss', index=pandas.RangeIndex(0, 4, 1))}, range(4)).set_axis(pandas.Index([1, 3, 0, 2], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 1)**2 + (w[1] - 0)**2'), 'w0_values': [0.0, 1.0, 2.0], 'w1_values': [-1.0, 0.5]}, pandas.DataFrame({0: pandas.Series([1.0, 1.0, 0.0, 2.0, 0.0, 2.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 6, 1)), 1: pandas.Series([0.5, -1.0, 0.5, 0.5, -1.0, -1.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 6, 1)), 2: pandas.Series([0.25, 1.0, 1.25, 1.25, 2.0, 2.0], dtype='float64', name='loss', index=pandas.RangeIndex(0, 6, 1))}, range(6)).set_axis(pandas.Index([3, 2, 1, 5, 0, 4], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 0.3)**2 + (w[1] - 2)**2'), 'w0_values': array([1.5, 0.5], 'float64'), 'w1_values': array([1.5, 0.5], 'float64')}, pandas.DataFrame({0: pandas.Series([0.5, 1.5, 0.5, 1.5], dtype='float64', name='w0', index=pandas.RangeIndex(0, 4, 1)), 1: pandas.Series([1.5, 1.5, 0.5, 0.5], dtype='float64', name='w1', index=pandas.RangeIndex(0, 4, 1)), 2: pandas.Series([0.29, 1.69, 2.29, 3.69], dtype='float64', name='loss', index=pandas.RangeIndex(0, 4, 1))}, range(4)).set_axis(pandas.Index([2, 0, 3, 1], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
     ],
     'every_pair': [
-        Case({'loss': Formula('lambda w: (w[0] - 1.0)**2 + (w[1] - 1.0)**2'), 'w0_values': [1.0, 2.0], 'w1_values': [1.0, 2.0]}, None),
-        Case({'loss': Formula('lambda w: (w[0] + 1.0)**2 + (w[1] + 1.0)**2'), 'w0_values': [-3.0, -0.5], 'w1_values': [1.0, 1.5, 3.0, 2.6]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 1.5)**2 + (w[1] + 1.0)**2'), 'w0_values': [-2.0, -1.0, -3.0, 2.0, 1.0], 'w1_values': [3.0, -1.7, 2.0, 2.6, 1.5]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] - 2.6)**2'), 'w0_values': array([-0.5, 0.5, -1.0], 'float64'), 'w1_values': array([3.0, 0.5], 'float64')}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] + 0.5)**2'), 'w0_values': [3.0, -3.0, 2.0, 0.5], 'w1_values': [-0.5, 3.0, -2.0]}, None),
+        Case({'loss': Formula('lambda w: (w[0] - 1.0)**2 + (w[1] - 1.0)**2'), 'w0_values': [1.0, 2.0], 'w1_values': [1.0, 2.0]}, pandas.DataFrame({0: pandas.Series([1.0, 1.0, 2.0, 2.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 4, 1)), 1: pandas.Series([1.0, 2.0, 1.0, 2.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 4, 1)), 2: pandas.Series([0.0, 1.0, 1.0, 2.0], dtype='float64', name='loss', index=pandas.RangeIndex(0, 4, 1))}, range(4)).set_axis(pandas.Index([0, 1, 2, 3], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] + 1.0)**2 + (w[1] + 1.0)**2'), 'w0_values': [-3.0, -0.5], 'w1_values': [1.0, 1.5, 3.0, 2.6]}, pandas.DataFrame({0: pandas.Series([-0.5, -0.5, -3.0, -3.0, -0.5, -0.5, -3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 8, 1)), 1: pandas.Series([1.0, 1.5, 1.0, 1.5, 2.6, 3.0, 2.6, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 8, 1)), 2: pandas.Series([4.25, 6.5, 8.0, 10.25, 13.21, 16.25, 16.96, 20.0], dtype='float64', name='loss', index=pandas.RangeIndex(0, 8, 1))}, range(8)).set_axis(pandas.Index([4, 5, 0, 1, 7, 6, 3, 2], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 1.5)**2 + (w[1] + 1.0)**2'), 'w0_values': [-2.0, -1.0, -3.0, 2.0, 1.0], 'w1_values': [3.0, -1.7, 2.0, 2.6, 1.5]}, pandas.DataFrame({0: pandas.Series([1.0, 2.0, 1.0, 2.0, -1.0, 1.0, 2.0, -1.0, -2.0, 1.0, 2.0, -1.0, 2.0, 1.0, -2.0, -1.0, -3.0, -2.0, -1.0, -2.0, -3.0, -2.0, -3.0, -3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 25, 1)), 1: pandas.Series([-1.7, -1.7, 1.5, 1.5, -1.7, 2.0, 2.0, 1.5, -1.7, 2.6, 2.6, 2.0, 3.0, 3.0, 1.5, 2.6, -1.7, 2.0, 3.0, 2.6, 1.5, 3.0, 2.0, 2.6, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 25, 1)), 2: pandas.Series([0.74, 0.74, 6.5, 6.5, 6.74, 9.25, 9.25, 12.5, 12.74, 13.21, 13.21, 15.25, 16.25, 16.25, 18.5, 19.21, 20.74, 21.25, 22.25, 25.21, 26.5, 28.25, 29.25, 33.21, 36.25], dtype='float64', name='loss', index=pandas.RangeIndex(0, 25, 1))}, range(25)).set_axis(pandas.Index([21, 16, 24, 19, 6, 22, 17, 9, 1, 23, 18, 7, 15, 20, 4, 8, 11, 2, 5, 3, 14, 0, 12, 13, 10], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] - 2.6)**2'), 'w0_values': array([-0.5, 0.5, -1.0], 'float64'), 'w1_values': array([3.0, 0.5], 'float64')}, pandas.DataFrame({0: pandas.Series([0.5, -0.5, -1.0, 0.5, -0.5, -1.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 6, 1)), 1: pandas.Series([3.0, 3.0, 3.0, 0.5, 0.5, 0.5], dtype='float64', name='w1', index=pandas.RangeIndex(0, 6, 1)), 2: pandas.Series([0.16, 1.16, 2.41, 4.41, 5.41, 6.66], dtype='float64', name='loss', index=pandas.RangeIndex(0, 6, 1))}, range(6)).set_axis(pandas.Index([2, 0, 4, 3, 1, 5], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] + 0.5)**2'), 'w0_values': [3.0, -3.0, 2.0, 0.5], 'w1_values': [-0.5, 3.0, -2.0]}, pandas.DataFrame({0: pandas.Series([0.5, 2.0, 0.5, 2.0, 3.0, 3.0, 0.5, -3.0, -3.0, 2.0, 3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 12, 1)), 1: pandas.Series([-0.5, -0.5, -2.0, -2.0, -0.5, -2.0, 3.0, -0.5, -2.0, 3.0, 3.0, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 12, 1)), 2: pandas.Series([0.0, 2.25, 2.25, 4.5, 6.25, 8.5, 12.25, 12.25, 14.5, 14.5, 18.5, 24.5], dtype='float64', name='loss', index=pandas.RangeIndex(0, 12, 1))}, range(12)).set_axis(pandas.Index([9, 6, 11, 8, 0, 2, 10, 3, 5, 7, 1, 4], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
     ],
     'own_losses': [
-        Case({'loss': Formula('lambda w: (w[0] - 1.0)**2 + (w[1] - 1.0)**2'), 'w0_values': [1.0, 2.0], 'w1_values': [1.0, 2.0]}, None),
-        Case({'loss': Formula('lambda w: (w[0] + 1.0)**2 + (w[1] + 1.0)**2'), 'w0_values': [-3.0, -0.5], 'w1_values': [1.0, 1.5, 3.0, 2.6]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 1.5)**2 + (w[1] + 1.0)**2'), 'w0_values': [-2.0, -1.0, -3.0, 2.0, 1.0], 'w1_values': [3.0, -1.7, 2.0, 2.6, 1.5]}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] - 2.6)**2'), 'w0_values': array([-0.5, 0.5, -1.0], 'float64'), 'w1_values': array([3.0, 0.5], 'float64')}, None),
-        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] + 0.5)**2'), 'w0_values': [3.0, -3.0, 2.0, 0.5], 'w1_values': [-0.5, 3.0, -2.0]}, None),
+        Case({'loss': Formula('lambda w: (w[0] - 1.0)**2 + (w[1] - 1.0)**2'), 'w0_values': [1.0, 2.0], 'w1_values': [1.0, 2.0]}, pandas.DataFrame({0: pandas.Series([1.0, 1.0, 2.0, 2.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 4, 1)), 1: pandas.Series([1.0, 2.0, 1.0, 2.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 4, 1)), 2: pandas.Series([0.0, 1.0, 1.0, 2.0], dtype='float64', name='loss', index=pandas.RangeIndex(0, 4, 1))}, range(4)).set_axis(pandas.Index([0, 1, 2, 3], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] + 1.0)**2 + (w[1] + 1.0)**2'), 'w0_values': [-3.0, -0.5], 'w1_values': [1.0, 1.5, 3.0, 2.6]}, pandas.DataFrame({0: pandas.Series([-0.5, -0.5, -3.0, -3.0, -0.5, -0.5, -3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 8, 1)), 1: pandas.Series([1.0, 1.5, 1.0, 1.5, 2.6, 3.0, 2.6, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 8, 1)), 2: pandas.Series([4.25, 6.5, 8.0, 10.25, 13.21, 16.25, 16.96, 20.0], dtype='float64', name='loss', index=pandas.RangeIndex(0, 8, 1))}, range(8)).set_axis(pandas.Index([4, 5, 0, 1, 7, 6, 3, 2], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 1.5)**2 + (w[1] + 1.0)**2'), 'w0_values': [-2.0, -1.0, -3.0, 2.0, 1.0], 'w1_values': [3.0, -1.7, 2.0, 2.6, 1.5]}, pandas.DataFrame({0: pandas.Series([1.0, 2.0, 1.0, 2.0, -1.0, 1.0, 2.0, -1.0, -2.0, 1.0, 2.0, -1.0, 2.0, 1.0, -2.0, -1.0, -3.0, -2.0, -1.0, -2.0, -3.0, -2.0, -3.0, -3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 25, 1)), 1: pandas.Series([-1.7, -1.7, 1.5, 1.5, -1.7, 2.0, 2.0, 1.5, -1.7, 2.6, 2.6, 2.0, 3.0, 3.0, 1.5, 2.6, -1.7, 2.0, 3.0, 2.6, 1.5, 3.0, 2.0, 2.6, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 25, 1)), 2: pandas.Series([0.74, 0.74, 6.5, 6.5, 6.74, 9.25, 9.25, 12.5, 12.74, 13.21, 13.21, 15.25, 16.25, 16.25, 18.5, 19.21, 20.74, 21.25, 22.25, 25.21, 26.5, 28.25, 29.25, 33.21, 36.25], dtype='float64', name='loss', index=pandas.RangeIndex(0, 25, 1))}, range(25)).set_axis(pandas.Index([21, 16, 24, 19, 6, 22, 17, 9, 1, 23, 18, 7, 15, 20, 4, 8, 11, 2, 5, 3, 14, 0, 12, 13, 10], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] - 2.6)**2'), 'w0_values': array([-0.5, 0.5, -1.0], 'float64'), 'w1_values': array([3.0, 0.5], 'float64')}, pandas.DataFrame({0: pandas.Series([0.5, -0.5, -1.0, 0.5, -0.5, -1.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 6, 1)), 1: pandas.Series([3.0, 3.0, 3.0, 0.5, 0.5, 0.5], dtype='float64', name='w1', index=pandas.RangeIndex(0, 6, 1)), 2: pandas.Series([0.16, 1.16, 2.41, 4.41, 5.41, 6.66], dtype='float64', name='loss', index=pandas.RangeIndex(0, 6, 1))}, range(6)).set_axis(pandas.Index([2, 0, 4, 3, 1, 5], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
+        Case({'loss': Formula('lambda w: (w[0] - 0.5)**2 + (w[1] + 0.5)**2'), 'w0_values': [3.0, -3.0, 2.0, 0.5], 'w1_values': [-0.5, 3.0, -2.0]}, pandas.DataFrame({0: pandas.Series([0.5, 2.0, 0.5, 2.0, 3.0, 3.0, 0.5, -3.0, -3.0, 2.0, 3.0, -3.0], dtype='float64', name='w0', index=pandas.RangeIndex(0, 12, 1)), 1: pandas.Series([-0.5, -0.5, -2.0, -2.0, -0.5, -2.0, 3.0, -0.5, -2.0, 3.0, 3.0, 3.0], dtype='float64', name='w1', index=pandas.RangeIndex(0, 12, 1)), 2: pandas.Series([0.0, 2.25, 2.25, 4.5, 6.25, 8.5, 12.25, 12.25, 14.5, 14.5, 18.5, 24.5], dtype='float64', name='loss', index=pandas.RangeIndex(0, 12, 1))}, range(12)).set_axis(pandas.Index([9, 6, 11, 8, 0, 2, 10, 3, 5, 7, 1, 4], dtype='int64', name=None)).set_axis(pandas.Index(['w0', 'w1', 'loss'], dtype='object', name=None), axis=1), is_one_of_many=True),
     ],
 }
 MISTAKES = {
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=2, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.0, has_labels=True, unsearched=())
 globals().update(otter_tests("grid_search", globals()))

@@ -1,14 +1,25 @@
 # The public checks for line_search. This file is built; editing it changes no grade.
 from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import Wrong
+from gdkit.authoring import arrays
+from gdkit.authoring import as_array
+from gdkit.authoring import counts
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import lists
+from gdkit.authoring import positives
+from gdkit.authoring import show
+from gdkit.lesson.laws import bowl
+from gdkit.lesson.laws import strict
 
-from gdkit.checks import Case, Wrong, drawn, examples
-from gdkit.formulas import Formula
-from gdkit.strategies import Draw, arrays, bowl, counts, lists, positives
-from gdkit.values import as_array, show
+
+TOLERANCE = strict
 
 
 def judge(case: Case, value: Any) -> None:
@@ -37,30 +48,40 @@ def hits_bottom(draw: Draw, position: int) -> Case:
 
 
 EXAMPLES = examples(
-    dict(loss=bowl([3]), w=array([1.0]), direction=array([1.0]), step_sizes=[0.5, 1, 2, 4]),
-    dict(loss=bowl([0]), w=array([4.0]), direction=array([-8.0]), step_sizes=[0.1, 0.4, 0.9, 0.7]),
-    dict(loss=bowl([0, 0]), w=array([1.0, 1.0]), direction=array([2.0, 1.0]), step_sizes=[3, 0.5, 1]),
-    dict(loss=Formula("lambda w: -w[0]"), w=array([2.0]), direction=array([1.0]), step_sizes=[2, 1, 5]),
-    dict(loss=bowl([1, 2]), w=array([0.0, 5.0]), direction=array([1.0, -3.0]), step_sizes=array([1.1, 0.2])),
-    dict(loss=bowl([0]), w=array([2.0]), direction=array([1.0]), step_sizes=[1, -1.5, 0, -6, 3]),
-    dict(loss=Formula("lambda w: np.cos(w[0])"), w=array([0.0]), direction=array([1.0]), step_sizes=[1, 4, 6, 9, 7]),
+    Case(dict(loss=bowl([3]), w=array([1.0]), direction=array([1.0]), step_sizes=[0.5, 1, 2, 4]), 2),
+    Case(dict(loss=bowl([0]), w=array([4.0]), direction=array([-8.0]), step_sizes=[0.1, 0.4, 0.9, 0.7]), 0.4),
+    Case(dict(loss=bowl([0, 0]), w=array([1.0, 1.0]), direction=array([2.0, 1.0]), step_sizes=[3, 0.5, 1]), 0.5),
+    Case(dict(loss=Formula("lambda w: -w[0]"), w=array([2.0]), direction=array([1.0]), step_sizes=[2, 1, 5]), 5),
+    Case(dict(loss=bowl([1, 2]), w=array([0.0, 5.0]), direction=array([1.0, -3.0]), step_sizes=array([1.1, 0.2])), 1.1),
+    Case(dict(loss=bowl([0]), w=array([2.0]), direction=array([1.0]), step_sizes=[1, -1.5, 0, -6, 3]), -1.5),
+    Case(
+        dict(
+            loss=Formula("lambda w: np.cos(w[0])"), w=array([0.0]), direction=array([1.0]), step_sizes=[1, 4, 6, 9, 7]
+        ),
+        9,
+    ),
 )
+
+
 HINTS = {"not_a_step": "The result is none of the step sizes that were given. It should be one of them."}
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
     'examples': [
-        Case({'loss': Formula('lambda w: (w[0] - 3)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [0.5, 1, 2, 4]}, 2.0),
+        Case({'loss': Formula('lambda w: (w[0] - 3)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [0.5, 1, 2, 4]}, 2),
         Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([4.0], 'float64'), 'direction': array([-8.0], 'float64'), 'step_sizes': [0.1, 0.4, 0.9, 0.7]}, 0.4),
         Case({'loss': Formula('lambda w: (w[0] - 0)**2 + (w[1] - 0)**2'), 'w': array([1.0, 1.0], 'float64'), 'direction': array([2.0, 1.0], 'float64'), 'step_sizes': [3, 0.5, 1]}, 0.5),
-        Case({'loss': Formula('lambda w: -w[0]'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [2, 1, 5]}, 5.0),
+        Case({'loss': Formula('lambda w: -w[0]'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [2, 1, 5]}, 5),
         Case({'loss': Formula('lambda w: (w[0] - 1)**2 + (w[1] - 2)**2'), 'w': array([0.0, 5.0], 'float64'), 'direction': array([1.0, -3.0], 'float64'), 'step_sizes': array([1.1, 0.2], 'float64')}, 1.1),
         Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, -1.5, 0, -6, 3]}, -1.5),
-        Case({'loss': Formula('lambda w: np.cos(w[0])'), 'w': array([0.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, 4, 6, 9, 7]}, 9.0),
+        Case({'loss': Formula('lambda w: np.cos(w[0])'), 'w': array([0.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, 4, 6, 9, 7]}, 9),
     ],
     'hits_bottom': [
         Case({'loss': Formula('lambda w: (w[0] - 2.0)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 1.0),
@@ -95,6 +116,8 @@ MISTAKES = {
     'skips_last_step': ('The last step size is never tried. A range already stops one short of its end.', [2.0, 0.4, 0.5, 2.0, 1.1, -1.5, 9.0]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=6, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("line_search", globals()))

@@ -1,11 +1,21 @@
 # The public checks for linear_gradient. This file is built; editing it changes no grade.
 from hypothesis import strategies as st
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Sketch
+from gdkit.authoring import Trial
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import is_zero_only_when_due
+from gdkit.authoring import numbers
+from gdkit.authoring import same_signs
+from gdkit.lesson.laws import CALCULUS_HINTS
+from gdkit.lesson.laws import strict
+from gdkit.lesson.sketches import two_arrows
 
-from gdkit.checks import Case, Trial, drawn, examples, is_zero_only_when_due, same_signs
-from gdkit.hints import CALCULUS_HINTS
-from gdkit.sketches import Sketch, two_arrows
-from gdkit.strategies import Draw, numbers
+
+TOLERANCE = strict
 
 
 def moved_together(draw: Draw, known: Case) -> Case:
@@ -48,43 +58,48 @@ EXAMPLES = examples(
     dict(x=0, y=1, params=[2, 3]),
     dict(x=0.7, y=1e6, params=[0.3, 1.1]),  # an estimate loses digits here
 )
+
+
 HINTS = CALCULUS_HINTS
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
     'examples': [
-        Case({'x': 3, 'y': 5, 'params': [2, 4]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 5, 'params': [2, 4]}, [30, 10]),
         Case({'x': -2.0, 'y': 1.0, 'params': [0.5, -1.0]}, [12.0, -6.0]),
         Case({'x': 2.0, 'y': 7.0, 'params': [3.0, 1.0]}, [0.0, 0.0]),
         Case({'x': 0.3, 'y': -0.7, 'params': array([1.5, 0.1], 'float64')}, [0.75, 2.5]),
         Case({'x': -1.5, 'y': -4.0, 'params': (1, 2)}, [-13.5, 9.0]),
-        Case({'x': 0, 'y': 1, 'params': [2, 3]}, [0.0, 4.0]),
+        Case({'x': 0, 'y': 1, 'params': [2, 3]}, [0, 4]),
         Case({'x': 0.7, 'y': 1000000.0, 'params': [0.3, 1.1]}, [-1399998.166, -1999997.38]),
     ],
     'perfect_fit': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
         Case({'x': 2.0, 'y': 10.0, 'params': [4.0, 2.0]}, [0.0, 0.0]),
-        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
         Case({'x': 2.0, 'y': 10.6, 'params': [3.5, 3.6]}, [0.0, 0.0]),
-        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
         Case({'x': 2.0, 'y': 7.5, 'params': [2.5, 2.5]}, [0.0, 0.0]),
     ],
     'direction': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
         Case({'x': -2.0, 'y': 0.0, 'params': [1.5, 0.0]}, [12.0, -6.0]),
-        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
         Case({'x': -2.0, 'y': 2.6, 'params': [1.0, 1.6]}, [12.0, -6.0]),
-        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30.0, 10.0]),
+        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
         Case({'x': -2.0, 'y': 3.5, 'params': [0.0, 0.5]}, [12.0, -6.0]),
     ],
     'same_error': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30.0, 10.0]),
-        Case({'x': 3, 'y': 12.1, 'params': [3.5, 6.6]}, [30.0, 10.0]),
-        Case({'x': 0, 'y': 2.0, 'params': [2.3, 4.0]}, [0.0, 4.0]),
+        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
+        Case({'x': 3, 'y': 12.1, 'params': [3.5, 6.6]}, [30, 10]),
+        Case({'x': 0, 'y': 2.0, 'params': [2.3, 4.0]}, [0, 4]),
         Case({'x': 2.0, 'y': -1.0, 'params': [0.0, -1.0]}, [0.0, 0.0]),
         Case({'x': -2.0, 'y': 3.9, 'params': [-1.2, -1.5]}, [12.0, -6.0]),
     ],
@@ -102,6 +117,8 @@ MISTAKES = {
     'lost_residual': ('The error itself has dropped out. What is left of a square after it is differentiated?', [[6.0, 2.0], [-4.0, 2.0], [4.0, 2.0], [0.6, 2.0], [-3.0, 2.0], [0.0, 2.0], [1.4, 2.0]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=8, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("linear_gradient", globals()))

@@ -1,12 +1,25 @@
 # The public checks for minibatch_descent. This file is built; editing it changes no grade.
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.lesson.laws import batches_from
+from gdkit.lesson.laws import constant_rate
+from gdkit.lesson.laws import goes_down
+from gdkit.lesson.laws import on_a_bowl
+from gdkit.lesson.laws import path_sketch
+from gdkit.lesson.laws import sets_out
+from gdkit.lesson.laws import shrinking_rate
+from gdkit.lesson.laws import strict
 
-from gdkit.checks import Case, drawn, examples
-from gdkit.formulas import Formula
-from gdkit.paths import goes_down, on_a_bowl, sets_out, sketch
-from gdkit.strategies import Draw, constant_rate, shrinking_rate
 
-__all__ = ["sketch"]
+TOLERANCE = strict
+
+
+sketch = path_sketch
+
 
 TOWARDS_MEAN = Formula("lambda w, batch: np.array(w) - np.mean(batch)")
 
@@ -44,7 +57,7 @@ def full_batch(draw: Draw) -> Case:
 
 
 def example(start: list[float], batches: str, lr: Formula, nepochs: int) -> dict[str, object]:
-    return dict(grad=TOWARDS_MEAN, w_0=array(start), batches=Formula(batches), lr=lr, nepochs=nepochs)
+    return dict(grad=TOWARDS_MEAN, w_0=array(start), batches=batches_from(batches), lr=lr, nepochs=nepochs)
 
 
 EXAMPLES = examples(
@@ -56,14 +69,17 @@ EXAMPLES = examples(
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
     'examples': [
         Case({'grad': Formula('lambda w, batch: np.array(w) - np.mean(batch)'), 'w_0': array([8.0], 'float64'), 'batches': Formula('lambda: [np.array([4.0]), np.array([2.0])]'), 'lr': Formula('lambda t: 0.5'), 'nepochs': 1}, [[8.0], [4.0]]),
         Case({'grad': Formula('lambda w, batch: np.array(w) - np.mean(batch)'), 'w_0': array([8.0, 1.0], 'float64'), 'batches': Formula('lambda: [np.array([1.0, 3.0]), np.array([7.0])]'), 'lr': Formula('lambda t: 0.5 / (t + 1)'), 'nepochs': 2}, [[8.0, 1.0], [6.0, 4.25], [5.5, 4.515625]]),
-        Case({'grad': Formula('lambda w, batch: np.array(w) - np.mean(batch)'), 'w_0': array([0.3], 'float64'), 'batches': Formula('one_list_per_epoch([[1, 2], [6], [4]], [[6, 1], [4], [2]])'), 'lr': Formula('lambda t: 0.3 / (t + 1)'), 'nepochs': 3}, [[0.3], [2.7834], [2.898668025], [3.17462899022]]),
+        Case({'grad': Formula('lambda w, batch: np.array(w) - np.mean(batch)'), 'w_0': array([0.3], 'float64'), 'batches': Formula('one_list_per_epoch([[1, 2], [6], [4]], [[6, 1], [4], [2]])', 'from gdkit.lesson import one_list_per_epoch'), 'lr': Formula('lambda t: 0.3 / (t + 1)'), 'nepochs': 3}, [[0.3], [2.7834], [2.898668025], [3.17462899022]]),
         Case({'grad': Formula('lambda w, batch: np.array(w) - np.mean(batch)'), 'w_0': array([1.0, 2.0], 'float64'), 'batches': Formula('lambda: [np.array([4.0])]'), 'lr': Formula('lambda t: 0.5'), 'nepochs': 0}, [[1.0, 2.0]]),
     ],
     'whole_path': [
@@ -122,6 +138,8 @@ MISTAKES = {
     'recorded_per_batch': ('There is a row for every batch. One row is due at the end of each epoch.', [[[8.0], [6.0], [4.0]], [[8.0, 1.0], [5.0, 1.5], [6.0, 4.25], [5.0, 3.6875], [5.5, 4.515625]], [[0.3], [0.66], [2.262], [2.7834], [2.89089], [3.0572565], [2.898668025], [2.7588012225], [3.08292110025], [3.17462899022]], [[1.0, 2.0]]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=10, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("minibatch_descent", globals()))

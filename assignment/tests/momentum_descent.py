@@ -2,13 +2,29 @@
 import numpy as np
 from hypothesis import strategies as st
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import arrays
+from gdkit.authoring import counts
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import lists
+from gdkit.lesson.laws import bowl_slope
+from gdkit.lesson.laws import column
+from gdkit.lesson.laws import constant_rate
+from gdkit.lesson.laws import on_a_bowl
+from gdkit.lesson.laws import path_sketch
+from gdkit.lesson.laws import rates
+from gdkit.lesson.laws import sets_out
+from gdkit.lesson.laws import shrinking_rate
+from gdkit.lesson.laws import strict
 
-from gdkit.checks import Case, drawn, examples
-from gdkit.formulas import Formula
-from gdkit.paths import on_a_bowl, sets_out, sketch
-from gdkit.strategies import Draw, arrays, bowl_slope, column, constant_rate, counts, lists, rates, shrinking_rate
 
-__all__ = ["sketch"]
+TOLERANCE = strict
+
+
+sketch = path_sketch
 
 
 def without_momentum(draw: Draw) -> Case:
@@ -49,7 +65,10 @@ EXAMPLES = examples(
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
@@ -100,7 +119,7 @@ MISTAKES = {
     'normalised_gradient': ('The gradient is scaled to length 1. Use it as it comes.', [[[8.0], [7.75], [7.375]], [[6.0, -3.0], [5.5527864045, -2.77639320225], [5.12793348878, -2.56396674439], [4.72395054084, -2.36197527042]], [[0.3], [-0.7], [-1.3], [-1.71333333333]], [[1.0, 2.0]]]),
     'starts_at_zero': ('The path starts at the origin, not at w_0.', [[[0.0], [0.0], [0.0]], [[0.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]], [[0.0], [-1.0], [-1.37015115293], [-1.48593850757]], [[0.0, 0.0]]]),
     'start_not_recorded': ('The first row is all zeros. It should hold w_0.', [[[0.0], [6.0], [3.5]], [[0.0, 0.0], [3.0, -1.5], [0.9, -0.45], [-0.51, 0.255]], [[0.0], [-0.65533648913], [-1.14729159191], [-1.34987163124]], [[0.0, 0.0]]]),
-    'no_momentum': ('This is plain descent. Does the velocity survive from step to step, and is it what moves the weights?', [[[8.0], [6.0], [4.5]], [[6.0, -3.0], [3.0, -1.5], [2.25, -1.125], [1.875, -0.9375]], [[0.3], [-0.65533648913], [-1.051757943], [-1.21710640942]], [[1.0, 2.0]]]),
+    'plain_descent': ('This is plain descent. Does the velocity survive from step to step, and is it what moves the weights?', [[[8.0], [6.0], [4.5]], [[6.0, -3.0], [3.0, -1.5], [2.25, -1.125], [1.875, -0.9375]], [[0.3], [-0.65533648913], [-1.051757943], [-1.21710640942]], [[1.0, 2.0]]]),
     'averaged_momentum': ('The gradient is scaled by 1 - beta, as in some textbooks. In this version it is added whole.', [[[8.0], [7.0], [5.625]], [[6.0, -3.0], [5.7, -2.85], [5.4225, -2.71125], [5.165625, -2.5828125]], [[0.3], [-0.4642691913], [-0.8983557257], [-1.12233983207]], [[1.0, 2.0]]]),
     'beta_on_everything': ('beta shrinks the new gradient too. It should apply to the old velocity alone.', [[[8.0], [7.0], [5.625]], [[6.0, -3.0], [3.3, -1.65], [1.3425, -0.67125], [-0.033375, 0.0166875]], [[0.3], [0.10893270218], [-0.0095812974], [-0.09204677066]], [[1.0, 2.0]]]),
     'beta_on_gradient': ('beta multiplies the gradient. It is the old velocity that should fade.', [[[8.0], [7.0], [5.125]], [[6.0, -3.0], [3.3, -1.65], [1.2075, -0.60375], [-0.368625, 0.1843125]], [[0.3], [0.10893270218], [-0.08600821653], [-0.2823890672]], [[1.0, 2.0]]]),
@@ -114,6 +133,8 @@ MISTAKES = {
     'velocity_starts_at_one': ('The velocity starts at one. It should start at zero.', [[[8.0], [5.875], [3.34375]], [[6.0, -3.0], [2.55, -1.95], [0.36, -0.99], [-1.014, -0.249]], [[0.3], [-0.85533648913], [-1.29885242188], [-1.44752268309]], [[1.0, 2.0]]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=7, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("momentum_descent", globals()))

@@ -1,10 +1,20 @@
 # The public checks for partial_derivative. This file is built; editing it changes no grade.
 from hypothesis import strategies as st
 from numpy import array
+from gdkit.authoring import Case
+from gdkit.authoring import Draw
+from gdkit.authoring import Formula
+from gdkit.authoring import drawn
+from gdkit.authoring import examples
+from gdkit.authoring import is_zero_only_when_due
+from gdkit.authoring import lists
+from gdkit.authoring import numbers
+from gdkit.authoring import same_signs
+from gdkit.lesson.laws import strict
+from gdkit.lesson.laws import weighted_sum
 
-from gdkit.checks import Case, drawn, examples, is_zero_only_when_due, same_signs
-from gdkit.formulas import Formula
-from gdkit.strategies import Draw, lists, numbers, weighted_sum
+
+TOLERANCE = strict
 
 
 def on_a_plane(draw: Draw, slope: float) -> Case:
@@ -43,7 +53,10 @@ EXAMPLES = examples(
 
 
 # The inputs that are always tried, and what classic mistakes give on the examples.
+import datetime
+import pandas
 from numpy import array, inf, nan
+from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 
 CASES = {
@@ -95,6 +108,8 @@ MISTAKES = {
     'whole_gradient': ('It returns a quotient for every coordinate. Only the one for var_idx is due.', [[6.5], [4.0, 8.2], [4.0, 3.0], [0.33333333333, -0.12121212121], [-0.001, 0.002, -1.46]]),
 }
 
+from gdkit.judging.questions import Convention, Environment, Facts
 from gdkit.notebook import otter_tests
 
+FACTS = Facts(number=3, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, unsearched=())
 globals().update(otter_tests("partial_derivative", globals()))

@@ -6,10 +6,12 @@ import pickle
 from pathlib import Path
 
 from autograder.building import handout
-from autograder.building.handout import NOTEBOOK
-from autograder.building.sources import Source, require_no_reference
-from autograder.course import COURSE_FILE, GRADER_FOLDER, Course, grader_files
-from autograder.course.questions import CodeQuestion, blaming, our_names
+from autograder.building.cutting import Source, require_no_reference
+from autograder.course import Course
+from autograder.course.libraries import with_their_needs
+from autograder.course.outline import OUR_NAMES
+from autograder.course.questions import CodeQuestion
+from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, grader_files
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import file_at, file_holding
@@ -17,38 +19,42 @@ from autograder.grading.upload.notebooks import read_notebook
 from autograder.output import write_whole, zipped
 from autograder.problems import Problem
 from autograder.templating import TEMPLATES
-from gdkit.feedback import as_text
+from gdkit.feedback.record import as_text
 
-OUTPUTS = ("autograder.zip", "handout.zip", NOTEBOOK, "solution.ipynb")
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "environment.yml")
+
+
+def outputs_of(course: Course) -> list[str]:
+    return ["autograder.zip", "handout.zip", course.outline.notebook, "solution.ipynb"]
 
 
 def build(course: Course, out: Path) -> float:
     """Returns the solution's score."""
-    require_no_work_in(out / NOTEBOOK, course)
+    notebook, outputs = course.outline.notebook, outputs_of(course)
+    require_no_work_in(out / notebook, course)
     if (solution_path := out / "solution.ipynb").exists() and b"gdkit" not in solution_path.read_bytes():
         raise Problem(
             f"{solution_path} is not gdlab's, and the build would replace it. Move it, or give another --out."
         )
-    for name in OUTPUTS:  # an older build must not pass for the result of one that fails
+    for name in outputs:  # an older build must not pass for the result of one that fails
         (out / name).unlink(missing_ok=True)
     student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()
     single_file = handout.single_file(course, student_files, {}).encode()
     with Sandbox(course.limits, allow_unconfined=True) as sandbox:  # both notebooks are the instructor's own
         full = grade([file_holding("solution.ipynb", solution)], course, sandbox)
-        blank = grade([file_holding("blank.ipynb", student_files[NOTEBOOK])], course, sandbox)
+        blank = grade([file_holding("blank.ipynb", student_files[notebook])], course, sandbox)
     if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
         raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
     if blank.has_answers or blank.status != "graded":
         raise Problem(
             f"The blank notebook should be graded and answer nothing. It scores {blank.score:g}. {blank.message}"
         )
-    texts = {path: data.decode() for path, data in student_files.items()}
-    texts[NOTEBOOK] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[NOTEBOOK])["cells"])
+    texts = {path: data.decode() for path, data in student_files.items() if path not in course.files}
+    texts[notebook] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[notebook])["cells"])
     for question in course.questions.values():
         require_no_reference(Source(question), texts)
         try_pictures(question, texts[f"tests/{question.name}.py"], course)
-    for name, data in zip(OUTPUTS, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
+    for name, data in zip(outputs, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
         write_whole(out / name, data)
     return full.score
 
@@ -57,13 +63,14 @@ def try_pictures(question: CodeQuestion, test_file: str, course: Course) -> None
     """With the reference, and then that students' copy of the file loads at all."""
     for picture in question.with_role("picture"):
         names = list(inspect.signature(picture).parameters)
-        with blaming(question.file, picture.__name__):
-            if unknown := set(names) - {*course.questions, *our_names()}:
+        with question.file.blaming(picture.__name__), course.in_its_folder():
+            if unknown := set(names) - {*course.questions, *OUR_NAMES}:
                 raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
             if set(names) <= course.questions.keys():
                 picture(*(course.questions[name].reference for name in names))
-    with blaming(question.file):
-        compile(test_file, f"tests/{question.name}.py", "exec")
+    more = " That is in the students' copy, which holds only the statements that set the names which public code uses."
+    with question.file.blaming(more=more), course.in_its_folder():
+        exec(test_file.rpartition("globals().update")[0], {})
 
 
 def require_no_work_in(path: Path, course: Course) -> None:
@@ -73,8 +80,12 @@ def require_no_work_in(path: Path, course: Course) -> None:
 
 
 def autograder_files(course: Course) -> dict[str, bytes]:
+    scripts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in SCRIPTS}  # with LF line ends
+    for library in with_their_needs(course.libraries):
+        if f"\n{library.name}==" not in f"\n{scripts['requirements.txt']}":
+            scripts["requirements.txt"] += f"{library.pin}\n"
     return {
-        **{name: (TEMPLATES / name).read_text(encoding="utf-8").encode() for name in SCRIPTS},  # with LF line ends
+        **{name: text.encode() for name, text in scripts.items()},
         "otter_config.json": json.dumps(course.settings.document, indent=2).encode(),
         **{f"tests/{name}.py": handout.otter_test(course, name).encode() for name in course.questions},
         **{f"{GRADER_FOLDER}/{path}": file.read_bytes() for path, file in grader_files().items()},

@@ -3,13 +3,12 @@
 import base64
 from collections.abc import Mapping
 
+from autograder.building.cutting import Source
 from autograder.building.lesson import Lesson
-from autograder.building.sources import Source
-from autograder.course import LESSON_DETAILS, Course, grader_files
+from autograder.course import Course
+from autograder.course.storing import grader_files
 from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
-
-NOTEBOOK = LESSON_DETAILS["notebook"]
 
 
 def notebook(course: Course, answers: Mapping[str, str]) -> str:
@@ -23,30 +22,38 @@ def solution_notebook(course: Course) -> str:
 
 def otter_test(course: Course, name: str) -> str:
     """In ASCII, because Otter opens it in the locale's encoding."""
-    text = render(
-        "otter_test.py.jinja",
-        name=name,
-        public=Source(course.questions[name]).public().strip(),
-        data=course.data.drawn[name].public,
-    )
-    return text.encode("ascii", "backslashreplace").decode()
+    question = course.questions[name]
+    parts = dict(public=Source(question).public(), data=course.drawn[name].public, facts=ascii(question.public.facts))
+    return render("otter_test.py.jinja", name=name, **parts).encode("ascii", "backslashreplace").decode()
+
+
+def requirements(course: Course) -> str:
+    text = (TEMPLATES / "student_requirements.txt").read_text(encoding="utf-8")
+    for library in course.libraries:
+        text += f'{library.pin}; python_version >= "{library.oldest_python}" and python_version < "3.15"\n'
+        text += f"{library.name}\n"
+    return text
 
 
 def built_files(course: Course) -> dict[str, str]:
     """By their path in the handout."""
     return {
-        NOTEBOOK: notebook(course, {}),
-        "requirements.txt": (TEMPLATES / "student_requirements.txt").read_text(encoding="utf-8"),
+        course.outline.notebook: notebook(course, {}),
+        "requirements.txt": requirements(course),
         **{f"tests/{name}.py": otter_test(course, name) for name in course.questions},
     }
 
 
 def handout_files(course: Course) -> dict[str, bytes]:
-    files = {path: file.read_bytes() for path, file in grader_files().items() if path.startswith("gdkit/")}
-    return files | {path: text.encode() for path, text in built_files(course).items()}
+    kit = {path: file.read_bytes() for path, file in grader_files().items() if path.startswith("gdkit/")}
+    if not course.has_our_questions:
+        kit = {path: data for path, data in kit.items() if not path.startswith("gdkit/lesson/")}
+    return course.files | kit | {path: text.encode() for path, text in built_files(course).items()}
 
 
 def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[str, str]) -> str:
-    packed = base64.b64encode(zipped({path: data for path, data in handout.items() if path != NOTEBOOK})).decode()
+    packed = base64.b64encode(zipped({k: data for k, data in handout.items() if k != course.outline.notebook})).decode()
+    libraries = {library.name: module for library in course.libraries for module in library.modules[-1:]}
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
-    return Lesson(course, answers).notebook(f'{set_up}\n\ngdlab_set_up("{packed}")')
+    call = f'gdlab_set_up({libraries!a}, {list(course.files)!a}, "{packed}")'
+    return Lesson(course, answers, set_up=f"{set_up}\n\n{call}").notebook()

@@ -1,24 +1,35 @@
-"""Makes a course's notebook from the lesson's outline and its questions."""
+"""Makes a course's notebook from its outline and its questions."""
 
 import inspect
 import re
+import traceback
 from collections.abc import Mapping
+from functools import lru_cache
 
 import jinja2
 import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.building.sources import Source
-from autograder.course import LESSON, Course
-from autograder.course.questions import CodeQuestion
+from autograder.building.cutting import Source
+from autograder.course import Course
+from autograder.course.markdown import for_students, for_the_solution
+from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.grading.written import COURSE_MARK
-from gdkit.written import PLACEHOLDER, marker
+from autograder.templating import TEMPLATES
+from gdkit.written import END, PLACEHOLDER, marker
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MINUTES_TO_START = 15
 # LaTeX is full of Jinja's usual braces.
-OUTLINE = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True).from_string(LESSON)
+JINJA = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True, undefined=jinja2.StrictUndefined)
+template_of = lru_cache(JINJA.from_string)
+OPENING = ("preamble", "summary", "set_up", "rules")  # parts that come first, unless the outline places them
+
+
+class Has(dict[str, bool]):
+    def __missing__(self, name: str) -> bool:
+        return False
 
 
 def amount(count: float, noun: str) -> str:
@@ -26,46 +37,84 @@ def amount(count: float, noun: str) -> str:
 
 
 class Lesson:
-    """`answers` replace stubs and placeholders. `is_worked` adds the cells tagged "solution"."""
+    """`answers` replace stubs and placeholders. `is_worked` keeps the blocks that are marked as solutions."""
 
-    def __init__(self, course: Course, answers: Mapping[str, str], is_worked: bool = False) -> None:
-        self.course, self.answers, self.is_worked = course, answers, is_worked
-        self.placed: list[str] = []
+    def __init__(self, course: Course, answers: Mapping[str, str], is_worked: bool = False, set_up: str = "") -> None:
+        """With the code of a set-up cell, it is the notebook that works alone."""
+        self.course, self.answers, self.is_worked, self.set_up = course, answers, is_worked, set_up
+        self.placed: list[str] = []  # questions
+        self.used: set[str] = set()  # parts
         self.sections = 0
         self.ready: list[nbformat.NotebookNode] = []
+        self.prompts: dict[str, str] = {}
 
-    def notebook(self, set_up: str = "") -> str:
-        """With a set-up cell, it is the notebook that works alone."""
+    def notebook(self) -> str:
+        collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
+        cells = [new_code_cell(self.set_up, metadata=collapsed)] if self.set_up else []
+        for cell in jupytext.reads(self.markdown(), fmt=dict(extension=".md", split_at_heading=True)).cells:
+            ready = re.fullmatch(r"# ready: (\d+)", cell.source)
+            cell.metadata, cell.source = {}, cell.source.strip("\n")
+            if cell.source.strip():
+                cells.append(self.ready[int(ready[1])] if ready else cell)
+        for above, cell in reversed(list(zip(cells, cells[1:]))):
+            if above.metadata.pop("is_an_answer", False):
+                if cell.cell_type == "code":
+                    cells.insert(cells.index(above) + 1, cell := new_markdown_cell("---"))
+                cell.source = f"{END}\n{cell.source}"
+        for number, cell in enumerate(cells):
+            cell.id = f"cell-{number}"
+        ours = dict(course=self.course.mark, questions=self.placed, prompts=self.prompts)
+        metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
+        return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
+
+    def markdown(self) -> str:
+        """The outline, and whatever it did not place."""
+        text = self.rendered_outline().strip()
+        if not text.startswith("# "):
+            text = f"# {self.course.title}\n\n{text}"
+        text += "".join(f"\n\n{self.question(name)}" for name in self.unplaced())
+        first_part = re.search(r"(?m)^(```|#{2,} )|\Z", text).start()  # type: ignore[union-attr]
+        opening = "".join(f"\n\n{self.part(name)}\n\n" for name in OPENING if name not in self.used)
+        closing = "" if "hand_in" in self.used else f"\n\n{self.part('hand_in')}"
+        text = text[:first_part] + opening + text[first_part:] + closing
+        text = for_the_solution(text) if self.is_worked else for_students(text, self.course.outline.file)
+        return re.sub(r"\n{3,}", "\n\n\n", text)
+
+    def rendered_outline(self) -> str:
+        outline = self.course.outline
+        parts = {name: lambda *more, name=name: self.part(name, *more) for name in (*OPENING, "hand_in")}
+        try:
+            return template_of(outline.text).render(
+                parts,
+                has=Has.fromkeys(self.course.all_questions, True),
+                title=self.course.title,
+                section=self.section,
+                question=self.question,
+                unplaced=self.unplaced,
+            )
+        except (jinja2.TemplateError, LookupError, TypeError) as error:
+            lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == "<template>"]
+            line = getattr(error, "lineno", None) or next(iter(lines), None) or 1
+            raise outline.file.problem(line, f"{error.args[0]}. Text that holds << or <% goes in <% raw %>.") from None
+
+    def part(self, name: str, text: str = "") -> str:
+        """One of those in templates/parts.md."""
+        self.used.add(name)
         course, count = self.course, len(self.course.all_questions)
+        if name == "preamble":
+            return course.preamble and self.as_it_is(new_markdown_cell(course.preamble.strip()))
         minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in course.all_questions.values())) / 5)
-        text = OUTLINE.render(
-            has=dict.fromkeys(course.all_questions, True),
-            title=course.title,
-            preamble=course.data.preamble and self.as_it_is(new_markdown_cell(course.data.preamble.strip())),
+        facts = dict(
             duration=amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour"),
             count=f"{'is' if count == 1 else 'are'} {amount(count, 'question')}",
             points=amount(course.possible, "point"),
             course_mark=f"{COURSE_MARK} {course.mark} ({course.title})",
-            single_file=bool(set_up),
-            section=self.section,
-            question=self.question,
-            unplaced=lambda: [name for name in course.all_questions if name not in self.placed],
+            single_file=bool(self.set_up),
+            course=course,
+            may_change=[name for name, each in course.questions.items() if each.facts.may_change_arguments],
         )
-        collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
-        cells = [new_code_cell(set_up, metadata=collapsed)] if set_up else []
-        for cell in jupytext.reads(
-            re.sub(r"\n{3,}", "\n\n\n", text), fmt=dict(extension=".md", split_at_heading=True)
-        ).cells:
-            if self.is_worked or "solution" not in cell.metadata.get("tags", []):
-                ready = re.fullmatch(r"# ready: (\d+)", cell.source)
-                cell.metadata, cell.source = {}, cell.source.strip("\n")
-                if cell.source:
-                    cells.append(self.ready[int(ready[1])] if ready else cell)
-        for number, cell in enumerate(cells):
-            cell.id = f"cell-{number}"
-        ours = dict(course=course.mark, questions=self.placed)
-        metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
-        return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
+        parts = template_of((TEMPLATES / "parts.md").read_text(encoding="utf-8")).make_module(facts)
+        return getattr(parts, name)(text).strip()
 
     def as_it_is(self, cell: nbformat.NotebookNode) -> str:
         """Markdown that stands for a finished cell."""
@@ -76,17 +125,27 @@ class Lesson:
         self.sections += 1
         return f"## {self.sections}. {title}"
 
+    def unplaced(self) -> list[str]:
+        return [name for name in self.course.all_questions if name not in self.placed]
+
     def question(self, name: str) -> str:
+        if name not in self.unplaced():
+            raise LookupError(f"`{name}` is placed twice, or is not in the settings' `questions`")
         self.placed.append(name)
-        question = self.course.all_questions[name]
-        heading = f"### Question {len(self.placed)}: {question.heading} ({amount(self.course.worth(name), 'point')})"
-        if not isinstance(question, CodeQuestion):
-            cells = [
-                f"{heading}\n\n{question.text}\n\n{marker(name)}",
-                f"{marker(name)}\n{self.answers.get(name, PLACEHOLDER)}",
-            ]
-            return "\n\n".join(self.as_it_is(new_markdown_cell(text)) for text in cells)
-        parts = [heading, question.text]
+        question, worth = self.course.all_questions[name], amount(self.course.worth(name), "point")
+        heading = f"### Question {self.course.number_of(name)}: {question.heading} ({worth})"
+        parts = self.in_code(question) if isinstance(question, CodeQuestion) else self.in_words(question, heading)
+        return "\n\n".join(filter(None, [heading * isinstance(question, CodeQuestion), *parts]))
+
+    def in_words(self, question: WrittenQuestion, heading: str) -> list[str]:
+        name, self.prompts[question.name] = question.name, question.text
+        answer = self.answers.get(name) or self.is_worked and question.solution or PLACEHOLDER
+        prompt = new_markdown_cell(f"{heading}\n\n{question.text}\n\n{marker(name)}")
+        cell = new_markdown_cell(f"{marker(name)}\n{answer}", metadata=dict(is_an_answer=True))
+        return [self.as_it_is(prompt), self.as_it_is(cell)]
+
+    def in_code(self, question: CodeQuestion) -> list[str]:
+        name, parts = question.name, [question.text]
         if self.is_worked and "SOLUTION" in question.parts:
             parts.append(self.as_it_is(new_markdown_cell(question.parts["SOLUTION"].strip())))
         parts.append(self.as_it_is(new_code_cell(self.answers.get(name) or Source(question).stub())))
@@ -94,5 +153,5 @@ class Lesson:
         for picture in question.with_role("picture"):
             if set(inspect.signature(picture).parameters) <= self.course.questions.keys():
                 call = f'from gdkit.notebook import draw\n\ndraw(grader, "{name}", "{picture.__name__}")'
-                parts += [picture.text, self.as_it_is(new_code_cell(call))]
-        return "\n\n".join(filter(None, parts))
+                parts += [picture.gdkit_text, self.as_it_is(new_code_cell(call))]
+        return parts

@@ -18,7 +18,8 @@ import msgspec
 
 from autograder.building import autograder_files
 from autograder.classroom import Options, grade_class
-from autograder.course import COURSE_FILE, GRADER_FOLDER, Course
+from autograder.course import Course
+from autograder.course.storing import COURSE_FILE, GRADER_FOLDER
 from autograder.output import write_whole
 from autograder.problems import Problem
 

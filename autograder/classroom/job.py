@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.shared_code import Shape, shape_of
 from autograder.classroom.submissions import Submission, Upload
-from autograder.course import Course, digest_of
+from autograder.course import Course
+from autograder.course.storing import digest_of
 from autograder.grading.report import Report, fault
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade

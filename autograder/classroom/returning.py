@@ -12,7 +12,7 @@ from autograder.grading.formats import adjusted
 from autograder.grading.report import Report
 from autograder.output import zipped
 from autograder.templating import render
-from gdkit.feedback import as_text
+from gdkit.feedback.record import as_text
 
 
 class FeedbackZip:

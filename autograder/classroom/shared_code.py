@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gdkit.feedback import Line
-from gdkit.mending.trees import is_beside_the_point
+from gdkit.feedback.mending.trees import is_beside_the_point
+from gdkit.feedback.record import Line
 from gdkit.running.statements import NOT_PYTHON
 
 FEWEST_WORDS = 12  # a shorter answer has no room to be unusual

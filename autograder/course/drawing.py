@@ -2,142 +2,203 @@
 
 import inspect
 import math
+import statistics
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
-import hypothesis
 import numpy as np
 from hypothesis import strategies as st
-from hypothesis.internal.conjecture import providers
 
 from autograder.course.literals import as_module, as_read_back, as_source
-from autograder.course.questions import REFERENCE, CodeQuestion, blaming, line_of, problem_at
+from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
+from autograder.course.searching import LARGEST, search
 from autograder.course.soundness import require_sound_checks
-from gdkit.checks import ARGUMENTS, EXAMPLES, Case, Check, public_question
-from gdkit.running.libraries import replaced
-from gdkit.strategies import SEARCH, strategies_of
-from gdkit.values import OTHER_TYPE
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
+from gdkit.judging.comparing import is_missing, kind_of
+from gdkit.judging.questions import holds_labels, public_question
+from gdkit.judging.showing import show
+from gdkit.judging.strategies import strategies_of
+from gdkit.judging.values import Other, parts_of
+from gdkit.running.calls import Observer
+from gdkit.running.snapshots import seed_everything
 
 CASES_PER_SEED = 4
-OWN_EXAMPLES, OWN_HIDDEN_CASES = 6, 50
-LARGEST_INPUT = 1e7
-
-T = TypeVar("T")
+DRAWN_EXAMPLES, DRAWS_FOR_EXAMPLES, HIDDEN_PER_SEED = 6, 100, 50
 
 
 @dataclass
 class Drawn:
     public: str  # Python that sets CASES and MISTAKES, for the handout and the grader alike
     hidden: dict[str, list[Case]]
+    facts: dict[str, Any]  # those that only the results tell
 
     def give_to(self, question: CodeQuestion) -> None:
+        question.facts = replace(question.facts, **self.facts)
         shown = {key: part for key, part in question.parts.items() if not (isinstance(part, Check) and part.hidden)}
         exec(self.public, shown)
-        question.public = public_question(question.name, shown)
-        question.cases = question.public.cases | self.hidden
+        # The size of a value would give it away.
+        facts = replace(question.facts, typical_size=0) if question.convention.is_value else question.facts
+        question.public = public_question(question.name, shown | dict(FACTS=facts))
+        hidden = {check: list(map(question.with_tolerance, cases)) for check, cases in self.hidden.items()}
+        question.cases = question.public.cases | hidden
 
 
 def draw(question: CodeQuestion, seed: int) -> Drawn:
-    with blaming(question.file, "inputs"), np.errstate(all="ignore"):
-        if not isinstance(question.parts.get("EXAMPLES", []), list):
-            raise problem_at(question.file, line_of("EXAMPLES", question.file), "write `EXAMPLES = examples(...)`.")
-        given = [solved(question, case.arguments) for case in question.parts.get("EXAMPLES", [])]
-        examples = [Case(case.arguments, case.expected) for case in given or simplest(question)]
+    question.facts = replace(question.facts, has_labels=True)  # until the results are known
+    with question.file.blaming("inputs"), np.errstate(all="ignore"):
+        examples = examples_of(question)
+        public, hidden, unsearched = {"examples": examples}, {}, tuple[str, ...]()
         question.set_examples(examples)
-        public, hidden = {"examples": examples}, {}
+        seeds = [0, 1 + abs(seed)]  # the seed only adds to a fixed set, so a mistake is never missed for want of luck
         for check in question.checks:
-            # The seed only adds hidden inputs to a fixed set, so a mistake is never missed for want of luck.
-            if check is REFERENCE:
-                hidden[check.name] = [case for each in (0, 1 + abs(seed)) for case in from_inputs(question, each)]
+            if check in (REFERENCE, RIGHT_VALUE):
+                drawn = [case for each in seeds for case in from_inputs(question, each, HIDDEN_PER_SEED, digits=6)]
+                hidden[check.name] = distinct(drawn or examples)
             elif check.hidden:
-                hidden[check.name] = cases_of(question, check, [0, 1 + abs(seed)])
-            elif check not in (EXAMPLES, ARGUMENTS):
-                public[check.name] = cases_of(question, check, [0])
-    mistakes = {}
-    for mistake in question.mistakes:
-        with blaming(question.file, mistake.label):
-            mistakes[mistake.label] = mistake.text, [mistake.predict(case) for case in examples]
-    drawn = Drawn(as_module(public, mistakes), hidden)
-    if question.is_single_file:
-        drawn.give_to(question)
-        require_sound_checks(question)
-    return drawn
+                hidden[check.name] = [solved(question, case) for case in cases_of(question, check, seeds)]
+            elif check not in (EXAMPLES, KIND, ARGUMENTS):
+                given = cases_of(question, check, [0])
+                public[check.name] = [solved(question, case, is_public=True) for case in given]
+                if not all(can_be_judged_alone(question, check, *pair) for pair in zip(given, public[check.name])):
+                    unsearched += (check.name,)
+    results = [case.expected for cases in (*public.values(), *hidden.values()) for case in cases]
+    size = 0 if callable(question.parts.get("TOLERANCE")) else typical_size(results)
+    facts: dict[str, Any] = dict(typical_size=size, has_labels=any(map(holds_labels, results)), unsearched=unsearched)
+    question.facts = replace(question.facts, **facts)
+    if question.convention.is_value:
+        public = without_the_value(question, public)
+    drawn_cases = Drawn(as_module(public, predictions(question, examples), question.with_tolerance), hidden, facts)
+    drawn_cases.give_to(question)
+    require_sound_checks(question)
+    return drawn_cases
+
+
+def examples_of(question: CodeQuestion) -> list[Case]:
+    given = question.parts.get("EXAMPLES") or ([] if "inputs" in question.parts else [Case({})])
+    return [solved(question, case, is_public=True) for case in given or simplest(question)]
+
+
+def predictions(question: CodeQuestion, examples: list[Case]) -> dict[str, tuple[str, list[Any]]]:
+    found = {}
+    for wrong in question.with_role("mistake"):
+        with question.file.blaming(wrong.__name__):
+            found[wrong.__name__] = wrong.gdkit_text, [question.result_of_mistake(wrong, case) for case in examples]
+    return {} if question.convention.is_value else found
+
+
+def without_the_value(question: CodeQuestion, public: dict[str, list[Case]]) -> dict[str, list[Case]]:
+    for name in question.facts.unsearched:
+        raise question.file.problem(name, f"`{name}` needs the right value, which would give it away. Make it hidden.")
+    first = public["examples"][0]
+    laws = {name: [Case(case.arguments) for case in cases] for name, cases in public.items()}
+    return laws | {"examples": [Case(first.arguments, kind_of(first.expected))]}
+
+
+def can_be_judged_alone(question: CodeQuestion, check: Check, given: Case, full: Case) -> bool:
+    """In the notebook there is no reference to fill in a result."""
+    if given.is_solved and not question.convention.is_value:
+        return True
+    outcome = Observer(question.reference, question.convention).call(*full.call)
+    return not question.trial(check, Case(full.arguments, repeat=full.repeat), outcome).wrong
+
+
+def typical_size(results: list[Any]) -> float:
+    sizes = [abs(part) for result in results for part in parts_of(result) if type(part) in (int, float)]
+    return float(f"{statistics.median([size for size in sizes if 0 < size < 1e300] or [0]):.2g}")
+
+
+def distinct(cases: list[Case]) -> list[Case]:
+    return list({case.packed: case for case in cases}.values())
 
 
 def cases_of(question: CodeQuestion, check: Check, seeds: list[int]) -> list[Case]:
     """Every variant equally often. A search's first round is the easiest to read, and its last are the most varied."""
     cases = list(check.listed())
     if strategies := strategies_of(check):
-        searches = [search(st.tuples(*strategies), seed, 10) for seed in seeds]
+        searches = [search(st.tuples(*strategies), seed, 10, 6 if check.hidden else 2) for seed in seeds]
         keep = math.ceil(CASES_PER_SEED / len(strategies))
         rounds = [searches[0][0], *(each for rounds in searches for each in rounds[-keep:])]
         cases += [case for each in rounds for case in each]
     if not cases or not all(isinstance(case, Case) for case in cases):
-        raise problem_at(question.file, line_of(check.name, question.file), f"`{check.name}` should give a Case.")
-    if question.is_single_file:  # an instructor's law may leave the result to the reference
-        for position, case in enumerate(cases):
-            full = solved(question, case.arguments)
-            expected = full.expected if case.expected is None else case.expected
-            cases[position] = replace(case, arguments=full.arguments, expected=expected)
-    return list({case.packed: case for case in cases}.values())
+        raise question.file.problem(check.name, f"`{check.name}` should give a Case.")
+    return distinct(cases)
 
 
-def solved(question: CodeQuestion, arguments: Any) -> Case:
-    signature = inspect.signature(question.reference)
-    if isinstance(arguments, dict) and (stray := arguments.keys() - signature.parameters.keys()):
-        raise TypeError(f"`{question.name}` has no parameter `{min(stray)}`")
-    bound = signature.bind(**arguments) if isinstance(arguments, dict) else signature.bind(*arguments)
-    case = question.solve(as_read_back(dict(bound.arguments)))
-    if OTHER_TYPE in str(case.expected) or case.expected is None and question.is_single_file:
-        message = f"the reference returns {case.expected}. It should return numbers, arrays, text or lists of them."
-        raise problem_at(question.file, line_of(question.name, question.file), message)
-    return case
+def solved(question: CodeQuestion, case: Case, is_public: bool = False) -> Case:
+    """With its arguments by name, and with the reference's result unless it has one."""
+    arguments = by_name(question, case.arguments)
+    as_handed_out = as_read_back(arguments)  # which refuses what cannot be sent
+    case = replace(case, arguments=as_handed_out if is_public else arguments)
+    if case.is_solved:
+        return case
+    seed_everything()
+    result = question.result_of(question.reference, case)
+    for part in parts_of(result):
+        if isinstance(part, Other):
+            advice = "Results may be numbers, text, arrays, Series, DataFrames, and lists, dicts and sets of them."
+            raise question.file.problem(question.name, f"the reference gives {part}. {advice} Or write `use`.")
+    return replace(case, expected=result, is_solved=True, is_one_of_many="judge" in question.parts)
 
 
-def from_inputs(question: CodeQuestion, seed: int) -> list[Case]:
-    inputs = question.parts["inputs"]
+def by_name(question: CodeQuestion, arguments: Any) -> dict[str, Any]:
+    if "use" in question.parts:
+        signature = inspect.signature(question.parts["use"])
+        signature = signature.replace(parameters=list(signature.parameters.values())[1:])
+    else:
+        signature = inspect.Signature() if question.convention.is_value else inspect.signature(question.reference)
+    if not isinstance(arguments, dict):
+        return dict(signature.bind(*arguments).arguments)
+    signature.bind(**arguments)
+    return {name: arguments[name] for name in [*signature.parameters, *arguments] if name in arguments}
+
+
+def from_inputs(question: CodeQuestion, seed: int, count: int, digits: int) -> list[Case]:
+    if (inputs := question.parts.get("inputs")) is None:
+        return []
     strategy = inputs() if callable(inputs) and not isinstance(inputs, st.SearchStrategy) else inputs
+    drawn = search(strategy, seed, count, digits)
     # Beside a huge number, an error in the others would pass for rounding.
-    drawn = search(strategy, seed, OWN_HIDDEN_CASES)
-    moderate = [arguments for arguments in drawn if largest(arguments) <= LARGEST_INPUT]
+    moderate = [each for each in drawn if not any(isinstance(n, Real) and abs(n) > LARGEST for n in parts_of(each))]  # type: ignore[operator]
     if len(moderate) < len(drawn) / 2:
-        message = f"most of `inputs` hold a number beyond {LARGEST_INPUT:g}, or nan. Give each strategy its bounds."
-        raise problem_at(question.file, line_of("inputs", question.file), message)
-    cases = [solved(question, arguments) for arguments in moderate]
-    finite = [case for case in cases if not case.is_numeric or np.isfinite(case.expected).all()]
-    return list({case.packed: case for case in finite}.values())
+        message = f"most of `inputs` hold a number beyond {LARGEST:g}. Give each strategy its bounds."
+        raise question.file.problem("inputs", message)
+    cases = distinct([solved(question, Case(arguments)) for arguments in moderate])
+    # A division by zero on an odd input has no one right result. Missing values that go in, or mostly come out, do.
+    meant = [case for case in cases if is_finite(case.expected) or any(map(is_missing, parts_of(case.arguments)))]
+    return meant if len(meant) >= len(cases) / 2 else cases
 
 
-def largest(value: Any) -> float:
-    if isinstance(value, dict | list | tuple | np.ndarray):
-        items = value.values() if isinstance(value, dict) else value.flat if isinstance(value, np.ndarray) else value
-        return max(map(largest, items), default=0)
-    return (abs(value) if value == value else np.inf) if isinstance(value, Real) else 0  # type: ignore[return-value]
+def is_finite(result: Any) -> bool:
+    return all(math.isfinite(part) for part in parts_of(result) if isinstance(part, float))
 
 
 def simplest(question: CodeQuestion) -> list[Case]:
-    """Short inputs with different results, so that no constant passes."""
+    """Short inputs that are not dull, with different results where they can be, so that no constant passes."""
+    cases = sorted(
+        from_inputs(question, -1, DRAWS_FOR_EXAMPLES, digits=2), key=lambda case: len(as_source(case.arguments))
+    )
+    if len({show(case.expected) for case in cases}) < 2 and not question.convention.is_value:
+        raise question.file.problem("inputs", "`inputs` should give the reference at least two different results.")
+    lively = [case for case in cases if not any(map(is_dull, case.arguments.values()))]
+    chosen = one_for_each_result(lively)
+    chosen = chosen[:: max(1, len(chosen) // (2 * DRAWN_EXAMPLES))]  # the very shortest are often alike
+    if len(chosen) < 2:
+        chosen = one_for_each_result(lively + cases)
+    return [Case(case.arguments) for case in distinct([*chosen, *lively, *cases])[:DRAWN_EXAMPLES]]
+
+
+def one_for_each_result(cases: list[Case]) -> list[Case]:
     by_result: dict[str, Case] = {}
-    for case in sorted(from_inputs(question, -1), key=lambda case: len(as_source(case))):
-        by_result.setdefault(str(case.expected), case)
-    cases = list(by_result.values())
-    if len(cases) < 2:
-        message = "`inputs` should give the reference at least two different, finite results."
-        raise problem_at(question.file, line_of("inputs", question.file), message)
-    return cases[:: max(1, len(cases) // OWN_EXAMPLES)][:OWN_EXAMPLES]
+    for case in cases:
+        by_result.setdefault(show(case.expected), case)
+    return list(by_result.values())
 
 
-def search(strategy: st.SearchStrategy[T], seed: int, count: int) -> list[T]:
-    found: list[T] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(SEARCH, max_examples=count, phases=[hypothesis.Phase.generate])
-    @hypothesis.given(strategy)
-    def record(example: T) -> None:
-        found.append(example)
-
-    # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
-    with replaced(providers, "_get_local_constants", providers.Constants), replaced(providers, "CONSTANTS_CACHE", {}):
-        record()
-    return found
+def is_dull(argument: Any) -> bool:
+    """It is a collection that is empty, or all one value, or mostly zeros."""
+    if not hasattr(argument, "__len__"):
+        return False
+    parts = [repr(part) for part in parts_of(argument) if not hasattr(part, "index") or isinstance(part, str)]
+    zeros = sum(part in ("0", "0.0", "-0.0") for part in parts)
+    return not len(argument) or len(parts) > 1 and len(set(parts)) == 1 or zeros > 0.7 * len(parts)

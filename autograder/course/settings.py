@@ -40,6 +40,10 @@ class PluginSettings(Struct, forbid_unknown_fields=True):
     questions: Annotated[list[str], Meta(min_length=1)] | None = None
     title: Annotated[str, Meta(min_length=1, pattern=r"^.*\Z")] | None = None
     preamble: str | None = None
+    lesson: str | None = None
+    notebook: str | None = None
+    files: list[str] = []
+    libraries: list[str] = []
     edition: str | int | None = None
     points: dict[str, Any] = {}
     one_edit_credit: Annotated[float, Meta(ge=0, lt=1)] = 0.5

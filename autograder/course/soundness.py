@@ -1,33 +1,81 @@
-"""Tries an instructor's question on its own reference and mistakes, so that a slip there reaches no student."""
+"""Tries a question's checks on its reference, its mistakes and some junk, so that a slip there reaches no student."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from autograder.course.questions import CodeQuestion, blaming, line_of, problem_at
-from gdkit.checks import Trial, equal
-from gdkit.running.calls import Observer
-from gdkit.values import show, show_call
+import numpy as np
+
+from autograder.course.questions import CodeQuestion
+from gdkit.judging.checks import Case
+from gdkit.judging.questions import Trial
+from gdkit.judging.showing import show
+from gdkit.judging.values import Labelled, Packer, parts_of
+from gdkit.judging.verdicts import call_rows
+from gdkit.running.calls import Observer, Outcome
+from gdkit.running.snapshots import seed_everything
+
+Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for it
 
 
-def first_flaw(question: CodeQuestion, function: Callable[..., Any]) -> Trial | None:
-    observer = Observer(function, question.convention)
-    for check, case in question.queue(hidden=False) + question.queue(hidden=True):
-        if (trial := question.trial(check, case, observer.call(case.packed, case.repeat))).is_flawed:
-            return trial
-    return None
-
-
+@np.errstate(all="ignore")
 def require_sound_checks(question: CodeQuestion) -> None:
-    file = question.file
-    if trial := first_flaw(question, question.reference):
-        if trial.has_side_effect:
-            message = f"the reference changes its arguments or an earlier result. {trial.outcome.changed}"
-            raise problem_at(file, line_of(question.name, file), message)
-        call = f"{show_call(question.name, trial.case.arguments)}, which gives {show(trial.value)}"
-        with blaming(file, trial.check.name, f" The reference fails `{trial.check.name}` on {call}."):
-            (trial.check.judge or question.parts.get("judge", equal))(trial.case, trial.value)
-            raise AssertionError("the judge returned False")
+    file, queue = question.file, question.queue(hidden=False) + question.queue(hidden=True)
+    seed_everything()
+    observer = Observer(question.reference, question.convention)
+    trials = [question.trial(check, case, observer.call(*case.call)) for check, case in queue]
+    for trial in trials:
+        if trial.is_flawed:
+            refuse_the_reference(question, trial)
+    if all(trial.value is None for trial in trials):
+        raise file.problem(question.name, "the reference returns None. To judge what it changes, write `use`.")
     for wrong in question.with_role("mistake"):
-        if not first_flaw(question, wrong):
-            message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."
-            raise problem_at(file, line_of(wrong.__name__, file), message)
+        with file.blaming(wrong.__name__):
+            if earns_full_marks(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
+                message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."
+                raise file.problem(wrong.__name__, message)
+    for name, junk in junk_answers(question, trials):
+        if name not in question.parts.get("ALSO_RIGHT", ()) and earns_full_marks(question, trials, junk):
+            advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
+            raise file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
+
+
+def refuse_the_reference(question: CodeQuestion, trial: Trial) -> None:
+    if trial.has_side_effect:
+        advice = "To allow that, give `arguments` 0 in POINTS."
+        message = f"the reference changes its arguments or an earlier result. {advice} {trial.outcome.changed}"
+        raise question.file.problem(question.name, message)
+    call = " ".join(" ".join(row) for row in call_rows(question, trial.case)).strip()
+    more = f" The reference fails `{trial.check.name}` on {call}, which gives {show(trial.value)}."
+    with question.file.blaming(trial.check.name, more):
+        question.result_of(question.reference, trial.case)
+        question.judge_of(trial.check)(trial.case, trial.value)
+        raise AssertionError("the judge returned False")
+
+
+def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[str, Junk]]:
+    if any(type(part) in (int, float) and abs(part) > 0 for trial in trials for part in parts_of(trial.value)):
+        yield "zeros", lambda case, value: times(value, 0)
+        yield "the negated result", lambda case, value: times(value, -1)
+    if not question.convention.is_value:
+        yield "a constant", lambda case, value: trials[0].value
+        yield "its first argument", lambda case, value: next(iter(case.arguments.values()), None)
+
+
+def times(value: Any, factor: int) -> Any:
+    """Each number in it."""
+    if isinstance(value, Labelled):
+        return value.map(lambda part: times(part, factor))
+    if isinstance(value, dict):
+        return {key: times(item, factor) for key, item in value.items()}
+    if isinstance(value, list | set):
+        return type(value)(times(item, factor) for item in value)
+    return value * factor if type(value) in (int, float) else value
+
+
+def earns_full_marks(question: CodeQuestion, trials: list[Trial], junk: Junk) -> bool:
+    for trial in trials:
+        case, packer = trial.case, Packer()
+        result = [junk(case, each) for each in trial.value] if case.repeat > 1 else junk(case, trial.value)
+        if question.trial(trial.check, case, Outcome(packer.pack(result), is_tagged=packer.has_tagged)).is_flawed:
+            return False
+    return True

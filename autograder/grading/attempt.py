@@ -8,13 +8,14 @@ from typing import NamedTuple
 from msgspec.msgpack import encode
 
 from autograder.course.questions import CodeQuestion
-from gdkit.checks import Case, Check, Question, Trial
-from gdkit.feedback import Feedback, Verdict
-from gdkit.mending.search import Mend
+from gdkit.feedback.mending.search import Mend
+from gdkit.feedback.record import Feedback, Verdict
+from gdkit.judging.checks import Case, Check
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.verdicts import run_cases
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Outcome
 from gdkit.running.statements import Statement
-from gdkit.verdicts import run_cases
 
 PASSES_REMEMBERED = 40  # for each case
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 
 from autograder.grading.attempt import Attempt
-from gdkit.feedback import Line, as_text
-from gdkit.mending.search import Search
+from gdkit.feedback.mending.search import Search
+from gdkit.feedback.record import Line, as_text
+from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain, look_closer
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
 from gdkit.running.cells import lines_of
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
 from gdkit.running.statements import Statement, reached_from
-from gdkit.verdicts import VAGUE, cases_to_inspect, explain, look_closer
 
 BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 

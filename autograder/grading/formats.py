@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from autograder.grading.report import Adjustment, QuestionResult, Report
-from gdkit.feedback import Failure, Feedback, Verdict, as_html, block, paragraph, prose
+from gdkit.feedback.record import Failure, Feedback, Verdict, as_html, block, paragraph, prose
 
 FORMAT_VERSION = 2
 

@@ -7,14 +7,15 @@ import pickle
 import traceback
 from pathlib import Path
 
-from autograder.course import COURSE_FILE, GRADER_FOLDER, Course
+from autograder.course import Course
+from autograder.course.storing import COURSE_FILE, GRADER_FOLDER
 from autograder.grading.formats import to_gradescope
 from autograder.grading.report import Report, fault
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import files_in
 from autograder.problems import Problem
-from gdkit.feedback import as_text
+from gdkit.feedback.record import as_text
 
 
 def run(root: Path, throwaway_container: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdkit.feedback import Failure, Feedback, Line, Verdict
+from gdkit.feedback.record import Failure, Feedback, Line, Verdict
 
 
 class Adjustment(Struct, omit_defaults=True):

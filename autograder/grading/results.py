@@ -9,7 +9,7 @@ from autograder.grading.attempt import Attempt
 from autograder.grading.explaining import lines_in, missed_by, notes_on
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
-from gdkit.feedback import NOT_ANSWERED, Feedback, Line, Verdict
+from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict
 from gdkit.running.calls import Usage
 from gdkit.running.run import Run
 
@@ -19,7 +19,7 @@ MAX_LINES_SHOWN = 300
 def unscored(name: str, course: Course, reason: str, accident: str = "", notes: Sequence[str] = ()) -> QuestionResult:
     points = course.points[name]
     checks = [Verdict(c.name, c.title, False, c.hidden, points[c.name]) for c in course.questions[name].checks]
-    feedback = Feedback(name, reason, checks, notes=list(notes))
+    feedback = Feedback(name, reason, checks, notes=list(notes), number=course.number_of(name))
     return QuestionResult(name, course.worth(name), feedback, feedback, 0, bool(accident), accident)
 
 
@@ -42,14 +42,14 @@ def not_run(name: str, course: Course, notebook: Notebook, run: Run) -> Question
     if any(each.syntax_error for each in missed):
         return unscored(name, course, "it has a syntax error.", "syntax_error", notes_on(missed))
     if missed:
-        return unscored(name, course, f"no function named `{name}` could be defined.", "not_defined", notes_on(missed))
+        return unscored(name, course, f"`{name}` could not be defined.", "not_defined", notes_on(missed))
     defining = {each.place for each in notebook.statements if name in each.sets}
     for cells, reason in (
         (notebook.text_cells, "a Markdown or raw cell, which does not run. Make that a code cell."),
         ([cell for cell in notebook.cells if cell[0] not in defining], "where running it defines nothing."),
     ):
         for place, text in cells:
-            if re.search(rf"(?m)^[ \t]*def +{name} *\(", text):
+            if re.search(rf"(?m)^[ \t]*(def +{name} *\(|class +{name}\b)", text):
                 return unscored(name, course, f"it is in {place}, {reason}", "not_code")
     return unscored(name, course, f"{NOT_ANSWERED}.")
 

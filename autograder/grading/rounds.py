@@ -6,15 +6,15 @@ from dataclasses import replace
 from autograder.course import Course
 from autograder.grading.attempt import Attempt, Place, trials_of
 from autograder.grading.explaining import explain_failure, name_limits
-from gdkit.checks import Trial
-from gdkit.feedback import Verdict
-from gdkit.mending.patches import editable_code
+from gdkit.feedback.mending.patches import editable_code
+from gdkit.feedback.record import Verdict
+from gdkit.judging.questions import Trial
+from gdkit.judging.verdicts import explain, verdicts_of
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Usage
 from gdkit.running.client import Stopped
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
-from gdkit.verdicts import explain, verdicts_of
 
 MAX_CHECKS = 100  # of one answer, in one run
 
@@ -68,7 +68,7 @@ class Round:
             trials, caller.finished_seconds = earlier.trials, earlier.finished_seconds
         else:
             trials = trials_of(question, caller, with_hidden=bool(self.public))
-        code = editable_code(name, run.setters | {name: [run.definitions[name]]})
+        code = editable_code(name, run.setters | {name: [run.definitions[name]]}, question.facts.given)
         asked = question if self.public else question.public
         return Attempt(asked, place, trials, self.verdicts(name, trials), code, caller.finished_seconds)
 

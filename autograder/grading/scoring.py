@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.written import course_of, written_text
 from autograder.problems import Refusal
-from gdkit.feedback import Feedback
+from gdkit.feedback.record import Feedback
 from gdkit.running.budget import Budget
 from gdkit.running.calls import Error, Usage
 from gdkit.running.run import Program, Run
@@ -42,7 +43,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     for notebook in notebooks:
         by_code.setdefault(tuple(notebook.code_of(names)) if notebooks[1:] else (), notebook)
     report = grade_versions(list(by_code.values()), names, course, sandbox)
-    report.is_from_another_course = course_of(notebooks[0]) not in ("", course.mark)
+    report.is_from_another_course = not course.handed_out(course_of(notebooks[0]))
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
         report.questions += [written_result(name, written_text(notebooks, name), course) for name in course.written]
@@ -57,12 +58,14 @@ def grade_notebook(notebook: Notebook, names: Sequence[str], course: Course, san
 def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
     """The best counts. What is shown before publication comes from the one that does best on the public checks."""
     limits, choosers = sandbox.limits, {}
-    with np.errstate(all="ignore"), ExitStack() as stack:  # answers may return inf and nan
+    with np.errstate(all="ignore"), course.in_its_folder(), ExitStack() as stack:  # answers may return inf and nan
         for notebook in notebooks:
             stack.close()  # a sandbox has one worker at a time
             seconds = limits.seconds_per_submission / len(notebooks)
             budget = Budget(names, seconds, limits.seconds_per_statement, limits.seconds_per_call)
-            program = Program(notebook.statements, dict(notebook.cells), list(names), sandbox.start_worker, budget)
+            program = Program(
+                notebook.statements, dict(notebook.cells), list(names), partial(sandbox.start_worker, course), budget
+            )
             choosers[notebook] = chooser = stack.enter_context(closing(Chooser(program, course)))
             public = chooser.choose_public()
             for name in names:
@@ -98,4 +101,5 @@ def failures_of(name: str, attempt: Attempt | None, run: Run) -> Sequence[tuple[
 
 def written_result(name: str, text: str, course: Course) -> QuestionResult:
     feedback = Feedback(name, "a person marks this answer." if text else "no written answer was found.")
+    feedback.number = course.number_of(name)
     return QuestionResult(name, course.worth(name), feedback, feedback, 0, bool(text), is_written=True, text=text)

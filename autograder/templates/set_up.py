@@ -1,5 +1,5 @@
 # @title Set up: run this cell first. It unpacks the checks and pictures, and installs what is missing.
-def gdlab_set_up(packed: str) -> None:
+def gdlab_set_up(more_modules: dict[str, str], files: list[str], packed: str) -> None:
     import base64
     import hashlib
     import importlib
@@ -15,6 +15,12 @@ def gdlab_set_up(packed: str) -> None:
     kit = home / hashlib.sha256(packed.encode()).hexdigest()[:12]
     libraries = home / f"libraries-{sys.version_info.major}.{sys.version_info.minor}-{sysconfig.get_platform()}"
     zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall(kit)
+    for file in map(Path, files):
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes((kit / file).read_bytes())
+        elif file.read_bytes() != (kit / file).read_bytes():
+            print(f"Your {file} differs from the one that grades your work. Delete it, and run this cell again.")
     libraries.mkdir(exist_ok=True)
     # Ours come last, so that this computer's own libraries always win.
     sys.path[:] = [str(kit), *(entry for entry in sys.path if entry not in (str(kit), str(libraries))), str(libraries)]
@@ -23,6 +29,7 @@ def gdlab_set_up(packed: str) -> None:
     modules = dict(
         numpy="numpy", pandas="pandas", plotly="plotly", hypothesis="hypothesis", pillow="PIL", nbformat="nbformat"
     )
+    modules |= more_modules
     if missing := [name for name, module in modules.items() if not importlib.util.find_spec(module)]:
         print(f"Installing {', '.join(missing)}. This is needed only once.")
         command = [sys.executable, "-m", "pip", "install", "--upgrade", "--no-user", "--target", str(libraries)]

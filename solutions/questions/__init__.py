@@ -1,1 +1,1 @@
-"""A folder for each question. Of its files, students receive only what public.py holds."""
+"""Each question as an instructor would write it, beside its labelled answers, and the helpers that they share."""

@@ -1,1 +1,5 @@
 """What runs in the student's own kernel: the check cells and the last cell."""
+
+from pathlib import Path
+
+FOLDER = Path.cwd()  # the notebook's, before any cell can change it

@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from IPython.core.getipython import get_ipython
 
-from gdkit.feedback import BLUE, GREY, RED
+from gdkit.feedback.record import BLUE, GREY, RED
+from gdkit.jupyter import FOLDER
 from gdkit.jupyter.history import HISTORY
-from gdkit.jupyter.saving import FOLDER, NotSaved, Saved, require_a_person, say, wait_for_a_save
+from gdkit.jupyter.saving import NotSaved, Saved, require_a_person, say, wait_for_a_save
 from gdkit.running.calls import is_stub
 from gdkit.running.cells import statements_in
 from gdkit.running.statements import Statement, answered_in, behind, setters_in

@@ -6,15 +6,16 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from gdkit.checks import Case, Check, Question, Trial
-from gdkit.feedback import NOT_ANSWERED, Feedback
+from gdkit.feedback.record import NOT_ANSWERED, Feedback
+from gdkit.judging.checks import Case, Check
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.strategies import SEARCH, strategies_of
+from gdkit.judging.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import SECONDS_PER_CALL, Replay
 from gdkit.running.calls import Observer, Outcome, is_stub
 from gdkit.running.libraries import quietly, showing_nothing
 from gdkit.running.tracing import time_limit
-from gdkit.strategies import SEARCH, strategies_of
-from gdkit.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
 
 
 class Stop(BaseException):
@@ -25,15 +26,15 @@ def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     try:
         return run_public(question, notebook)
     except CannotCheck as obstacle:
-        return Feedback(question.name, str(obstacle))
+        return Feedback(question.name, str(obstacle), number=question.facts.number)
 
 
 def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
     name, function = question.name, notebook.get(question.name)
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
-        raise CannotCheck(f"{NOT_ANSWERED}. Fill in the function, run its cell, and check again.")
-    if not callable(function):
+        raise CannotCheck(f"{NOT_ANSWERED}. Write your answer, run its cell, and check again.")
+    if not callable(function) and not question.convention.is_value:
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     with Replay(question, HISTORY) as replay:  # which starts up meanwhile
         observer = Observer(function, question.convention)
@@ -70,14 +71,13 @@ def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
     @SEARCH
     @hypothesis.given(st.one_of(strategies_of(law)))
     def holds(case: Case) -> None:
-        if case.expected is None and not (law.judge or "judge" in question.parts):
-            raise Stop  # only the reference knows the result
+        case = question.with_tolerance(case)
         trials.append(trial := question.trial(law, case, call(observer, *case.call)))
         if trial.outcome.is_fatal:
             raise Stop
         assert not trial.wrong
 
-    if law.draw:
+    if law.draw and law.name not in question.facts.unsearched:
         # A random answer may fail only now and then. The failure is in `trials` either way.
         with contextlib.suppress(AssertionError, Stop, hypothesis.errors.Flaky):
             holds()

@@ -7,20 +7,21 @@ import ast
 import contextlib
 from collections.abc import Iterator
 
-from gdkit.checks import Question, Trial
-from gdkit.feedback import Feedback, Line
+from gdkit.feedback.mending.patches import editable_code
+from gdkit.feedback.record import Feedback, Line
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.verdicts import look_closer, run_cases
 from gdkit.jupyter.history import CannotCheck, History
 from gdkit.jupyter.second_python import SecondPython
-from gdkit.mending.patches import editable_code
 from gdkit.running.budget import Budget
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
 from gdkit.running.cells import lines_of
 from gdkit.running.client import Worker
+from gdkit.running.libraries import PACKAGES
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
 from gdkit.running.statements import Statement, behind, reached_from, setters_in
-from gdkit.verdicts import look_closer, run_cases
 
 SECONDS_IN_ALL, SECONDS_PER_STATEMENT, SECONDS_PER_CALL = 60, 10, 5  # a student is waiting
 
@@ -35,7 +36,7 @@ class Replay:
         self.spare: list[Worker] = []
         if question.name in history.setters:
             with contextlib.suppress(OSError):  # no process can be started
-                self.spare.append(SecondPython())
+                self.spare.append(SecondPython(question.facts.environment))
 
     def __enter__(self) -> "Replay":
         return self
@@ -52,10 +53,13 @@ class Replay:
                 else:
                     self.find_the_line(feedback, trials)
 
+    def start_worker(self) -> Worker:
+        return self.spare.pop() if self.spare else SecondPython(self.question.facts.environment)
+
     @contextlib.contextmanager
     def caller_after(self, statements: list[Statement]) -> Iterator[Caller]:
-        name, start = self.question.name, lambda: self.spare.pop() if self.spare else SecondPython()
-        with Run(Program(statements, self.sources, [name], start, self.budget)) as run:
+        name = self.question.name
+        with Run(Program(statements, self.sources, [name], self.start_worker, self.budget)) as run:
             for _ in run.pauses():
                 pass
             yield Caller(run, Select(name, self.question.convention))
@@ -66,7 +70,9 @@ class Replay:
         with self.caller_after(
             [each for each in self.history.statements() if each in needed or each.is_import]
         ) as caller:
-            mend = look_closer(self.question, feedback, trials, editable_code(name, setters), caller)
+            mend = look_closer(
+                self.question, feedback, trials, editable_code(name, setters, self.question.facts.given), caller
+            )
         for edit in mend.edits if mend else []:
             text = lines_of(self.sources[edit.statement.place])[edit.line - 1]
             feedback.lines.append(Line(min(edit.statement.sets, default=name), edit.line, text))
@@ -81,9 +87,11 @@ class Replay:
             if errors is None:
                 return
             reason = self.reason(caller.run, errors, usage)
+        environment = self.question.facts.environment
+        allowed = ", ".join(["this notebook", *environment.files, *PACKAGES, *environment.libraries])
         raise CannotCheck(
             f"it passes here, but the grader could not run it. {reason} "
-            "An answer may use only this notebook, NumPy, pandas and the standard library."
+            f"An answer may use only {allowed} and the standard library."
         )
 
     def errors_of(self, caller: Caller) -> list[Error] | None:

@@ -13,9 +13,9 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import clear_output, display
 
-from gdkit.feedback import GREY, RED
+from gdkit.feedback.record import GREY, RED
+from gdkit.jupyter import FOLDER
 
-FOLDER = Path.cwd()  # before any cell can change it
 SECONDS_TO_SAVE = 180  # longer than Jupyter waits before it saves by itself
 PROMPT = "Press Ctrl+S now (⌘S on a Mac), with this notebook in front. The zip is made as soon as it is saved."
 

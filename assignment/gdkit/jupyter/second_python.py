@@ -1,17 +1,21 @@
 """A worker on the student's own computer, in an empty folder, so that nothing tried there can harm their kernel."""
 
 import contextlib
+import importlib.util
 import os
 import pickle
 import queue
 import re
+import shutil
 import subprocess
 import sys
 import threading
 from pathlib import Path
 from typing import Any
 
+from gdkit.jupyter import FOLDER
 from gdkit.running.client import TICK_SECONDS, Worker
+from gdkit.running.environment import Environment
 from gdkit.running.libraries import PACKAGES
 from gdkit.running.requests import serve
 from gdkit.running.session import Session
@@ -27,10 +31,13 @@ FILE_EVENTS = ("open", "os.remove", "os.rename", "os.truncate", "sqlite3.connect
 class SecondPython(Worker):
     """Raises OSError where no process can be started, as in a browser's Python."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Environment) -> None:
         super().__init__()
+        for name in environment.files:
+            Path(self.folder.name, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(FOLDER / name, Path(self.folder.name, name))
         paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
-        start = f"__name__ = ''; import sys; sys.path[:] = {paths!a}; import {__name__} as this; this.work()"
+        start = f"__name__ = ''; import sys; sys.path[:] = {paths!a}; from {__name__} import *; work({environment!a})"
         self.process: Any = subprocess.Popen(
             [sys.executable, "-c", start],
             bufsize=0,
@@ -68,7 +75,7 @@ class SecondPython(Worker):
         return self.process.wait()
 
 
-def work() -> None:
+def work(environment: Environment) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -78,19 +85,21 @@ def work() -> None:
         size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + MEMORY_MB * 2**20
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
-    session = Session()
+    session = Session(environment)
     sys.dont_write_bytecode = True
-    sys.addaudithook(FileGuard())
+    sys.addaudithook(FileGuard(environment))
     serve(session, requests, replies, pickle.dumps)
 
 
 class FileGuard:
     """Refuses what the grader refuses, which also keeps a second run away from the student's own files."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Environment) -> None:
         self.folder = Path.cwd().resolve()
+        self.data = [self.folder / name for name in environment.files]
         self.libraries = [Path(entry).resolve() for entry in (sys.prefix, sys.base_prefix)]
-        self.libraries += [Path(str(sys.modules[name].__file__)).resolve().parent for name in PACKAGES]
+        for found in filter(None, map(importlib.util.find_spec, (*PACKAGES, *environment.libraries))):
+            self.libraries.append(Path(str(found.origin)).resolve().parent.parent)  # with what it needs, beside it
 
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if NOT_ON_THE_GRADER.match(event):
@@ -102,5 +111,7 @@ class FileGuard:
         for name in arguments[: 2 if event == "os.rename" else 1]:
             if not isinstance(name, int) and name != os.devnull:
                 path = Path(os.fsdecode(name)).resolve()
+                if path in self.data and not only_reads:
+                    raise PermissionError(f"the grader does not allow changing {path.name!r}")
                 if not any(map(path.is_relative_to, allowed)):
                     raise PermissionError(f"the grader has no file {path.name!r}")

@@ -33,6 +33,8 @@ class Caller:
 
     def select(self) -> bool:
         self.run.has_gone_back |= self.selection.moment is not None
+        if self.run.worker:
+            self.run.worker.restock()
         [reply] = self.run.ask(self.selection, 1, self.seconds_per_call, self.allowance)
         self.worker = self.run.worker
         return reply
@@ -57,7 +59,7 @@ class Caller:
                 yield outcome
         except Stopped as stop:
             name = self.selection.name
-            stop.error.line, stop.error.place = f"def {name}", str(self.run.definitions[name])
+            stop.error.line, stop.error.place = name, str(self.run.definitions[name])
             yield Outcome(error=stop.error)
 
     def usage(self, cases: list[bytes]) -> Usage:

@@ -4,17 +4,18 @@ import dis
 import linecache
 import pickle
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from gdkit.formulas import built
+from gdkit.judging.formulas import built, names_from
+from gdkit.judging.showing import show_argument
+from gdkit.judging.values import MAX_DEPTH, Packer, collect
 from gdkit.running.statements import does_nothing, names_in
 from gdkit.running.tracing import Timeout, is_students, tracing
-from gdkit.values import collect, plain, show_argument
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Outcome:
     error: Error | None = None
     changed: str = ""  # the argument that the call altered, and what it became
     overwrote: bool = False  # the call altered what the call before it returned
+    is_tagged: bool = False  # the value holds more than numbers, text and lists
 
     @property
     def is_fatal(self) -> bool:
@@ -64,15 +66,18 @@ class Usage:
 
 @dataclass(frozen=True)
 class Convention:
-    """How a question's function is called."""
+    """How a result is got from an answer."""
 
     iterable: bool = False
     by_name: tuple[str, ...] = ()
+    is_value: bool = False  # the answer is not called
+    use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
+    shown: str = ""  # what that does, for a student to read
 
 
 class Observer:
-    def __init__(self, function: Callable[..., Any], convention: Convention) -> None:
-        self.function = function
+    def __init__(self, answer: Any, convention: Convention) -> None:
+        self.answer = answer
         self.convention = convention
         self.earlier: Any = None
 
@@ -89,7 +94,7 @@ class Observer:
             is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10
             if is_dataset or name in parameters:
                 found.data.append(name)
-        if (code := getattr(self.function, "__code__", None)) in ran:
+        if (code := getattr(self.answer, "__code__", None)) in ran and not self.convention.use:
             by_position = code.co_varnames[: len(parameters.keys() - set(self.convention.by_name))]
             given = {*by_position, *self.convention.by_name}  # and not those that the student added
             found.unused = [name for name in unused_parameters(code) if name in given]
@@ -101,13 +106,13 @@ class Observer:
         before = {name: snapshot(value) for name, value in arguments.items()}
         earlier_before = snapshot(self.earlier)
         try:
-            values = []
+            values, packer = [], Packer()
             for _ in range(repeat):
                 result = self.invoke(arguments)
-                values.append(plain(result))
+                values.append(packer.pack(result))
         except (Exception, SystemExit, Timeout) as error:
             return Outcome(error=describe(error))
-        outcome = Outcome(values if repeat > 1 else values[0])
+        outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged)
         for name, value in arguments.items():
             if snapshot(value) != before[name]:
                 outcome.changed = f"{name} became {show_argument(value)}"
@@ -115,15 +120,29 @@ class Observer:
         self.earlier = result
         return outcome
 
+    def result(self, packed_arguments: bytes) -> Outcome:
+        """For code that is trusted, whose errors are raised."""
+        packer = Packer()
+        return Outcome(packer.pack(self.invoke(pickle.loads(packed_arguments))), is_tagged=packer.has_tagged)
+
     def invoke(self, arguments: dict[str, Any]) -> Any:
         given = built(arguments)
+        if self.convention.use:
+            return names_from(self.convention.use)["use"](self.answer, **given)
+        if self.convention.is_value:
+            return self.answer
         by_name = {name: given.pop(name) for name in self.convention.by_name if name in given}
-        result = self.function(*given.values(), **by_name)
+        result = self.answer(*given.values(), **by_name)
         return collect(result) if self.convention.iterable else result
 
 
-def is_stub(function: Any) -> bool:
-    return isinstance(function, FunctionType) and does_nothing(function.__code__)
+def is_stub(answer: Any) -> bool:
+    """`...`, a function that does nothing, or a class whose methods all do nothing."""
+    if isinstance(answer, type) and answer.__module__ == "__main__":
+        methods = [getattr(each, "fget", getattr(each, "__func__", each)) for each in vars(answer).values()]
+        own = [each for each in methods if isinstance(each, FunctionType) and each.__code__.co_filename != "<string>"]
+        return bool(own) and all(does_nothing(each.__code__) for each in own if not hasattr(each, "__wrapped__"))
+    return answer is ... or isinstance(answer, FunctionType) and does_nothing(answer.__code__)
 
 
 def unused_parameters(code: Any) -> list[str]:
@@ -144,13 +163,20 @@ def is_fixed(value: Any) -> bool:
     return isinstance(value, ModuleType) or (callable(value) and getattr(value, "__module__", "") != "__main__")
 
 
-def snapshot(value: Any) -> Any:
-    """Differs whenever a list or array changes, even in its last bit or its type."""
+def snapshot(value: Any, depth: int = MAX_DEPTH) -> Any:
+    """Differs whenever data changes, however deep inside, even in its last bit or its type."""
     if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, value.tobytes()
-    if isinstance(value, list):
-        return [item.tobytes() if isinstance(item, np.ndarray) else (type(item), item) for item in value]
-    return None
+        return value.shape, value.dtype, snapshot(value.tolist(), depth) if value.dtype.hasobject else value.tobytes()
+    if isinstance(value, float):
+        return value.hex()
+    if isinstance(value, int | str):
+        return type(value), value
+    if isinstance(value, list | tuple | dict) and depth:
+        return [snapshot(item, depth - 1) for item in (value.items() if isinstance(value, dict) else value)]
+    if isinstance(value, pd.Series | pd.DataFrame):
+        columns = value.items() if isinstance(value, pd.DataFrame) else [(value.name, value)]
+        return repr(value.index.tolist()), [(name, str(each.dtype), repr(each.tolist())) for name, each in columns]
+    return value.copy() if isinstance(value, set) else type(value)
 
 
 def describe(error: BaseException) -> Error:

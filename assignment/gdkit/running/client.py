@@ -58,6 +58,9 @@ class Worker(ABC):
     def kill(self) -> int:
         """Gives the exit status."""
 
+    def restock(self) -> None:  # noqa: B027
+        """Puts back the course's data files, if the notebook can remove them."""
+
     def end(self) -> int:
         if self.status is None:
             self.status = self.kill()
@@ -149,6 +152,6 @@ class Worker(ABC):
         sizes = []
         with contextlib.suppress(FileNotFoundError), os.scandir(self.folder.name) as entries:
             for entry in entries:
-                sizes.append(entry.stat().st_size)
+                sizes.append(entry.stat(follow_symlinks=False).st_size)
         if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_MB * 2**20:
             raise Stopped("Limit", f"it wrote over {MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MB} MB")

@@ -9,19 +9,17 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gdkit import data
-
 PACKAGES = ("numpy", "pandas")  # that an answer may compute with, beside the standard library
 COMPUTING = frozenset({*sys.stdlib_module_names, *PACKAGES, "__main__"})
 SHOWING = frozenset(
-    {"gdkit", "otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "rich", "tqdm"}
+    {"otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "rich", "tqdm"}
 )
 PANDAS_SHOWING = ("style", "plot", "hist", "boxplot", "to_markdown", "to_latex")
 
@@ -94,29 +92,35 @@ class Tqdm(Nothing):
 
 
 class Gdkit(Nothing):
-    """The lesson's data are real, and its pictures are not."""
+    """In a worker, each of its modules has the names that the course gives, and nothing else that is real."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        vars(self).update(given, __all__=list(given))
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(data, name) if name in data.__all__ else self if name == "data" else super().__getattr__(name)
-
-    __all__ = (*data.__all__, "plots")  # type: ignore[assignment]
+        return super().__getattr__(name) and self
 
 
 def stand_in(library: str) -> Any:
-    return Tqdm() if library == "tqdm" else Gdkit() if library == "gdkit" else NOTHING
+    return Tqdm() if library == "tqdm" else NOTHING
 
 
 _real_import = builtins.__import__
 
 
-def limited_import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    if sys._getframe(1).f_globals.get("__name__") == "__main__" and fromlist != []:  # C code passes a list
-        library = name.partition(".")[0]
-        if library in SHOWING:
-            return stand_in(library)
-        if library not in COMPUTING:
-            raise ModuleNotFoundError(f"the grader has no module named {library!r}", name=library)
-    return _real_import(name, globals, locals, fromlist, level)
+def importer(allowed: Container[str] | None, gdkit: Gdkit | None) -> Callable[..., Any]:
+    def limited_import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        if sys._getframe(1).f_globals.get("__name__") == "__main__" and fromlist != []:  # C code passes a list
+            library = name.partition(".")[0]
+            if library in SHOWING:
+                return stand_in(library)
+            if library == "gdkit" and gdkit:
+                return gdkit
+            if allowed is not None and library not in allowed:
+                raise ModuleNotFoundError(f"the grader has no module named {library!r}", name=library)
+        return _real_import(name, globals, locals, fromlist, level)
+
+    return limited_import
 
 
 @contextlib.contextmanager
@@ -136,23 +140,25 @@ def quietly() -> Iterator[None]:
 
 @contextlib.contextmanager
 def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
-    before = vars(owner).get(name, NOTHING)
+    was_set, before = name in vars(owner), vars(owner).get(name)
     setattr(owner, name, value)
     try:
         yield
     finally:
-        delattr(owner, name) if before is NOTHING else setattr(owner, name, before)
+        setattr(owner, name, before) if was_set else delattr(owner, name)
 
 
 @contextlib.contextmanager
-def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
+def showing_nothing(
+    notebook: dict[str, Any], allowed: Container[str] | None = None, gdkit: Gdkit | None = None
+) -> Iterator[None]:
     """Puts the stand-ins in place of what this notebook has imported, and of what it imports meanwhile."""
     real = {}
     for name, value in list(notebook.items()):
         is_module = isinstance(value, ModuleType)
         home = value.__name__ if is_module else str(getattr(value, "__module__", ""))
         library = home.partition(".")[0]
-        if library in SHOWING and home != data.__name__ and name != "get_ipython":
+        if library in SHOWING and name != "get_ipython":
             real[name] = value
             is_package = home == library and is_module
             own_name = str(getattr(value, "__name__", "")).rpartition(".")[2]
@@ -160,7 +166,7 @@ def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         stack.callback(notebook.update, real)
         stack.enter_context(quietly())
-        stack.enter_context(replaced(builtins, "__import__", limited_import))
+        stack.enter_context(replaced(builtins, "__import__", importer(allowed, gdkit)))
         stack.enter_context(replaced(builtins, "display", NOTHING))
         for table, method in itertools.product((pd.DataFrame, pd.Series), PANDAS_SHOWING):
             stack.enter_context(replaced(table, method, NOTHING))

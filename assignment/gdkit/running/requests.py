@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from gdkit.mending.loops import COUNTER, MANY_PASSES, PassCounter
+from gdkit.feedback.mending.loops import COUNTER, MANY_PASSES, PassCounter
 from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage
 from gdkit.running.session import RECURSION_LIMIT, Session, Step
 from gdkit.running.snapshots import seed_everything

@@ -8,17 +8,17 @@ import os
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from gdkit import data
+from gdkit.judging.formulas import names_from
 from gdkit.running.calls import Convention, Error, Observer, describe, is_stub
 from gdkit.running.cells import MAGICS_THAT_RUN_CODE, lines_of
-from gdkit.running.libraries import NOTHING, Nothing, keep_to_one_process, showing_nothing
+from gdkit.running.environment import Environment
+from gdkit.running.libraries import COMPUTING, NOTHING, Gdkit, Nothing, keep_to_one_process, showing_nothing
 from gdkit.running.snapshots import Snapshot, library_contents, replaced_in, seed_everything
 
 RECURSION_LIMIT = 4000
@@ -81,17 +81,20 @@ class Session:
 
     observer: Observer  # of the selected answer
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Environment) -> None:
+        self.values = environment.values
+        given = names_from(environment.given)
+        self.provided = {name: value for name, value in given.items() if not name.startswith("__")}
         sys.modules["__main__"] = self.module = ModuleType("__main__")
         self.notebook = vars(self.module)
-        self.grader, self.provided = Grader(self), data.provided()
-        self.notebook.update(self.provided, grader=self.grader, plots=NOTHING, get_ipython=Shell)
+        self.grader = Grader(self)
+        self.notebook.update(self.provided, grader=self.grader, get_ipython=Shell)
         keep_to_one_process()
-        self.stand_ins = showing_nothing({})
+        self.stand_ins = showing_nothing({}, {*COMPUTING, *environment.libraries}, Gdkit(self.provided))
         self.stand_ins.__enter__()
         self.libraries = library_contents()
         self.questions: list[str] = []
-        self.answers: dict[str, Callable[..., Any]] = {}
+        self.answers: dict[str, Any] = {}
         self.hidden_by_star: dict[str, tuple[Any, Any]] = {}  # each name's earlier value, and the import's
         self.kept: dict[int, Snapshot] = {}
         self.selected = ""
@@ -143,10 +146,10 @@ class Session:
         if self.notebook.get("grader", NOTHING) is NOTHING:
             self.notebook["grader"] = self.grader
         for name in self.questions:
-            value = self.notebook.get(name)
-            is_new = value is not self.answers.get(name) and callable(value)
+            value = self.notebook.get(name, ...)
+            is_new = value is not self.answers.get(name, ...) and (callable(value) or name in self.values)
             if is_new and not isinstance(value, Nothing) and not is_stub(value):
-                self.answers[name] = value  # type: ignore[assignment]
+                self.answers[name] = value
                 self.step.defined.append(name)
 
     def snapshot(self) -> Snapshot:

@@ -64,11 +64,20 @@ class Statement:
 
     @cached_property
     def is_stub(self) -> bool:
-        return isinstance(self.node, ast.FunctionDef) and does_nothing(body_of(self.code))
+        match self.node:
+            case ast.FunctionDef():
+                return does_nothing(body_of(self.code))
+            case ast.ClassDef():
+                inner = [each for each in body_of(self.code).co_consts if isinstance(each, CodeType)]
+                methods = [each for each in inner if each.co_name != "__annotate__"]
+                return bool(methods) and all(map(does_nothing, methods))
+            case ast.Assign(value=ast.Constant(value)):
+                return value is ...
+        return False
 
 
 def body_of(definition: bytes) -> CodeType:
-    """The code of the function that this compiled `def` defines."""
+    """The code inside this compiled `def` or `class`."""
     return [each for each in marshal.loads(definition).co_consts if isinstance(each, CodeType)][-1]
 
 

@@ -43,7 +43,7 @@ class FilterProgram(ctypes.Structure):
 class Confinement:
     """Made once, in the server, whose working folder holds the workers' own. Raises if the host cannot confine."""
 
-    def __init__(self, throwaway_container: bool) -> None:
+    def __init__(self, throwaway_container: bool, libraries: list[Path]) -> None:
         if sys.platform != "linux":
             raise OSError("confinement needs Linux")
         import py_landlock
@@ -55,12 +55,13 @@ class Confinement:
         self.baseline = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         scratch = Path.cwd()
         # Another user is of no use if it cannot read Python, as in a private home folder.
-        can_drop = os.geteuid() == 0 and all(map(is_open_to_all, [*library_folders(), scratch.parent]))
+        folders = [*library_folders(), *filter(Path.is_dir, libraries)]
+        can_drop = os.geteuid() == 0 and all(map(is_open_to_all, [*folders, scratch.parent]))
         self.listable: list[Path] = []  # empty without Landlock
         try:
-            paths = readable_paths()
+            paths = readable_paths() + libraries
             restrict_files(scratch, paths, [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, paths)])
-            self.listable = library_folders()
+            self.listable = [*folders, scratch / "data"]
         except py_landlock.LandlockError:
             if not (throwaway_container and can_drop):
                 raise

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 SPARE: list["Server"] = []
 
@@ -16,6 +17,7 @@ class Server:
         self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
         if os.geteuid() == 0:  # its workers may run as another user, who can then enter their own folder alone
             os.chmod(self.scratch.name, 0o711)
+        self.data = Path(self.scratch.name, "data")  # the course's files
         self.control, theirs = socket.socketpair()
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115

@@ -1,15 +1,18 @@
 """A clean process that has NumPy and pandas loaded, and forks one worker at a time."""
 
+import contextlib
 import gc
+import importlib
 import os
+import pickle
 import signal
 import socket
-import struct
 import sys
 
 import msgspec
 
 from autograder.grading.sandbox.confinement import Confinement
+from autograder.grading.sandbox.orders import Orders
 from autograder.grading.sandbox.warm_up import warm_up
 from gdkit.running import requests
 from gdkit.running.session import Session
@@ -18,18 +21,24 @@ from gdkit.running.session import Session
 def serve(control_fd: int) -> None:
     control = socket.socket(fileno=control_fd)
     warm_up()
-    session = Session()
-    memory_mb, throwaway_container, allow_unconfined = struct.unpack("q??", control.recv(10, socket.MSG_WAITALL))
-    confinement = None
+    with control.makefile("rb") as stream:
+        orders: Orders = pickle.load(stream)
+    for name in orders.modules:
+        with contextlib.suppress(ImportError):  # `from a import b` need not name a module
+            importlib.import_module(name)
+    with contextlib.chdir("data"):
+        session = Session(orders.environment)
+    confinement, memory_mb = None, orders.memory_mb
     try:
-        confinement = Confinement(throwaway_container)
+        confinement = Confinement(orders.throwaway_container, orders.paths)
     except Exception as error:
-        if not allow_unconfined:
+        if not orders.allow_unconfined:
             control.sendall(f"{error}\n".encode())
             return
     # An answer may import the same libraries on every route, whatever else is installed.
     sys.path[:] = [entry for entry in sys.path if entry == os.path.dirname(os.__file__) or "lib-dynload" in entry]
     os.environ.clear()
+    os.environ["OMP_NUM_THREADS"] = "1"  # or a library asks the system, which it may not
     control.sendall(b"\n")
     gc.freeze()  # or each worker's first collection would copy every page
     gc.enable()

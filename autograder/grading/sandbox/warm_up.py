@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from gdkit.formulas import Formula
+from gdkit.judging.formulas import Formula
 from gdkit.running.calls import Convention, Observer
 
 COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.linalg", "fractions", "statistics", "heapq", "tzdata")

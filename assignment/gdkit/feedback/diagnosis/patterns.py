@@ -1,0 +1,140 @@
+"""Hints from how an answer's numbers relate to the right ones, whatever the question."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+import numpy as np
+
+from gdkit.feedback.hints import Clue
+from gdkit.judging.questions import Trial
+
+
+def explain(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
+    failed = [trial for trial in trials if trial.wrong]
+    if not failed or not all(trial.has_shape for trial in failed):
+        return stops_early(failed)
+    trials = [trial for trial in trials if trial.has_shape and np.isfinite(trial.yours).all()]
+    finite = [trial for trial in trials if trial.wrong]
+    if len(finite) < len(failed) / 2:
+        return Clue("not_finite", [trial for trial in failed if trial not in finite])
+    failed = finite
+    if len({trial.yours.tobytes() for trial in trials}) == 1:
+        return None  # a constant is not a near miss
+    return scaled(trials, failed, own_hints) or reshaped(trials, failed)
+
+
+def always(trials: list[Trial], change: Callable[[Trial], Any]) -> bool:
+    return all(trial.case.matches(trial.yours, change(trial)) for trial in trials)
+
+
+def points(trial: Trial) -> int:
+    """The length of the longest array among the arguments."""
+    return max((len(a) for a in trial.case.arguments.values() if isinstance(a, np.ndarray)), default=1)
+
+
+def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) -> Clue | None:
+    clearest = max(failed, key=lambda trial: np.max(abs(trial.case.expected) / trial.case.tolerance))
+    entry = abs(clearest.case.expected).argmax()
+    ratio = clearest.yours.flat[entry] / clearest.case.expected.flat[entry]
+
+    def by(factor: Callable[[int], float]) -> bool:
+        return all(t.case.matches(t.yours / factor(points(t))) for t in trials)
+
+    if len(failed) < 2 or abs(ratio - 1) < 1e-4 or not np.isfinite(ratio) or ratio == 0:
+        return None
+    if by(lambda n: -1):
+        return Clue("wrong_sign", failed)
+    may_be_halved = "half_size" in own_hints
+    if may_be_halved and by(lambda n: 0.5):
+        return Clue("half_size", failed)
+    if by(lambda n: ratio):
+        return Clue("constant_factor", failed, dict(factor=f"{ratio:.4g}"))
+    if by(lambda n: n) or by(lambda n: -n) or may_be_halved and (by(lambda n: n / 2) or by(lambda n: -n / 2)):
+        return Clue("sum_not_mean", [trial for trial in failed if points(trial) > 1] or failed)
+    if by(lambda n: 1 / n):
+        return Clue("extra_division", failed)
+    count = points(clearest) / ratio
+    if count > 1 and by(lambda n: n / count):
+        return Clue("wrong_count", failed, dict(count=f"{count:.4g}"))
+    if by(lambda n: n / (n + 1)):
+        return Clue("wrong_count", failed, dict(count="n + 1"))
+    return None
+
+
+def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """The right numbers, put through something afterwards."""
+    if len(failed) > 1 and all(is_whole_part(trial) for trial in failed):
+        return Clue("truncated", failed)
+    for digits in range(1, 14):
+        if all(is_rounded(trial, digits) for trial in trials):
+            return Clue("rounded", failed, dict(digits=digits))
+    if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
+        return None
+    for factor in (1, -1, 0.5, -0.5):
+        if failed[0].yours.ndim and all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
+            return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed)
+    if always(trials, lambda t: abs(t.case.expected)):
+        return Clue("absolute_value", failed)
+    limit = max(abs(trial.yours).max() for trial in failed)
+    if limit and always(trials, lambda t: t.case.expected.clip(-limit, limit)):
+        return Clue("clipped", failed, dict(limit=f"{limit:.4g}"))
+    offset = (failed[0].yours - failed[0].case.expected).flat[0]
+    if abs(offset) > 1e-4 and always(trials, lambda t: t.case.expected + offset):
+        return Clue("constant_offset", failed, dict(offset=f"{offset:.4g}"))
+    return None
+
+
+def is_whole_part(trial: Trial) -> bool:
+    return bool((trial.yours % 1 == 0).all() and (abs(trial.yours - trial.case.expected) <= 1).all())
+
+
+def is_rounded(trial: Trial, digits: int) -> bool:
+    near = abs(trial.yours - trial.case.expected) <= 0.51 * 10.0**-digits + trial.case.tolerance
+    return bool(near.all() and np.allclose(trial.yours, trial.yours.round(digits), rtol=1e-15, atol=0))
+
+
+def imprecise(trials: list[Trial]) -> Clue | None:
+    """Most wrong results are right to three digits or so."""
+    failed = [trial for trial in trials if trial.wrong]
+    if not failed or not all(trial.has_shape for trial in failed):
+        return None
+    gaps = [abs(t.yours - t.case.expected).max() / (1e-2 + abs(t.case.expected).max()) for t in failed]
+    close = [trial for trial, gap in zip(failed, gaps) if gap < 2e-3]
+    return Clue("imprecise", close) if len(close) >= 0.75 * len(failed) else None
+
+
+def one_entry_wrong(trials: list[Trial]) -> Clue | None:
+    if not trials or not all(t.has_shape and t.yours.shape == trials[0].yours.shape in [(2,), (3,)] for t in trials):
+        return None
+    right = np.all([abs(t.yours - t.case.expected) <= t.case.tolerance for t in trials], axis=0)
+    shown = [t for t in trials if not (abs(t.yours - t.case.expected) <= t.case.tolerance)[right.argmin()]]
+    details: dict[str, object] = dict(right=right.argmax(), wrong=right.argmin())
+    return Clue("one_entry_wrong", shown, details) if 0 < right.sum() < len(right) else None
+
+
+def stops_early(failed: list[Trial]) -> Clue | None:
+    def is_a_beginning(trial: Trial) -> bool:
+        yours, expected = trial.yours, trial.case.expected
+        if yours is None or not yours.ndim == expected.ndim == 2 or not 0 < len(yours) < len(expected):
+            return False
+        return yours.shape[1] == expected.shape[1] and np.allclose(yours, expected[: len(yours)])
+
+    return Clue("stops_early", failed) if failed and all(map(is_a_beginning, failed)) else None
+
+
+def wrong_shape(trials: list[Trial]) -> Clue | None:
+    failed = [trial for trial in trials if trial.wrong]
+    misshapen = [trial for trial in failed if not trial.has_shape]
+    if not misshapen or len(misshapen) < len(failed) / 2:
+        return None
+    first = misshapen[0]
+    if first.yours is None:
+        due = ["one number", "a list of numbers", "rows of numbers"][min(first.case.expected.ndim, 2)]
+        return Clue("wrong_type", [first], dict(expected=due))
+    if first.case.expected.ndim == 2 and all(t.yours is not None and t.case.matches(t.yours.T) for t in failed):
+        return Clue("transposed", misshapen)
+    return Clue("wrong_shape", [first], shapes(first.yours, first.case.expected))
+
+
+def shapes(yours: np.ndarray | None, expected: np.ndarray | None) -> dict[str, object]:
+    return dict(yours=np.shape(yours) or "(), one number", expected=np.shape(expected) or "one number")  # type: ignore[arg-type]

@@ -1,0 +1,138 @@
+"""What a student is told about one question, as data, and as text and HTML."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+NOT_ANSWERED = "not answered yet"
+HIDDEN_REMAIN = "Hidden checks with more inputs will run when your work is graded."
+BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
+
+
+@dataclass
+class Verdict:
+    name: str
+    title: str
+    passed: bool
+    hidden: bool = False
+    points: float = 0
+    note: str = ""
+
+
+@dataclass
+class Failure:
+    """One example, and the hint that it bears out."""
+
+    example: list[tuple[str, str]]  # the call, and then rows such as ("yours", "[1.0]")
+    label: str = ""
+    hint: str = ""
+    picture: str = ""  # a PNG, in base 64
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str
+    number: int
+    text: str
+
+
+@dataclass
+class Feedback:
+    name: str
+    headline: str
+    verdicts: list[Verdict] = field(default_factory=list)  # shown only if the answer ran
+    ran: bool = False
+    failures: list[Failure] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    lines_are_enough: bool = False  # one small change passes every check here
+    notes: list[str] = field(default_factory=list)
+    number: int = 0  # of the question, in the notebook
+
+    @property
+    def title(self) -> str:
+        return f"Question {self.number}, {self.name}" if self.number else self.name
+
+    @property
+    def passed(self) -> bool:
+        return self.ran and all(verdict.passed for verdict in self.verdicts)
+
+    def pointers(self) -> list[tuple[str, str]]:
+        """Where to look, and the line itself."""
+        effect = "one small change is enough" if self.lines_are_enough else "a small change helps"
+        return [
+            (f"Look at {line.place}, line {line.number}, where {effect}:", line.text.strip())
+            for line in dict.fromkeys(self.lines)
+        ]
+
+
+def mark(verdict: Verdict) -> str:
+    return "✓" if verdict.passed else "✗"
+
+
+def example_text(example: Sequence[tuple[str, str]]) -> str:
+    return "\n".join(f"{word:10}{text}" if word else text for word, text in example)
+
+
+def as_text(feedback: Feedback) -> str:
+    rows = []
+    for failure in feedback.failures:
+        rows += example_text(failure.example).split("\n")
+        if failure.hint:
+            rows.append(f"Hint ({failure.label}): {failure.hint}")
+    rows += [f"{lead}  {code}" for lead, code in feedback.pointers()]
+    parts = [f"{feedback.title}: {feedback.headline}", *(f"    {row}" for row in rows)]
+    if feedback.ran:
+        for each in feedback.verdicts:
+            parts.append(f"{mark(each)} {each.title} ({each.note})" if each.note else f"{mark(each)} {each.title}")
+    return "\n".join(parts + feedback.notes)
+
+
+def prose(text: str) -> str:
+    """Escaped, with backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+
+
+def block(code: str) -> str:
+    style = "white-space: pre-wrap; overflow-wrap: anywhere; margin: 0.4em 0; padding: 0.4em 0.6em; background: #8881"
+    return f'<pre style="{style}">{escape(code, quote=False)}</pre>'
+
+
+def paragraph(html: str) -> str:
+    return f'<p style="margin: 0.4em 0">{html}</p>'
+
+
+def verdict_html(verdict: Verdict, with_points: bool) -> str:
+    aside = ["hidden"] if verdict.hidden else []
+    if verdict.note:
+        aside.append(verdict.note)
+    if with_points:
+        aside.append(f"{verdict.points if verdict.passed else 0:.4g} of {verdict.points:.4g}")
+    row = f'<b style="color: {BLUE if verdict.passed else RED}">{mark(verdict)}</b> {prose(verdict.title)}'
+    return f"{row} <small>({prose(', '.join(aside))})</small>" if aside else row
+
+
+def details_html(feedback: Feedback, with_points: bool = False) -> str:
+    """All but the headline. Styles are inline, for notebooks and Gradescope."""
+    parts = []
+    for failure in feedback.failures:
+        parts.append(block(example_text(failure.example)))
+        if failure.hint:
+            parts.append(paragraph(f"<b>Hint ({escape(failure.label)}):</b> {prose(failure.hint)}"))
+    parts += [paragraph(prose(lead)) + block(code) for lead, code in feedback.pointers()]
+    for failure in feedback.failures:
+        if failure.picture:
+            image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
+            parts.append(paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>'))
+    if feedback.ran and feedback.verdicts:
+        parts.append(paragraph("<br>".join(verdict_html(each, with_points) for each in feedback.verdicts)))
+    return "".join(parts + [paragraph(prose(note)) for note in feedback.notes])
+
+
+def as_html(feedback: Feedback, with_points: bool = False) -> str:
+    colour = BLUE if feedback.passed else GREY if feedback.headline.startswith(NOT_ANSWERED) else RED
+    style = f"border-left: 4px solid {colour}; padding: 0.1em 0.8em; margin: 0.5em 0"
+    headline = paragraph(f"<b>{escape(feedback.title)}: {prose(feedback.headline)}</b>")
+    body = headline + details_html(feedback, with_points)
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'

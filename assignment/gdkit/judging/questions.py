@@ -1,0 +1,165 @@
+"""A question as the notebook and the grader both know it, and the trial of one result."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check, Wrong, equal, squeezed
+from gdkit.judging.comparing import Tolerance
+from gdkit.judging.values import Labelled, as_array, parts_of, unpacked
+from gdkit.running.calls import Convention, Outcome
+from gdkit.running.environment import Environment
+
+DEFAULT_TOLERANCE, FOR_INTEGERS = 1e-6, 1e-3
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the build works out about a question. The students' test file holds it too."""
+
+    number: int = 0  # in the notebook
+    convention: Convention = Convention()
+    environment: Environment = Environment()
+    given: tuple[str, ...] = ()  # names that the handout defines, which are no part of an answer
+    may_change_arguments: bool = False
+    typical_size: float = 0  # of the numbers in its results
+    has_labels: bool = False  # its results hold a Series or a DataFrame
+    unsearched: tuple[str, ...] = ()  # laws that need the reference's result, so only their stored cases are tried
+
+
+@dataclass(eq=False)
+class Trial:
+    """A case, what the answer did with it, and the verdict."""
+
+    check: Check
+    case: Case
+    outcome: Outcome
+    value: Any  # the result, with any slip of form mended
+    wrong: Wrong | None = None
+    slip: Wrong | None = None
+
+    @cached_property
+    def yours(self) -> Any:
+        return as_array(self.value)
+
+    @property
+    def has_shape(self) -> bool:
+        """The result is numbers, in the shape that is due."""
+        return self.case.is_numeric and self.yours is not None and self.yours.shape == self.case.expected.shape
+
+    @property
+    def has_side_effect(self) -> bool:
+        return bool(self.outcome.changed or self.outcome.overwrote)
+
+    @property
+    def is_flawed(self) -> bool:
+        return bool(self.wrong or self.slip)
+
+
+@dataclass
+class Mistake:
+    """A classic mistake, known by the results that it gives. `predict` gives None where it has none."""
+
+    label: str
+    text: str
+    predict: Callable[[Case], Any]
+
+
+@dataclass(eq=False)
+class Question:
+    """`parts` holds what the question's file defines. docs/questions.md lists the names that count."""
+
+    name: str
+    parts: Mapping[str, Any]
+    facts: Facts
+    cases: dict[str, list[Case]] = field(default_factory=dict)  # by check
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def checks(self) -> list[Check]:
+        """The public ones first."""
+        first = KIND if self.convention.is_value else EXAMPLES
+        guard = [] if self.facts.may_change_arguments or self.convention.is_value else [ARGUMENTS]
+        public, hidden = ([each for each in self.own_checks if each.hidden == kind] for kind in (False, True))
+        return [first, *public, *guard, *hidden]
+
+    @cached_property
+    def own_checks(self) -> list[Check]:
+        return list(dict.fromkeys(part for part in self.parts.values() if isinstance(part, Check)))
+
+    @property
+    def convention(self) -> Convention:
+        return self.facts.convention
+
+    def queue(self, hidden: bool) -> list[tuple[Check, Case]]:
+        return [(check, case) for check in self.checks if check.hidden == hidden for case in self.cases[check.name]]
+
+    def set_examples(self, cases: list[Case]) -> None:
+        self.parts.get("EXAMPLES", [])[:] = cases  # laws may draw from them
+        self.cases["examples"] = self.cases["arguments"] = [*cases, cases[0]]  # once more, in case it remembers
+
+    def with_tolerance(self, case: Case) -> Case:
+        """The case's own, or else the file's, or else the default."""
+        if case.tolerance is not None or not case.is_solved:
+            return case
+        given = self.parts.get("TOLERANCE")
+        if callable(given):
+            return replace(case, tolerance=given(case.expected))
+        share = given or DEFAULT_TOLERANCE
+        tolerance = Tolerance(share, share * self.facts.typical_size, float("inf") if given else FOR_INTEGERS)
+        return replace(
+            case, tolerance=tolerance.of(case.expected) if isinstance(case.expected, np.ndarray) else tolerance
+        )
+
+    def value_of(self, outcome: Outcome) -> Any:
+        """Labels are kept only where the reference's results have any."""
+        return unpacked(outcome.value, self.facts.has_labels) if outcome.is_tagged else outcome.value
+
+    def trial(self, check: Check, case: Case, outcome: Outcome) -> Trial:
+        if self.facts.may_change_arguments:
+            outcome = replace(outcome, changed="", overwrote=False)
+        trial = Trial(check, case, outcome, self.value_of(outcome))
+        if outcome.error:
+            trial.wrong = Wrong(case.expected)
+            return trial
+        trial.wrong = self.verdict(check, case, trial.value)
+        if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
+            value, trial.slip = mended
+            trial.value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value  # as results come
+            trial.wrong = self.verdict(check, case, trial.value)
+        if check.guards_arguments and not trial.wrong and trial.has_side_effect:
+            trial.wrong = Wrong(None)
+        return trial
+
+    def judge_of(self, check: Check) -> Callable[[Case, Any], Any]:
+        return check.judge or self.parts.get("judge", equal)
+
+    def verdict(self, check: Check, case: Case, value: Any) -> Wrong | None:
+        try:
+            returned = self.judge_of(check)(case, value)
+            if returned is not None and not returned:
+                return Wrong(case.expected)
+        except Wrong as wrong:
+            return wrong.with_traceback(None)
+        except AssertionError as failed:  # the short way to state a law
+            return Wrong(str(failed) or case.expected)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return Wrong(case.expected)  # a judge need not foresee every shape that a wrong result may have
+        return None
+
+
+def holds_labels(value: Any) -> bool:
+    return not isinstance(value, np.ndarray) and any(isinstance(part, Labelled) for part in parts_of(value))
+
+
+def public_question(name: str, parts: Mapping[str, Any]) -> Question:
+    """From the names in a built test file, whose FACTS, CASES and MISTAKES stand in for the reference."""
+    question = Question(name, dict(parts), parts["FACTS"])
+    question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in parts["CASES"].items()}
+    question.set_examples(cases := question.cases["examples"])
+    for label, (text, results) in parts["MISTAKES"].items():
+        question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))
+    return question

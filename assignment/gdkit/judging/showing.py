@@ -1,0 +1,53 @@
+"""Short texts for results and for calls."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def listed(texts: Iterable[str]) -> str:
+    items = list(texts)
+    return ", ".join(items if len(items) <= 8 else [*items[:3], "...", *items[-2:]])
+
+
+def show(value: Any, digits: int = 10) -> str:
+    """As Python would write it, with long ones cut short."""
+    if isinstance(value, np.ndarray | np.generic):
+        return show(value.tolist(), digits)
+    if isinstance(value, float):
+        return repr(float(f"{value:.{digits}g}"))
+    if isinstance(value, list):
+        return f"[{listed(show(item, digits) if k < 8 or k >= len(value) - 2 else '' for k, item in enumerate(value))}]"
+    if isinstance(value, dict):
+        return f"{{{listed(f'{show(key)}: {show(item, digits)}' for key, item in value.items())}}}"
+    if isinstance(value, set):
+        return f"{{{listed(sorted(map(show, value)))}}}" if value else "set()"
+    if isinstance(value, pd.Series | pd.DataFrame):
+        is_numbered = value.index.tolist() == list(range(len(value)))
+        index = "" if is_numbered else f", index={show(value.index.tolist(), digits)}"
+        if isinstance(value, pd.Series):
+            return f"pd.Series({show(value.tolist(), digits)}{index})"
+        columns = listed(f"{show(name)}: {show(column.tolist(), digits)}" for name, column in value.items())
+        return f"pd.DataFrame({{{columns}}}{index})"
+    if isinstance(value, int) and value.bit_length() > 3000:
+        return "an integer of over 900 digits"
+    return repr(value)
+
+
+def show_arguments(arguments: dict[str, Any]) -> str:
+    return ", ".join(f"{parameter}={show_argument(value)}" for parameter, value in arguments.items())
+
+
+def show_argument(value: Any) -> str:
+    """As a student would type it."""
+    if isinstance(value, np.ndarray):
+        return f"np.array({show(value, 17)})" + (f" of shape {value.shape}" if len(value) > 8 else "")
+    if isinstance(value, np.random.Generator):
+        return f"np.random.default_rng({seed_of(value)})"
+    return show(value, 17)
+
+
+def seed_of(generator: np.random.Generator) -> Any:
+    return getattr(generator.bit_generator.seed_seq, "entropy", None)

@@ -1,0 +1,177 @@
+"""Turns whatever an answer returns into plain data that can leave its process, and that back into real values."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 20_000, 100_000, 8
+EXACT_AS_A_FLOAT = 2**52
+Labelled = pd.Series | pd.DataFrame
+
+
+class Endless(Exception):
+    """An iterable went on far longer than any right answer does."""
+
+
+@dataclass(eq=False, repr=False)
+class Other:
+    """Stands for a value that cannot be compared, and equals nothing."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return self.description
+
+
+def collect(result: Any) -> Any:
+    """Run a generator or any other iterable to its end."""
+    is_iterable = isinstance(result, Iterable) or hasattr(type(result), "__getitem__")
+    if isinstance(result, str | dict | pd.DataFrame) or not is_iterable:
+        return result
+    items = list(islice(result, MAX_ITEMS + 1))
+    if len(items) > MAX_ITEMS:
+        raise Endless(f"it was still yielding after {MAX_ITEMS:,} items")
+    return items
+
+
+class Packer:
+    """Gives numbers, text, booleans, None and lists. Anything else is tagged: a dict from its kind to its parts."""
+
+    has_tagged = False
+
+    def tagged(self, kind: str, *parts: Any) -> dict[str, Any]:
+        self.has_tagged = True
+        return {kind: list(parts)}
+
+    def pack(self, value: Any, depth: int = MAX_DEPTH) -> Any:
+        if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
+            return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, which is too large")
+        if isinstance(value, np.ndarray):
+            if value.dtype == np.float64 or value.dtype.kind == "i":
+                return value.tolist()
+            exact = dict(f=float, M="datetime64[us]").get(value.dtype.kind, value.dtype)
+            return self.pack(value.astype(exact).tolist(), depth)  # type: ignore[call-overload]
+        if isinstance(value, float):
+            return float(value)
+        if isinstance(value, list | tuple) and depth and len(value) <= MAX_NUMBERS:
+            return [self.pack(item, depth - 1) for item in value]
+        return self.pack_collection(value, depth) if isinstance(value, Iterable) and depth else self.pack_single(value)
+
+    def pack_collection(self, value: Any, depth: int) -> Any:
+        def each(items: Iterable[Any]) -> list[Any]:
+            return [self.pack(item, depth - 1) for item in items]
+
+        if isinstance(value, pd.DataFrame):
+            columns = each(column.to_numpy() for _, column in value.items())
+            return self.tagged("table", each(value.columns.tolist()), each(value.index.tolist()), columns)
+        if isinstance(value, pd.Series):
+            return self.tagged("series", each(value.index.tolist()), self.pack(value.to_numpy(), depth))
+        if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+            return self.pack(value.to_numpy(), depth)
+        if isinstance(value, str) or not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
+            return self.pack_single(value)
+        if isinstance(value, Mapping):
+            return self.tagged("dict", each(value.keys()), each(value.values()))
+        return self.tagged("set", *sorted(each(value), key=repr)) if isinstance(value, Set) else each(value)
+
+    def pack_single(self, value: Any) -> Any:
+        if value is None or isinstance(value, bool | np.bool_):
+            return None if value is None else bool(value)
+        if value is pd.NA or value is pd.NaT:
+            return float("nan")
+        if isinstance(value, Integral):
+            return int(value) if abs(int(value)) < 2**63 else self.tagged("integer", hex(int(value)))
+        if isinstance(value, Real | Decimal):
+            return float(value)
+        if isinstance(value, datetime.date | np.datetime64):
+            return self.tagged("time", pd.Timestamp(value).isoformat())
+        if isinstance(value, pd.Interval | pd.Period) or isinstance(value, str) and len(value) <= MAX_CHARACTERS:
+            return str(value).encode(errors="replace").decode()
+        return self.tagged("other", f"a value of type {type(value).__name__}")
+
+
+def unpacked(data: Any, with_labels: bool = True) -> Any:
+    """Without labels, a Series or a DataFrame is its values."""
+    try:
+        return real(data, with_labels)
+    except (TypeError, ValueError, LookupError, OverflowError, RecursionError):  # a worker may send anything
+        return Other("a value that cannot be read")
+
+
+def real(data: Any, with_labels: bool) -> Any:
+    if isinstance(data, list):
+        return [real(item, with_labels) if isinstance(item, list | dict) else item for item in data]
+    if not isinstance(data, dict):
+        return data
+    [(kind, parts)] = data.items()
+    match kind, real(parts, with_labels):
+        case "table", [columns, index, values] if with_labels:
+            table = pd.DataFrame(dict(enumerate(values)), index=labels(index))
+            table.columns = labels(columns)
+            return table
+        case "table", [_, _, values]:
+            return list(map(list, zip(*values)))
+        case "series", [index, values]:
+            return pd.Series(values, labels(index), dtype=None if values else float) if with_labels else values
+        case "dict", [keys, values]:
+            return dict(zip(map(as_key, keys), values))
+        case "set", items:
+            return set(map(as_key, items))
+        case "integer", [digits]:
+            return int(digits, 16)
+        case "time", [text]:
+            return pd.Timestamp(text)
+    return Other(str(parts[0])[:200])
+
+
+def as_key(value: Any) -> Any:
+    return tuple(map(as_key, value)) if isinstance(value, list) else value
+
+
+def labels(values: list[Any]) -> pd.Index:
+    return pd.Index(list(map(as_key, values)))
+
+
+def as_a_judge_gets_it(value: Any) -> Any:
+    return unpacked(Packer().pack(value))
+
+
+def parts_of(value: Any) -> Iterator[Any]:
+    """Every number, text and so on inside it. A Series or a DataFrame comes before its own."""
+    if isinstance(value, Labelled):
+        yield value
+        value = value.astype(object).to_numpy()
+    if isinstance(value, np.ndarray | np.generic):
+        yield from parts_of(value.tolist())
+    elif isinstance(value, dict | list | tuple | set):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from parts_of(item)
+    else:
+        yield value
+
+
+def as_array(value: Any) -> np.ndarray | None:
+    """As floats, unless it is ragged or holds anything but numbers."""
+    try:
+        array = np.array(value)
+    except ValueError:
+        return None
+    return array.astype(float, copy=False) if array.dtype.kind in "fi" else None
+
+
+def as_expected(value: Any) -> Any:
+    """One array if it is all floats or all integers, so that NumPy can compare it."""
+    if isinstance(value, np.ndarray) and value.dtype == np.float64:
+        return value
+    value = as_a_judge_gets_it(value)
+    kinds, numbers = set(map(type, parts_of(value))), as_array(value)
+    if numbers is None or not (kinds <= {float} or kinds == {int} and abs(numbers).max() < EXACT_AS_A_FLOAT):
+        return value
+    return numbers.astype(int) if kinds == {int} else numbers

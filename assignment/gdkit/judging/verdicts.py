@@ -1,0 +1,152 @@
+"""From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+
+from gdkit.feedback.diagnosis import Finding, diagnose
+from gdkit.feedback.mending.other_types import type_to_blame
+from gdkit.feedback.mending.search import Mend, Search
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Verdict
+from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.showing import show, show_arguments
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Error, Outcome, Usage
+from gdkit.running.statements import Statement
+
+Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
+Judging = Callable[[Check, Case, Outcome], Trial]
+
+VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
+SLIP_OF_FORM = "the form of the result is counted here, and only here"
+
+
+def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging) -> list[Trial]:
+    """The calls of the examples serve the check of the arguments too.
+
+    A call that hangs or crashes is the last. Checks that finished before it keep their points.
+    """
+    trials: list[Trial] = []
+    examples = iter(trials)
+    outcomes = call([case.call for check, case in queue if check is not ARGUMENTS])
+    for check, case in queue:
+        outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
+        trials.append(judge(check, case, outcome))
+        if outcome.is_fatal:
+            break
+    return trials
+
+
+def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdict]:
+    first_slip = next((trial.check for trial in trials if trial.slip), None)
+    tried, failed = {trial.check for trial in trials}, {trial.check for trial in trials if trial.wrong}
+    found = []
+    for check in checks:
+        note = ""
+        if check not in tried:
+            note = "not run, because an earlier call did not finish"
+        elif check is ARGUMENTS and check in failed and not any(trial.has_side_effect for trial in trials):
+            note = "this cannot be seen until the calls finish without an error"
+        elif check is first_slip and check not in failed:
+            note = SLIP_OF_FORM
+        found.append(Verdict(check.name, check.title, check not in failed and not note, check.hidden, note=note))
+    # Doing no harm is no achievement in an answer that does nothing else right.
+    is_right_somewhere = first_slip in tried - failed
+    passed = [verdict for verdict in found if verdict.passed and not verdict.hidden]
+    if [verdict.name for verdict in passed] == ["arguments"] and not is_right_somewhere:
+        passed[0].passed, passed[0].note = False, "this counts once another public check passes"
+    return found
+
+
+def explain(
+    question: Question, verdicts: list[Verdict], trials: Sequence[Trial], usage: Usage, known: Sequence[Failure] = ()
+) -> Feedback:
+    """Failures that are `known` already need no diagnosis."""
+    is_public = not any(verdict.hidden for verdict in verdicts)
+    checks = "public checks" if is_public else "checks"
+    headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {checks} passed"
+    feedback = Feedback(question.name, headline, verdicts, ran=True, number=question.facts.number)
+    if not feedback.passed:
+        feedback.failures = list(known) or [
+            failure_of(question, finding) for finding in diagnose(question, trials, usage)
+        ]
+    elif is_public:
+        feedback.notes.append(HIDDEN_REMAIN)
+    return feedback
+
+
+def failure_of(question: Question, finding: Finding) -> Failure:
+    failure = Failure(example_of(question, finding), finding.label, finding.hint)
+    trial = finding.trial
+    if "sketch" in question.parts and trial.wrong and not trial.outcome.error and not finding.is_side_effect:
+        failure.picture, failure.caption = question.parts["sketch"](trial) or ("", "")
+    return failure
+
+
+def call_rows(question: Question, case: Case) -> list[tuple[str, str]]:
+    arguments, repeated = show_arguments(case.arguments), f", called {case.repeat} times" * (case.repeat > 1)
+    if question.convention.use or question.convention.is_value:
+        return [("", question.convention.shown or question.name), *[("with", arguments + repeated)] * bool(arguments)]
+    return [("", f"{question.name}({arguments}){repeated}")]
+
+
+def example_of(question: Question, finding: Finding) -> list[tuple[str, str]]:
+    trial, rows = finding.trial, call_rows(question, finding.trial.case)
+    case, outcome, wrong = trial.case, trial.outcome, trial.slip if finding.is_slip else trial.wrong
+    value = question.value_of(outcome)
+    looks_the_same = wrong and show(value) == show(wrong.expected)
+    digits = 17 if looks_the_same else 10
+    if outcome.error:
+        rows += error_rows(outcome.error)
+    else:
+        results = value[:2] if case.repeat > 1 and isinstance(value, list) else [value]
+        rows += [(word, show(result, digits)) for word, result in zip(["yours", "then"], results)]
+    rows += finding.rows
+    if wrong and not finding.is_side_effect:
+        if wrong.expected is case.expected and case.is_solved and trial.check is not KIND:
+            rows.append(("expected", "for example, " * case.is_one_of_many + show(case.expected, digits)))
+        elif wrong.expected is not None:
+            rows.append(("expected", wrong.expected if isinstance(wrong.expected, str) else show(wrong.expected)))
+        if where := wrong.where or (
+            case.difference(value, case.expected) if looks_the_same and case.is_numeric else ""
+        ):
+            rows.append(("so", where))
+    return [(word, text[:1000]) for word, text in rows]
+
+
+def error_rows(error: Error) -> list[tuple[str, str]]:
+    rows = [
+        ("stopped", error.message or error.kind) if error.is_fatal else ("raised", f"{error.kind}: {error.message}")
+    ]
+    if error.line:
+        rows.append(("at", f"{error.line}    ({error.place})" if error.place else error.line))
+    return rows
+
+
+def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
+    """The smallest few that failed, or that passed if none did."""
+    finished = [trial for trial in trials if not trial.outcome.is_fatal]
+    chosen = [trial for trial in finished if trial.wrong] or finished
+    return sorted((trial.case.packed for trial in chosen), key=len)[:3]
+
+
+def look_closer(
+    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], caller: Caller
+) -> Mend | None:
+    """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
+    if question.convention.is_value:
+        return None  # trying other constants would only be guessing the answer
+    is_vague = all(failure.label in VAGUE for failure in feedback.failures)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the compiler's, about senseless edits
+            search = Search(question, trials, code, caller)
+            if not search.shows_the_fault():
+                return None
+            if is_vague and (found := type_to_blame(search, trials)):
+                feedback.failures = [failure_of(question, found)]
+            mend = search.find()
+    except RecursionError:  # an expression of hundreds of terms
+        return None
+    feedback.lines_are_enough = bool(mend and mend.is_one_edit)
+    return mend

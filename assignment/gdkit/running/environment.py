@@ -1,0 +1,11 @@
+"""What a course gives every notebook, besides NumPy, pandas and the standard library."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Environment:
+    given: str = ""  # code whose names exist even if the notebook's first cells were deleted
+    libraries: tuple[str, ...] = ()  # by the names that import them
+    files: tuple[str, ...] = ()  # of data, in the working folder
+    values: tuple[str, ...] = ()  # the questions whose answer is a value, and not a function or a class

@@ -1,0 +1,55 @@
+"""What an instructor may mark in Markdown: front matter, and blocks that only the solution has."""
+
+import re
+from typing import Any
+
+import yaml
+
+from autograder.course.sources import SourceFile
+
+TAGGED = r"""[^\n]*\btags *= *\[[^\]\n]*["']solution["'][^\n]*"""
+SOLUTION = re.compile(
+    rf"<!--\s*#region{TAGGED}\n(?P<region>.*?)<!--\s*#endregion\s*-->"
+    r"|<!--\s*BEGIN SOLUTION\s*-->(?P<between>.*?)<!--\s*END SOLUTION\s*-->"
+    rf"|^```(?P<language>\w*){TAGGED}(?P<code>\n.*?^```)",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
+LOOKS_LIKE_ONE = re.compile(
+    r"(<!--|^```|^:::)[^\n>]*\bsolution\b|\b(?-i:(BEGIN|END) SOLUTION)\b", re.IGNORECASE | re.MULTILINE
+)
+
+
+def front_matter(file: SourceFile, *keys: str) -> tuple[dict[str, Any], str]:
+    """Its details, and the rest with as many empty lines in their place."""
+    if not (match := re.match(r"---\n(.*?)\n---\n", file.text, re.DOTALL)):
+        return {}, file.text
+    with file.blaming():
+        details = dict(yaml.safe_load(match[1]))
+    if unknown := details.keys() - set(keys):
+        raise file.problem(1, f"`{unknown.pop()}` is unknown; the choices are {', '.join(keys)}.")
+    return details, "\n" * match[0].count("\n") + file.text[match.end() :]
+
+
+def solution_in(block: re.Match[str]) -> str:
+    return (
+        f"```{block['language']}{block['code']}"
+        if block["code"]
+        else (block["region"] or block["between"] or "").strip()
+    )
+
+
+def for_the_solution(text: str) -> str:
+    return SOLUTION.sub(lambda block: f"\n\n{solution_in(block)}\n\n", text)
+
+
+def for_students(text: str, file: SourceFile) -> str:
+    text = SOLUTION.sub("\n", text)
+    if stray := LOOKS_LIKE_ONE.search(text):
+        advice = "Put it between <!-- BEGIN SOLUTION --> and <!-- END SOLUTION -->."
+        line = file.text[: max(0, file.text.rfind(stray[0]))].count("\n") + 1
+        raise file.problem(line, f"this looks like a solution, but students would receive it. {advice}")
+    return text
+
+
+def code_blocks(text: str) -> list[str]:
+    return re.findall(r"(?ms)^```python *\n(.*?)^```", text)

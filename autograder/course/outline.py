@@ -1,0 +1,53 @@
+"""The text around a course's questions: the instructor's own, the lesson's, or none."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import solutions
+from autograder.course.markdown import front_matter
+from autograder.course.settings import Settings
+from autograder.course.sources import SourceFile, Sources
+
+OURS = Sources(Path(solutions.__file__).parent.parent)
+LESSON = OURS.file("solutions/lesson.md")
+KEYS = ("title", "notebook", "given")
+LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *KEYS, "questions", "more_questions")
+OUR_NAMES = [*LESSON_DETAILS["questions"], *LESSON_DETAILS["more_questions"]]
+IN_EVERY_NOTEBOOK = "import numpy as np\nimport pandas as pd\n"
+
+
+def our_file(name: str) -> SourceFile:
+    return OURS.file(f"solutions/questions/{name}.py")
+
+
+@dataclass
+class Outline:
+    file: SourceFile
+    text: str
+    title: str
+    notebook: str
+    given: str
+
+    def in_order(self, names: list[str]) -> list[str]:
+        """Those that it places, and then the others."""
+        placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
+        return [name for name in dict.fromkeys([*placed, *names]) if name in names]
+
+
+def outline_for(settings: Settings, sources: Sources, has_ours: bool) -> Outline:
+    given = IN_EVERY_NOTEBOOK + LESSON_DETAILS["given"] * has_ours
+    if settings.lesson:
+        file = sources.file(settings.lesson)
+        details, text = front_matter(file, *KEYS)
+        given += str(details.get("given", ""))
+    elif has_ours:
+        file, details, text = LESSON, LESSON_DETAILS, LESSON_TEXT
+    else:
+        file, details, text = SourceFile("the notebook", "", sources), {}, ""
+    heading = re.match(r"\s*# ([^<\n]+)\n", text)
+    title = settings.title or str(details.get("title") or (heading[1].strip() if heading else "Assignment"))
+    notebook = settings.notebook or str(details.get("notebook", "assignment"))
+    if not re.fullmatch(r"\w[\w .()-]*", notebook) or notebook.removesuffix(".ipynb").lower() == "solution":
+        raise file.problem(1, f"`notebook` should be a plain file name other than solution.ipynb, not `{notebook}`.")
+    return Outline(file, text, title, notebook.removesuffix(".ipynb") + ".ipynb", given)

@@ -1,0 +1,53 @@
+"""Has Hypothesis draw the same inputs on every machine, with numbers that a person can read."""
+
+import math
+import random
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
+
+from gdkit.judging.strategies import SEARCH
+from gdkit.running.libraries import replaced
+
+T = TypeVar("T")
+
+SMALLEST, LARGEST, USUAL = 1e-3, 1e7, 10
+
+
+def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int = 6) -> list[T]:
+    """`digits` is how many a float keeps."""
+    found: list[T] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(SEARCH, max_examples=count, phases=[hypothesis.Phase.generate])
+    @hypothesis.given(strategy)
+    def record(example: T) -> None:
+        found.append(example)
+
+    floats = moderated(providers.HypothesisProvider.draw_float, random.Random(seed), digits)
+    # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
+    with (
+        replaced(providers, "_get_local_constants", providers.Constants),
+        replaced(providers, "CONSTANTS_CACHE", {}),
+        replaced(providers.HypothesisProvider, "draw_float", floats),
+    ):
+        record()
+    return found
+
+
+def moderated(draw_float: Callable[..., float], chance: random.Random, digits: int) -> Callable[..., float]:
+    """Hypothesis favours floats like 1e-165, on which right methods disagree. These keep to the same bounds."""
+
+    def draw(provider: Any, **bounds: Any) -> float:
+        value = draw_float(provider, **bounds)
+        low, high = bounds.get("min_value", -math.inf), bounds.get("max_value", math.inf)
+        if not math.isnan(value) and not SMALLEST <= abs(value) <= LARGEST and chance.random() > 0.1 * (value == 0):
+            start = low if low >= -LARGEST else min(high, 0) - USUAL
+            value = chance.uniform(start, high if high <= LARGEST else max(start, 0) + USUAL)
+        shorter = (float(f"{value:.{count}g}") for count in range(digits, 18))
+        return next((each for each in shorter if low <= each <= high), value)
+
+    return draw

@@ -1,0 +1,176 @@
+"""An instructor's own questions are graded rightly, whatever their results are made of."""
+
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from autograder.audit import Answer, Graded, grade_answer, read_answers
+from autograder.building import build, handout
+from autograder.course import load_course
+from autograder.problems import Problem
+from gdkit.judging.checks import Case, Wrong, by_position, equal, in_order
+from gdkit.judging.comparing import Tolerance
+from gdkit.judging.values import as_a_judge_gets_it
+from support import BIN, ROOT, as_text, course_with, gdlab, run, scores_in, write
+
+OWN = load_course(ROOT / "tests/questions/otter_config.json")
+EXAMPLE = load_course(ROOT / "examples/classification/otter_config.json")
+LIST = "st.lists(st.integers(1, 9), min_size=2, max_size=4)"
+
+
+def question(body, inputs=LIST, more="", name="f"):
+    head = "import numpy as np\nfrom hypothesis import strategies as st\nfrom gdkit.authoring import *\n"
+    return f'{head}def {name}(v):\n    "Do it."\n    {body}\ninputs = st.fixed_dictionaries(dict(v={inputs}))\n{more}'
+
+
+@pytest.fixture
+def answer_to(sandbox, tmp_path):
+    def result(text, source, name="f"):
+        course = course_with(tmp_path, {f"{name}.py": text}, questions=[f"{name}.py"])
+        return grade_answer(Answer(name, False, "", None, source), course, sandbox)
+
+    return result
+
+
+@pytest.mark.parametrize("course", [OWN, EXAMPLE], ids=["tests", "example"])
+@pytest.mark.usefixtures("no_search")
+def test_every_labelled_answer_is_graded_rightly(course, sandbox):
+    graded = [Graded(each, grade_answer(each, course, sandbox)) for each in read_answers([], course)]
+    assert {each.answer.question for each in graded} == set(course.questions)
+    assert [str(each.answer) for each in graded if not each.is_graded_rightly or each.is_misnamed] == []
+
+
+SERIES = pd.Series([1, 2], ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("judge", "expected", "right", "wrong"),
+    [
+        (equal, "a" * 300 + "b", "a" * 300 + "b", "a" * 300 + "c"),
+        (equal, 10**20, 10**20, 10**20 + 1),
+        (equal, True, np.True_, 1),
+        (equal, [1.5, np.nan], (1.5, float("nan")), [1.5, 0]),
+        (equal, {1, 2}, frozenset([2, 1]), {1}),
+        (equal, dict(a=1, b=[2]), dict(b=(2,), a=1.0), dict(a=1, b=[2], c=0)),
+        (equal, SERIES, SERIES[::-1], SERIES.set_axis(["b", "a"])),
+        (in_order, SERIES, SERIES * 1.0, SERIES[::-1]),
+        (by_position, SERIES, SERIES.set_axis([7, 8]), SERIES[::-1]),
+    ],
+)
+def test_values_are_compared_as_what_they_are(judge, expected, right, wrong):
+    case = Case({}, expected)
+    case.tolerance = 1e-9 if case.is_numeric else Tolerance(1e-9)
+    judge(case, as_a_judge_gets_it(right))
+    with pytest.raises(Wrong):
+        judge(case, as_a_judge_gets_it(wrong))
+
+
+def test_an_integer_is_shown_as_one_and_a_large_one_must_be_exact(answer_to):
+    result = answer_to(question("return 10**9 * sum(v)"), "def f(v): return 10**9 * sum(v) + 1")
+    assert not result.final.passed and re.fullmatch(r"\d+", dict(result.failure.example)["expected"])
+
+
+@pytest.mark.parametrize(("more", "passes"), [("", False), ("TOLERANCE = 1e-3", True)])
+def test_the_tolerance_is_the_files_own(more, passes, answer_to):
+    result = answer_to(question("return np.std(v)", more=more), "def f(v): return 1.0001 * np.std(v)")
+    assert result.final.passed == passes
+
+
+@pytest.mark.parametrize(
+    ("body", "more", "junk"),
+    [
+        ("return [k / 1 for k in v]", "", "its first argument"),
+        ("return sum(v)", "judge = lambda case, value: abs(value) == case.expected", "the negated result"),
+        ("return sum(v)", "judge = lambda case, value: 0 <= value <= case.expected", "zeros"),
+        ("return sum(v)", "judge = lambda case, value: value > 0", "a constant"),
+    ],
+)
+def test_a_question_that_junk_passes_is_refused(body, more, junk, tmp_path):
+    with pytest.raises(Problem, match=f"f.py, line 4: an answer that gives {junk} earns full marks"):
+        course_with(tmp_path, {"f.py": question(body, more=more)}, questions=["f.py"])
+    assert course_with(tmp_path, {"f.py": question(body, more=f"{more}\nALSO_RIGHT = [{junk!r}]")}, questions=["f.py"])
+
+
+def test_a_change_deep_inside_an_argument_is_seen_and_an_error_is_no_change(answer_to):
+    text = question("return sum(v['a'][0])", f"{LIST}.map(lambda v: dict(a=[v]))")
+    assert answer_to(text, "def f(v): return v['a'][0].pop() + sum(v['a'][0])").label == "changes_argument"
+    assert "changes" not in as_text(answer_to(text, "def f(v): return 1 / 0").final)
+
+
+def test_a_type_error_in_a_mistake_is_named(tmp_path):
+    wrong = '@mistake\ndef added(v):\n    "No."\n    return v + 1'
+    with pytest.raises(Problem, match="f.py, line 11: TypeError"):
+        course_with(tmp_path, {"f.py": question("return sum(v)", more=wrong)}, questions=["f.py"])
+
+
+def test_a_question_may_be_called_model(answer_to):
+    text = question("return max(v)", name="model")
+    assert answer_to(text, "def model(v): return sorted(v)[-1]", "model").final.passed
+    assert not answer_to(text, "", "model").answered
+
+
+def test_a_type_hint_brings_its_import(tmp_path):
+    text = "from typing import Any\n" + question("return max(v)").replace("(v):", "(v: Any):")
+    course = course_with(tmp_path, {"f.py": text}, questions=["f.py"])
+    assert "import Any" in handout.notebook(course, {}) and "import Any" in handout.solution_notebook(course)
+
+
+def test_drawn_examples_are_readable(tmp_path):
+    matrices = "hypothesis.extra.numpy.arrays(float, (2, 2), elements=st.floats(-5, 5))"
+    text = "import hypothesis.extra.numpy\n" + question("return v @ v", matrices)
+    for case in course_with(tmp_path, {"f.py": text}, questions=["f.py"]).questions["f"].cases["examples"]:
+        numbers = case.arguments["v"].ravel().tolist()
+        assert len(set(numbers)) > 1 and max(len(repr(number)) for number in numbers) < 8
+
+
+def test_a_value_is_not_given_away_before_publication(sandbox):
+    right, wrong = (
+        grade_answer(Answer("best_lambda", False, "", None, f"best_lambda = {value}"), OWN, sandbox)
+        for value in (0.1, 0.7)
+    )
+    assert as_text(right.public) == as_text(wrong.public) and (right.score, wrong.score) == (10, 0)
+    assert "0.1" not in handout.otter_test(OWN, "best_lambda")
+
+
+def test_a_plain_notebook_holds_nothing_of_the_lesson():
+    files = handout.handout_files(OWN)
+    assert {"assignment.ipynb", "penguins.csv"} <= files.keys() and not any("lesson" in path for path in files)
+    assert not re.search(r"(?i)gradient|\bsine\b|wave|load_data", files["assignment.ipynb"].decode())
+    assert b"scipy==" in files["requirements.txt"]
+
+
+def test_an_outline_places_the_questions_and_keeps_the_solution_back():
+    blank, solution = handout.notebook(EXAMPLE, {}), handout.solution_notebook(EXAMPLE)
+    headings = re.findall(r'"#+ ([^"\\]+)', "\n".join(line for line in blank.split("\n") if "Course:" not in line))
+    assert headings == [
+        "Which birds migrate?",
+        "The data",
+        "Question 1: a first look (2 points)",
+        "The model",
+        "Question 2: the loss (7.5 points)",
+        "Question 3: the classifier (11.5 points)",
+        "Using it",
+        "Question 4: choosing a threshold (4 points)",
+        "Hand it in",
+    ]
+    assert "wasted tag" in solution and "wasted tag" not in blank
+
+
+def test_a_solution_block_that_is_not_closed_stops_the_build(tmp_path):
+    with pytest.raises(Problem, match="why.md, line 2: this looks like a solution"):
+        course_with(tmp_path, {"why.md": "Why?\n<!-- BEGIN SOLUTION -->\nBecause."}, questions=["gradient", "why.md"])
+
+
+def test_the_example_gets_equal_scores_from_gdlab_and_otter_run(tmp_path):
+    build(EXAMPLE, tmp_path)
+    chosen = ("of all birds", "a sum", "Newton's method")
+    answers = {each.question: each.source for each in read_answers([], EXAMPLE) if each.name in chosen}
+    write(tmp_path, {"hw.ipynb": handout.notebook(EXAMPLE, answers)})
+    gdlab("grade", "hw.ipynb", "-a", "autograder.zip", "--out", "out", "--allow-unconfined", cwd=tmp_path)
+    run(BIN / "otter", "run", "-a", "autograder.zip", "hw.ipynb", cwd=tmp_path, env={"GDLAB_ALLOW_UNCONFINED": "1"})
+    ours = scores_in(tmp_path / "out/results/hw.json")
+    assert ours == scores_in(tmp_path / "results.json") == dict(migrant_share=0, log_loss=3.75, Classifier=11.5)
+    assert "scipy==" in zipfile.ZipFile(tmp_path / "autograder.zip").read("requirements.txt").decode()
