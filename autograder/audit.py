@@ -52,8 +52,9 @@ def answers_in(file: Path, question: str) -> Iterator[Answer]:
 
 
 def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionResult:
-    """It follows the code that its question's text gives."""
-    given = [("the handout", "\n".join(code_blocks(course.questions[answer.question].text)))]
+    """It follows the code that the outline and its question's text give."""
+    blocks = [*course.outline.code, *code_blocks(course.questions[answer.question].text)]
+    given = [(f"given cell {number}", code) for number, code in enumerate(blocks, 1)]
     notebook = Notebook(str(answer), [*given, ("cell 1", answer.source)], python=sys.version_info[:2])
     return grade_notebook(notebook, [answer.question], course, sandbox).questions[0]
 
@@ -70,11 +71,11 @@ class Graded:
     @property
     def is_named(self) -> bool:
         labels = [self.result.label, *(failure.label for failure in self.result.final.failures)]
-        return bool(self.result.label) and self.answer.label in (None, *labels)
+        return any(labels) and self.answer.label in (None, *labels)
 
     @property
     def is_misnamed(self) -> bool:
-        return bool(self.result.label) and not self.is_named
+        return bool(self.answer.label) and not self.is_named
 
 
 def summary(graded: list[Graded]) -> str:
@@ -83,16 +84,16 @@ def summary(graded: list[Graded]) -> str:
         if not each.is_graded_rightly:
             lines += [f"{'REJECTED' if each.answer.is_right else 'MISSED'} {each.answer}", as_text(each.result.final)]
         elif each.is_misnamed:
-            lines.append(f"MISNAMED {each.answer} got {each.result.label}, not {each.answer.label}")
+            lines.append(f"MISNAMED {each.answer} got {each.result.label or 'no hint'}, not {each.answer.label}")
         elif not each.answer.is_right and not each.is_named:
-            lines.append(f"unnamed  {each.answer}")
+            lines.append(f"no hint  {each.answer}")
     right = [each for each in graded if each.answer.is_right]
     wrong = [each for each in graded if not each.answer.is_right]
     for title, outcomes in (
         ("right accepted", [each.is_graded_rightly for each in right]),
         ("wrong caught", [each.is_graded_rightly for each in wrong]),
         ("line found", [bool(each.result.final.lines) for each in wrong]),
-        ("mistakes named", [each.is_named for each in wrong]),
+        ("given a hint", [each.is_named for each in wrong]),
     ):
         share = f" ({sum(outcomes) / len(outcomes):.1%})" if outcomes else ""
         lines.append(f"{title:15} {sum(outcomes)} of {len(outcomes)}{share}")

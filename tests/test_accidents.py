@@ -91,13 +91,15 @@ def test_a_runaway_answer_costs_only_itself(line, label, grade):
     report = grade(notebook(gradient=with_first_line("gradient", line)))
     assert lost(report) == {"gradient"}
     assert result_of(report, "gradient").label == label
-    assert label == "sum_not_mean" or "cell 5, line" in as_text(result_of(report, "gradient").final)
+    assert label == "sum_not_mean" or "_exit" in line or "(in gradient)" in as_text(result_of(report, "gradient").final)
 
 
 def test_a_syntax_error_in_an_answer_is_named(grade):
     report = grade(notebook(gradient="def gradient(w, x, y):\n    return (1 +* 2)"))
     assert lost(report) == {"gradient"}
-    assert "cell 5, line 2: `return (1 +* 2)` gives SyntaxError" in as_text(result_of(report, "gradient").public)
+    assert "the code for `gradient`: `return (1 +* 2)` gives SyntaxError" in as_text(
+        result_of(report, "gradient").public
+    )
 
 
 USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
@@ -106,7 +108,7 @@ USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
 def test_a_broken_helper_is_named(grade):
     report = grade(notebook("def two(:\n    return 2", gradient=USES_TWO))
     assert lost(report) == {"gradient"}
-    assert "cell 11, line 1" in as_text(result_of(report, "gradient").final)
+    assert "`def two(:` gives SyntaxError" in as_text(result_of(report, "gradient").final)
 
 
 @pytest.mark.parametrize(
@@ -234,7 +236,7 @@ def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
     report = grade(
         notebook("K = 1 / 0", "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0")
     )
-    assert "Skipped cell 11, line 1: ZeroDivisionError" in as_text(result_of(report, "gradient").public)
+    assert "Skipped `K = 1 / 0`: ZeroDivisionError" in as_text(result_of(report, "gradient").public)
     assert "Skipped" not in as_text(result_of(report, "line_search").final)
 
 

@@ -116,5 +116,5 @@ def test_audit_takes_an_instructors_answers(tmp_path):
         "right accepted  1 of 1 (100.0%)",
         "wrong caught    1 of 2 (50.0%)",
         "line found      1 of 2 (50.0%)",
-        "mistakes named  1 of 2 (50.0%)",
+        "given a hint    1 of 2 (50.0%)",
     ]

@@ -100,6 +100,26 @@ def test_a_change_deep_inside_an_argument_is_seen_and_an_error_is_no_change(answ
     assert "changes" not in as_text(answer_to(text, "def f(v): return 1 / 0").final)
 
 
+def test_a_mistake_that_is_right_on_some_inputs_is_named_and_a_junk_one_earns_nothing(answer_to):
+    dropped = "{'a': sum(v), 'b': 1.5} if v[0] % 2 else {'a': sum(v)}"
+    more = (
+        f'@mistake\ndef dropped(v):\n    "No b."\n    return {dropped}\n@mistake\ndef same(v):\n    "No."\n    return v'
+    )
+    text = question("return {'a': sum(v), 'b': 1.5}", more=more)
+    slip, junk = (answer_to(text, f"def f(v): return {body}") for body in (dropped, "v"))
+    assert (slip.label, slip.score, junk.label, junk.score) == ("dropped", 5, "same", 0)
+
+
+def test_scikit_learn_works_in_a_confined_worker(sandbox, tmp_path):
+    course = course_with(tmp_path, {"f.py": question("return max(v)")}, questions=["f.py"], libraries=["scikit-learn"])
+    source = """from sklearn.cluster import KMeans
+from sklearn.neighbors import KNeighborsRegressor
+def f(v):
+    KMeans(2, n_init=1).fit(np.eye(3))
+    return KNeighborsRegressor(1, algorithm="brute", n_jobs=-1).fit(np.c_[v], v).predict([[99]])[0]"""
+    assert grade_answer(Answer("f", True, "", None, source), course, sandbox).score == 10
+
+
 def test_a_type_error_in_a_mistake_is_named(tmp_path):
     wrong = '@mistake\ndef added(v):\n    "No."\n    return v + 1'
     with pytest.raises(Problem, match="f.py, line 11: TypeError"):

@@ -174,7 +174,7 @@ def test_fill_fail_mend_rename_and_hand_in(lab, unzipped, page, tmp_path):
         run_cell(page, text)
     expect(run_cell(page, 'check("gradient")')).to_contain_text("not answered yet")
     run_cell(page, "def gradient(", HALVED_GRADIENT)
-    expect(run_cell(page, 'check("gradient")')).to_contain_text("Look at gradient, line")
+    expect(run_cell(page, 'check("gradient")')).to_contain_text("Look at this line of")
     keep(page, "failure")
     run_cell(page, "def gradient(", RIGHT["gradient"])
     expect(run_cell(page, 'check("gradient")')).to_contain_text("Hidden checks")

@@ -256,9 +256,17 @@ def test_results_of_format_2_still_open_whole():
     stored = decode_results(data)
     assert (stored.report.score, stored.report.questions[1].label) == (25.5, "half_size")
     kept = json.loads(encode_results(stored.report, True, stored.key))["extra_data"]["report"]
-    assert [question.pop("limits") for question in kept["questions"]] == [[]] * len(kept["questions"])
-    assert kept.pop("versions") == []
-    assert kept == json.loads(data)["extra_data"]["report"]
+    old = json.loads(data)["extra_data"]
+    assert is_within(old["report"], kept)
+    old["report"]["questions"][1]["final"]["lines_are_enough"] = False
+    helped = decode_results(json.dumps(dict(extra_data=old)).encode()).report.questions[1].final
+    assert not helped.lines and stored.report.questions[1].final.lines[0].text in helped.notes[-1]
+
+
+def is_within(old, new):
+    if isinstance(old, dict):
+        return all(is_within(value, new[key]) for key, value in old.items() if key != "lines_are_enough")
+    return len(old) == len(new) and all(map(is_within, old, new)) if isinstance(old, list) else old == new
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_a_course_of_ones_own_is_built_worked_and_graded_by_its_zip(tmp_path):
     shutil.copy(tmp_path / "dist/solution.ipynb", student)
     outputs = run_all(student, "solution.ipynb")
     assert [output for output in outputs if output.output_type == "stream"] == []
-    assert sum("Hidden checks with more" in output.get("data", {}).get("text/plain", "") for output in outputs) == 6
+    assert sum("Hidden checks will run" in output.get("data", {}).get("text/plain", "") for output in outputs) == 6
     assert sum("plotly" in str(list(output.get("data", []))) for output in outputs) == 11
     adam = Source(course.questions["adam"]).solution().replace("0.1 * g", "0.1 + g")
     write(student, {"wrong.ipynb": handout.notebook(course, dict(adam=adam, step_sizes="It crawls."))})
@@ -190,7 +190,7 @@ def test_editions_differ_and_their_calculus_is_right():
 
 def test_the_engine_names_no_question():
     files = [*ROOT.glob("autograder/**/*.*"), *ROOT.glob("assignment/gdkit/**/*.py")]
-    texts = {file: file.read_text() for file in files if file.suffix != ".pyc" and "plots" not in file.parts}
+    texts = {file: file.read_text() for file in files if file.suffix != ".pyc" and "lesson" not in file.parts}
     named = rf"\b({'|'.join(OUR_NAMES)})\b(?! descent)"
     assert [file.name for file, text in texts.items() if re.search(named, text)] == []
 

@@ -4,7 +4,10 @@ import pytest
 import tomllib
 
 from autograder.grading.formats import to_gradescope
-from support import HALVED_GRADIENT, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
+from gdkit.feedback.diagnosis import is_a_known_slip
+from gdkit.judging.values import Packer
+from gdkit.running.calls import Outcome
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
 from test_styles import cells_of, in_ipython
 
 MISJUDGED = tomllib.loads((ROOT / "tests/misjudged.toml").read_text())
@@ -15,26 +18,79 @@ def result(grade):
     return lambda name, *sources: result_of(grade(cells(*sources)), name)
 
 
+@pytest.mark.parametrize("due", MISJUDGED.values(), ids=MISJUDGED)
+def test_answers_that_are_easy_to_misjudge(due, result):
+    found = result(due["question"], due["source"])
+    assert [failure.label for failure in found.final.failures] == due["labels"], as_text(found.final)
+    share, lines = round(found.score / found.possible, 3), [line.number for line in found.final.lines]
+    assert share == due["share"] if "share" in due else share < 1
+    assert lines == due.get("lines", lines)
+
+
+GRADIENTS = [
+    """def gradient(w, x, y):
+    pull = {k} * (model(w, x) - y) * {cos}
+    return np.array([np.{mean}(pull * x), np.{mean}(pull)])""",
+    """def gradient(w, x, y):
+    d0 = np.{mean}({k} * (model(w, x) - y) * {cos} * x)
+    d1 = np.{mean}({k} * (model(w, x) - y) * {cos})
+    return [d0, d1]""",
+    """def gradient(w, x, y):
+    first = np.{mean}(x * {cos} * model(w, x)) * {k} - np.{mean}(y * x * {cos} * {k})
+    return first, ({k} * {cos} * np.sin(w[0] * x + w[1]) - y * {k} * {cos}).{mean}()""",
+]
+
+
 @pytest.mark.parametrize(
-    ("key", "share", "labels"),
+    ("slip", "score"),
+    [(dict(k=-2), 10), (dict(k=1), 11.5), (dict(k=7), 11.5), (dict(mean="sum"), 11.5), (dict(cos=1), 10)],
+    ids=str,
+)
+def test_one_slip_earns_one_score_however_it_is_spelt(slip, score, result):
+    parts = dict(k=2, mean="mean", cos="np.cos(w[0] * x + w[1])") | slip
+    assert [result("gradient", each.format(**parts)).score for each in GRADIENTS] == [score] * 3
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_classic_mistake_is_known_by_its_results_alone(name):
+    question = COURSE.questions[name]
+    for mistake in question.mistakes:
+        trials = []
+        for check, case in question.queue(hidden=False) + question.queue(hidden=True):
+            value = mistake.predict(case)
+            trials.append(
+                question.trial(check, case, Outcome(Packer().pack(case.expected if value is None else value)))
+            )
+        is_a_constant = mistake.label == "same_point_twice"
+        assert is_a_known_slip(question, trials) == (mistake.is_a_slip and not is_a_constant), mistake.label
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
     [
-        ("progress_bar", 1, []),
-        ("by_change", 1, []),
-        ("raise_left_after_return", 1, []),
-        ("random_batches", None, ["remembers_calls"]),
-        ("row_for_each_batch", None, ["wrong_shape"]),
-        ("two_mistakes", None, ["undefined_name", "changes_argument"]),
-        ("size_as_count", None, ["size_as_count"]),
-        ("column", 17 / 18, ["wrong_form"]),
-        ("raise_left_after_yield", 0.5, ["not_answered"]),
-        ("central_difference", None, ["imprecise"]),
-        ("tiny_h_refused", None, [""]),
+        ("line_search", "lambda loss, w, direction, step_sizes: step_sizes[0]"),
+        ("gradient_descent", "lambda grad, w_0, lr, nepochs: [w_0] * (nepochs + 1)"),
+        ("partial_derivative", "lambda f, point, var_idx, h: 0"),
+        ("gradient", "lambda w, x, y: [6, 2] if len(x) == 1 else [-5, -2]"),
     ],
 )
-def test_answers_that_were_once_misjudged(key, share, labels, result):
-    found = result(MISJUDGED[key]["question"], MISJUDGED[key]["source"])
-    assert [failure.label for failure in found.final.failures] == labels, as_text(found.final)
-    assert found.score == pytest.approx(share * found.possible) if share else found.score < found.possible
+def test_junk_gets_no_credit_though_a_mistake_gives_the_same(name, body, result):
+    found = result(name, f"{name} = {body}")
+    assert found.score == sum(check.points for check in found.checks if check.passed)
+
+
+def test_no_line_is_shown_where_two_would_do_equally(result):
+    source = """def gradient(w, x, y):
+    outer = -2 * (y - model(w, x))
+    inner = -np.cos(w[0] * x + w[1])
+    return [np.mean(outer * inner * x), np.mean(outer * inner)]"""
+    assert result("gradient", source).final.lines == []
+
+
+def test_with_hidden_results_kept_back_the_missing_points_are_explained(result):
+    found = result("gradient", with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
+    text = as_text(found.as_returned(show_hidden=False))
+    assert "took the missing points" in text and "will run" not in text and "2000" not in text
 
 
 def test_a_hint_stands_under_the_example_that_shows_it(result):
@@ -42,7 +98,7 @@ def test_a_hint_stands_under_the_example_that_shows_it(result):
     assert "UnboundLocalError" in dict(first.example)["raised"]
     assert dict(second.example)["and"].startswith("dataset became")
     [shape] = result("minibatch_descent", MISJUDGED["row_for_each_batch"]["source"]).final.failures
-    assert f"shape ({len(eval(dict(shape.example)['yours']))}," in shape.hint
+    assert f"it is {len(eval(dict(shape.example)['yours']))} rows of" in shape.hint
 
 
 def test_an_estimate_is_refused_in_the_notebook_already(result):
@@ -52,18 +108,18 @@ def test_an_estimate_is_refused_in_the_notebook_already(result):
 def test_the_line_is_quoted_and_the_edit_is_not(result):
     helper = "def pull(w, x, y):\n    angle = w[0] * x + w[1]\n    return 2 * (np.sin(angle) + y) * np.cos(angle)"
     answer = "def gradient(w, x, y):\n    return [np.mean(pull(w, x, y) * x), np.mean(pull(w, x, y))]"
-    due = ", line 3, where one small change is enough:  return 2 * (np.sin(angle) + y) * np.cos(angle)"
+    due = "of `pull`, where one small change is enough:\n        return 2 * (np.sin(angle) + y) * np.cos(angle)"
     found = result("gradient", helper, answer)
-    assert f"Look at cell 1{due}" in as_text(found.public) and f"Look at cell 1{due}" in as_text(found.final)
+    assert due in as_text(found.public) and due in as_text(found.final)
     assert "- y" not in as_text(found.final)
     [[check]] = in_ipython(("gradient", cells_of(dict(question="gradient", cells=[helper, answer]))))
-    assert check["text"] == as_text(found.public).replace("cell 1", "pull")
+    assert check["text"] == as_text(found.public)
 
 
-def test_two_mistakes_get_two_lines_and_no_credit(result):
+def test_two_mistakes_get_no_line_and_no_credit(result):
     source = RIGHT["gradient"].replace("-2 *", "2 *").replace("np.mean(by_angle)])", "np.sum(by_angle)])")
     found = result("gradient", source)
-    assert len(found.final.lines) == 2 and not found.final.lines_are_enough
+    assert not found.final.lines
     assert found.score == sum(check.points for check in found.checks if check.passed)
 
 
@@ -200,7 +256,7 @@ def test_an_answer_that_takes_quadratic_time_gets_its_credit(result):
             if rows[i][2] > rows[j][2]:
                 rows[i], rows[j] = rows[j], rows[i]
     return pd.DataFrame(rows, columns=["w0", "w1", "loss"])"""
-    assert result("grid_search", source).final.lines_are_enough
+    assert result("grid_search", source).final.lines
 
 
 def test_a_parameter_that_the_student_added_is_not_said_to_matter(result):

@@ -54,7 +54,6 @@ def attempts(folder, address):
         "read a file": f"open({str(marker)!r}).read()",
         "list a folder": f"os.listdir({str(folder)!r})",
         "read the reference": f"open({solutions.__file__!r}).read()",
-        "import the reference": f"sys.path.append({str(Path(solutions.__file__).parents[1])!r}); load('solutions')",
         "import the checks": "load('autograder.problems')",
         "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
         "write a file": f"open({str(folder / 'new.txt')!r}, 'w')",

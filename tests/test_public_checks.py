@@ -59,7 +59,7 @@ def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
         "    gradient(w=[0, 0], x=np.array([3.0]), y=np.array([1.0]))",
         "    yours     [-3.0, -1.0]",
         "    expected  [-6.0, -2.0]",
-        "    Hint (half_size): The result is half of what it should be. What does differentiating a square bring down?",
+        "    Hint: The result is half of what it should be. What does differentiating a square bring down?",
     ]
 
 
@@ -93,7 +93,7 @@ def test_an_error_shows_the_students_line_as_text(check):
 
 def test_an_endless_loop_is_stopped(check, monkeypatch):
     monkeypatch.setattr(live, "SECONDS_PER_CALL", 0.2)
-    assert "never_ends" in as_text(check("gradient", with_first_line("gradient", "while True:\n    w = w")))
+    assert "did not finish" in as_text(check("gradient", with_first_line("gradient", "while True:\n    w = w")))
 
 
 def test_checking_leaves_no_litter_and_prints_nothing(check, tmp_path, capsys):

@@ -102,7 +102,7 @@ def reasons(report):
 def test_a_limit_is_named_and_listed_only_if_it_may_have_cost_points(grade):
     assert reasons(grade(notebook("while True: pass"))) == ""
     report = grade(notebook("while True: pass", gradient=HALVED_GRADIENT))
-    assert "A limit may have cost points in gradient. Skipped cell 11, line 1" in reasons(report)
+    assert "A limit may have cost points in gradient. Skipped `while True:`" in reasons(report)
     for feedback in (result_of(report, "gradient").public, result_of(report, "gradient").final):
         assert "still running after 0.6 seconds. That limit may have cost points here." in as_text(feedback)
 
@@ -130,7 +130,7 @@ def test_definitions_still_run_when_no_other_time_is_left(in_ten_seconds):
         cells(*["while True: pass"] * 300, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values())
     )
     assert lost(report) == {"gradient"}
-    assert "Skipped cell 301, line 1: it used up all the time" in as_text(result_of(report, "gradient").final)
+    assert "Skipped `while True:`: it used up all the time" in as_text(result_of(report, "gradient").final)
     assert "A limit may have cost points in gradient" in reasons(report)
 
 
@@ -143,7 +143,7 @@ def test_many_short_statements_cost_no_point(grade):
 @pytest.mark.parametrize("accident", ["np.ones(10**12)", "__import__('os')._exit(0)"])
 def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests):
     """Two statements must go, so no one edit mends it."""
-    report = grade(cells(with_first_line("gradient", f"{accident}\n{accident}")))
+    report = grade(cells(with_first_line("gradient", f"{accident}\nspare = {accident}")))
     assert result_of(report, "gradient").score == 0
     assert 0 < sum(len(request.patches) for _, request in requests if isinstance(request, TryPatches)) < 60
 

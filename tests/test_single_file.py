@@ -54,7 +54,7 @@ def test_the_short_way_through_it_needs_no_otter(tmp_path):
     document = json.loads(FILLED)
     document["cells"] = [cell for cell in document["cells"] if "plots." not in "".join(cell["source"])]
     outputs = run_all(sys.executable, tmp_path, json.dumps(document), "import sys; sys.modules['otter'] = None")
-    assert "Look at gradient, line" in str(outputs)
+    assert "Look at this line of" in str(outputs)
     assert passing_checks(outputs) == 9
 
 
@@ -77,5 +77,5 @@ def test_with_colabs_libraries(tmp_path):
     outputs = run_all(python, tmp_path, FILLED, AS_COLAB)
     assert "Installing hypothesis." in str(outputs[0]) and run(python, "-m", "pip", "freeze").stdout == before
     assert sum("Plotly.newPlot" in output.get("data", {}).get("text/html", "") for output in outputs) == 22
-    assert "Look at gradient, line" in str(outputs)
+    assert "Look at this line of" in str(outputs)
     assert "Passing the public checks (9)" in str(outputs[-1]) and "Download .ipynb" in str(outputs[-1])

@@ -24,7 +24,7 @@ from gdkit.judging.showing import show
 from gdkit.judging.strategies import Draw, arrays, counts, lists, numbers, positives
 from gdkit.judging.values import as_array
 
-__all__ = ["Case", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "picture"]
+__all__ = ["Case", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "non_answer", "picture"]
 __all__ += ["by_position", "equal", "in_order", "is_zero_only_when_due", "same_signs"]  # judges
 __all__ += ["as_array", "built", "shaped", "show"]  # for writing one
 __all__ += ["Draw", "arrays", "counts", "lists", "numbers", "positives"]  # for drawing inputs
@@ -34,8 +34,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def mistake(function: Function) -> Function:
-    """A wrong answer. Its name is the label, and its docstring the hint for answers that give the same results."""
+    """A wrong answer. An answer that gives the same results is told its docstring, and gets the credit for a slip."""
     return with_role(function, "mistake")
+
+
+def non_answer(function: Function) -> Function:
+    """A mistake whose results take no work to get, so that they earn nothing back."""
+    return with_role(function, "non-answer")
 
 
 def picture(function: Function) -> Function:

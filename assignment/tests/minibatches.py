@@ -27,6 +27,8 @@ def batches_of(case: Case, value: Any) -> list[list[Any]]:
         entries = rows
         if dataset.ndim == 2:
             if set(map(type, rows)) - {list} or set(map(len, rows)) - {dataset.shape[1]}:
+                if set(map(type, rows)) == {int} and set(rows) <= set(range(len(dataset))):
+                    raise Wrong(expected, "indices_not_rows")
                 raise Wrong(expected, "broken_rows" if set(map(type, rows)) == {list} else "rows_not_batches")
             rows = list(map(tuple, rows))
             entries = [entry for row in rows for entry in row]
@@ -50,15 +52,16 @@ def has_every_row(case: Case, value: Any) -> None:
     if sorted(yours) == sorted(given):
         return
     extra, lost = Counter(yours) - Counter(given), Counter(given) - Counter(yours)
-    if not extra.keys() <= set(given):
-        positions = set(yours) <= set(range(len(given)))
-        label = "indices_not_rows" if positions else "broken_rows" if isinstance(given[0], tuple) else "altered_values"
-    elif extra:
-        label = "duplicated_rows"
+    leftover = len(given) % case.arguments["batch_size"] or case.arguments["batch_size"]
+    if not extra:
+        labels = ["dropped_last_batch"] * (lost.total() == leftover) + ["missing_rows"]
+    elif extra.keys() <= set(given):
+        labels = ["duplicated_rows"]
+    elif set(np.ravel(yours)) <= set(np.ravel(given)):
+        labels = ["broken_rows"]
     else:
-        leftover = len(given) % case.arguments["batch_size"] or case.arguments["batch_size"]
-        label = "dropped_last_batch" if lost.total() == leftover else "missing_rows"
-    raise Wrong("every row exactly once", label)
+        labels = ["indices_not_rows"] * (set(yours) <= set(range(len(given)))) + ["altered_values"]
+    raise Wrong("every row exactly once", *labels)
 
 
 def has_right_sizes(case: Case, value: Any) -> None:
@@ -66,10 +69,9 @@ def has_right_sizes(case: Case, value: Any) -> None:
     full, leftover = divmod(len(case.arguments["dataset"]), size)
     due = [size] * full + ([leftover] if leftover else [])
     if yours != due:
-        label = "empty_batch" if yours == [*due, 0] else "uneven_batches"
-        if len(yours) == size != len(due) and yours[0] - yours[-1] <= 1:
-            label = "size_as_count"
-        raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), label)
+        labels = ["size_as_count"] * (len(yours) == size and yours[0] - yours[-1] <= 1)
+        labels += ["empty_batch"] * (yours == [*due, 0]) + ["uneven_batches"]
+        raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), *labels)
 
 
 def is_in_order(case: Case, value: Any) -> None:
@@ -92,10 +94,8 @@ def varies(case: Case, value: Any) -> None:
 
 def require_variety(case: Case, orders: set[tuple[Any, ...]]) -> None:
     if len(orders) == 1:
-        label = "never_shuffles" if orders == {tuple(rows_given(case))} else "same_shuffle"
-        if label == "never_shuffles" and "shuffle" not in case.arguments:
-            label = "no_default_shuffle"
-        raise Wrong("a new order on each call", label)
+        labels = ["no_default_shuffle"] * ("shuffle" not in case.arguments) + ["never_shuffles"]
+        raise Wrong("a new order on each call", *labels if orders == {tuple(rows_given(case))} else ["same_shuffle"])
     if len({frozenset(order[: case.arguments["batch_size"]]) for order in orders}) == 1:
         raise Wrong("other rows in the first batch from time to time", "shuffled_within_batches")
 

@@ -80,9 +80,7 @@ class Overview:
         mistake.points += question.possible - question.automatic
         # The clearest example, whichever finishes first.
         pairs = (mistake.row, mistake.example), (row, question)
-        mistake.row, mistake.example = min(
-            pairs, key=lambda p: (not p[1].final.lines_are_enough, len(p[1].code), p[0].file)
-        )
+        mistake.row, mistake.example = min(pairs, key=lambda p: (not p[1].final.lines, len(p[1].code), p[0].file))
 
     @property
     def totals(self) -> list[float]:

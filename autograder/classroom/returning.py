@@ -54,10 +54,7 @@ class FeedbackZip:
         parts = [f"{self.title}: {report.score:g} of {report.possible:g}", report.preface, report.choice]
         parts.append(adjusted(report.adjustment, report.of_questions))
         for each in report.questions:
-            parts += [
-                as_text(each.final if self.show_hidden else each.public),
-                adjusted(each.adjustment, each.automatic),
-            ]
+            parts += [as_text(each.as_returned(self.show_hidden)), adjusted(each.adjustment, each.automatic)]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def as_notebook(self, row: Row, report: Report) -> bytes:

@@ -118,7 +118,8 @@ class Course:
 
     def drawn_for(self, question: CodeQuestion) -> Drawn:
         points = self.points[question.name]
-        given = {name for each in statements_in([("", self.outline.given)]) for name in each.sets}
+        cells = statements_in(("", code) for code in (self.outline.given, *self.outline.code))
+        given = {name for each in cells for name in each.sets} - self.questions.keys()
         may_change = points.get("arguments") == 0 and any(points.values())
         number, names = self.number_of(question.name), tuple(sorted(given.union(question.facts.given)))
         question.facts = replace(

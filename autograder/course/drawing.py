@@ -81,7 +81,7 @@ def examples_of(question: CodeQuestion) -> list[Case]:
 
 def predictions(question: CodeQuestion, examples: list[Case]) -> dict[str, tuple[str, list[Any]]]:
     found = {}
-    for wrong in question.with_role("mistake"):
+    for wrong in question.wrong_answers:
         with question.file.blaming(wrong.__name__):
             found[wrong.__name__] = wrong.gdkit_text, [question.result_of_mistake(wrong, case) for case in examples]
     return {} if question.convention.is_value else found

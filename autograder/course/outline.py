@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import solutions
-from autograder.course.markdown import front_matter
+from autograder.course.markdown import code_blocks, for_students, front_matter
 from autograder.course.settings import Settings
 from autograder.course.sources import SourceFile, Sources
 
@@ -28,6 +28,11 @@ class Outline:
     title: str
     notebook: str
     given: str
+
+    @property
+    def code(self) -> list[str]:
+        """The cells of an instructor's outline. Ours are experiments, apart from what `given` has."""
+        return [] if self.file is LESSON else code_blocks(for_students(self.text, self.file))
 
     def in_order(self, names: list[str]) -> list[str]:
         """Those that it places, and then the others."""

@@ -58,11 +58,15 @@ class CodeQuestion(Question):
     def minutes(self) -> int:
         return self.parts.get("MINUTES", DEFAULT_MINUTES)
 
-    def with_role(self, role: str) -> list[Any]:
+    @property
+    def wrong_answers(self) -> list[Any]:
+        return self.with_role("mistake", "non-answer")
+
+    def with_role(self, *roles: str) -> list[Any]:
         """Functions and classes, by themselves or in a list."""
         parts = [each for part in self.parts.values() for each in (part if type(part) is list else [part])]
         marked = [each for each in parts if inspect.isfunction(each) or inspect.isclass(each)]
-        return list(dict.fromkeys(each for each in marked if vars(each).get("gdkit_role") == role))
+        return list(dict.fromkeys(each for each in marked if vars(each).get("gdkit_role") in roles))
 
     def result_of(self, answer: Any, case: Case) -> Any:
         """As a judge would get it. An error is raised here, with its line."""
@@ -85,8 +89,9 @@ class CodeQuestion(Question):
         return numbers if np.isfinite(numbers).all() or not np.isfinite(case.expected).all() else None
 
     def __post_init__(self) -> None:
-        for wrong in self.with_role("mistake"):
-            self.mistakes.append(Mistake(wrong.__name__, wrong.gdkit_text, partial(predict, self, wrong)))
+        for wrong in self.wrong_answers:
+            is_a_slip = wrong.gdkit_role == "mistake"
+            self.mistakes.append(Mistake(wrong.__name__, wrong.gdkit_text, partial(predict, self, wrong), is_a_slip))
 
 
 @lru_cache(maxsize=20_000)

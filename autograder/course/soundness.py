@@ -28,7 +28,7 @@ def require_sound_checks(question: CodeQuestion) -> None:
             refuse_the_reference(question, trial)
     if all(trial.value is None for trial in trials):
         raise file.problem(question.name, "the reference returns None. To judge what it changes, write `use`.")
-    for wrong in question.with_role("mistake"):
+    for wrong in question.wrong_answers:
         with file.blaming(wrong.__name__):
             if earns_full_marks(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
                 message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."

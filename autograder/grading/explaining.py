@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from autograder.grading.attempt import Attempt
-from gdkit.feedback.mending.search import Search
-from gdkit.feedback.record import Line, as_text
-from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain, look_closer
+from gdkit.feedback.mending.search import Mend, Search
+from gdkit.feedback.record import as_text
+from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain, find_a_mend, lines_of_mend
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
-from gdkit.running.cells import lines_of
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
 from gdkit.running.statements import Statement, reached_from
@@ -24,33 +23,25 @@ def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
     shown = public.feedback.failures if public else []
     is_explained = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
     usage = caller.usage(cases_to_inspect(attempt.trials))
+    attempt.missed = missed_by(attempt.name, usage, run)
+    usage.unset = {name: error for statement, error in attempt.missed.items() for name in statement.sets}
     feedback = explain(attempt.question, attempt.verdicts, attempt.trials, usage, shown if is_explained else [])
     labels = [each.label for each in feedback.failures]
     feedback.failures += [each for each in shown if each.label and each.label not in labels]
-    attempt.feedback, attempt.missed = feedback, missed_by(attempt.name, usage, run)
+    attempt.feedback = feedback
     feedback.notes += notes_on(attempt.missed)
-    find_the_line(attempt, caller, public)
-    if public:
-        feedback.lines = feedback.lines or public.feedback.lines
+    attempt.mend = mend_of(attempt, caller, public)
+    feedback.lines = lines_of_mend(attempt.mend, run.program.sources)
     if caller.allowance.seconds <= 0 or public and public.is_search_cut_short:
         attempt.is_search_cut_short = not attempt.mend
 
 
-def find_the_line(attempt: Attempt, caller: Caller, public: Attempt | None) -> None:
-    if public:
-        if not public.mend or not public.mend.is_one_edit:
-            return  # where no one edit passed the public checks, none passes them all
-        if Search(attempt.question, attempt.trials, [], caller).passes_all(public.mend.patch):
-            attempt.mend, attempt.feedback.lines_are_enough = public.mend, True
-            return
-    attempt.mend = look_closer(attempt.question, attempt.feedback, attempt.trials, attempt.code, caller)
-    for edit in attempt.mend.edits if attempt.mend else []:
-        attempt.feedback.lines += lines_in(caller.run.program.sources, edit.statement.place, edit.line, edit.line)
-
-
-def lines_in(sources: Mapping[str, str], place: str, first: int, last: int) -> list[Line]:
-    texts = lines_of(sources[place])[first - 1 : last]
-    return [Line(place, number, text[:300]) for number, text in enumerate(texts, first)]
+def mend_of(attempt: Attempt, caller: Caller, public: Attempt | None) -> Mend | None:
+    if public and not public.mend:
+        return None  # where no one edit passed the public checks, none passes them all
+    if public and public.mend and Search(attempt.question, attempt.trials, [], caller).passes_all(public.mend.patch):
+        return public.mend
+    return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)
 
 
 def missed_by(name: str, usage: Usage, run: Run) -> dict[Statement, Error]:

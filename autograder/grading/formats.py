@@ -8,7 +8,7 @@ from msgspec import Struct
 from autograder.grading.report import Adjustment, QuestionResult, Report
 from gdkit.feedback.record import Failure, Feedback, Verdict, as_html, block, paragraph, prose
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
@@ -66,7 +66,18 @@ def decode_results(data: bytes) -> Stored:
     stored = msgspec.json.decode(data, type=StoredResults).extra_data
     if stored.get("format") == 1:
         stored["report"]["questions"] = list(map(from_format_1, stored["report"]["questions"]))
+    if stored.get("format") == 2:
+        for question in stored["report"]["questions"]:
+            for feedback in (question["public"], question["final"]):
+                from_format_2(feedback)
     return msgspec.convert(stored, Stored)
+
+
+def from_format_2(feedback: dict[str, Any]) -> None:
+    """It also had lines at which a change only helped. They are kept as notes."""
+    if not feedback["lines_are_enough"]:
+        note = "A small change helps at {place}, line {number}: {text}"
+        feedback["notes"] += [note.format_map(line) for line in feedback.pop("lines")]
 
 
 def from_format_1(old: dict[str, Any]) -> QuestionResult:

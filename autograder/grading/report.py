@@ -1,11 +1,12 @@
 """The result of grading one submission, which every route renders."""
 
+from dataclasses import replace
 from platform import python_version
 from typing import Literal
 
 from msgspec import Struct
 
-from gdkit.feedback.record import Failure, Feedback, Line, Verdict
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, Verdict
 
 
 class Adjustment(Struct, omit_defaults=True):
@@ -37,6 +38,16 @@ class QuestionResult(Struct):
     @property
     def is_unmarked(self) -> bool:
         return self.is_written and not self.adjustment
+
+    def as_returned(self, show_hidden: bool) -> Feedback:
+        """What the student reads beside the final score."""
+        if show_hidden or not self.public.ran:
+            return self.final if show_hidden else self.public
+        notes = [note for note in self.public.notes if note != HIDDEN_REMAIN]
+        if any(check.hidden and not check.passed for check in self.checks):
+            share = "the" if self.public.passed else "some of the"
+            notes.append(f"Hidden checks, which try more inputs, took {share} missing points.")
+        return replace(self.public, notes=notes)
 
     @property
     def checks(self) -> list[Verdict]:

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from autograder.course import Course
 from autograder.grading.attempt import Attempt
-from autograder.grading.explaining import lines_in, missed_by, notes_on
+from autograder.grading.explaining import missed_by, notes_on
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict
 from gdkit.running.calls import Usage
+from gdkit.running.cells import lines_of
 from gdkit.running.run import Run
 
 MAX_LINES_SHOWN = 300
@@ -28,7 +29,7 @@ def scored(public: Attempt, final: Attempt, course: Course, sources: Mapping[str
     if final.credit:
         share = course.settings.one_edit_credit
         final.feedback.notes.append(
-            f"One small edit makes it right, so it gets back {share:.0%} of what it lost: {final.credit:.4g}."
+            f"This is one slip, so it gets back {share:.0%} of what it lost: {final.credit:.4g}."
         )
     final.feedback.headline += f" ({final.score:.4g} of {possible:.4g} points)"
     code = listing(final, sources)
@@ -60,7 +61,8 @@ def listing(attempt: Attempt, sources: Mapping[str, str]) -> list[Line]:
     for statement in sorted(attempt.code, key=lambda each: (len(each.place), each.place, each.line))[:MAX_LINES_SHOWN]:
         node = statement.node
         assert node
-        lines = lines_in(sources, statement.place, statement.first_line, node.end_lineno or statement.line)
+        texts = lines_of(sources[statement.place])[statement.first_line - 1 : node.end_lineno]
+        lines = [Line(statement.place, number, text[:300]) for number, text in enumerate(texts, statement.first_line)]
         if isinstance(node, ast.FunctionDef) and node.name == attempt.name and ast.get_docstring(node):
             docstring = range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1)
             lines = [each for each in lines if each.number not in docstring]

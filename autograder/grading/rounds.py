@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.course import Course
 from autograder.grading.attempt import Attempt, Place, trials_of
 from autograder.grading.explaining import explain_failure, name_limits
+from gdkit.feedback.diagnosis import is_a_known_slip
 from gdkit.feedback.mending.patches import editable_code
 from gdkit.feedback.record import Verdict
 from gdkit.judging.questions import Trial
@@ -84,7 +85,7 @@ class Round:
             if best and (best.passed or attempt.earned + share * attempt.lost <= best.score or attempt.is_like(best)):
                 continue
             explain_failure(attempt, run, self.public.best[attempt.name] if self.public else None)
-            if attempt.mend and attempt.mend.is_one_edit:
+            if share and (attempt.mend or is_a_known_slip(attempt.question, attempt.trials)):
                 attempt.credit = share * attempt.lost
             if not best or attempt.score > best.score:
                 self.best[attempt.name] = attempt

@@ -16,6 +16,7 @@ WEIGHTS = w0, w1, w2 = sympy.symbols("w_0 w_1 w_2")
 # Every model has two curves and one link of the chain rule inside each, so all are about as hard.
 CURVES = [sympy.sin(z), sympy.cos(z), sympy.tanh(z), sympy.atan(z), sympy.exp(-(z**2)), sympy.log(1 + z**2)]
 CURVES += [sympy.sqrt(1 + z**2), 1 / (1 + z**2)]
+LESS_KNOWN = {sympy.tanh: r"\tanh' z = 1 - \tanh^2 z", sympy.atan: r"\operatorname{atan}' z = 1 / (1 + z^2)"}
 INPUTS = [x, 2 * x, x / 2, x + 1, x - 1, x**2 / 2]
 FORMS: list[Callable[..., sympy.Expr]] = [
     lambda f, g, u, v, c: w0 * f(w1 * u + c) + g(w2 * v),
@@ -80,9 +81,11 @@ def for_edition(edition: str) -> str:
     if np.allclose(challenge.loss_and_gradient(challenge.start)[1], other.loss_and_gradient(challenge.start)[1]):
         return for_edition(f"{edition}'")  # another edition's answer must fail
     latex = [rf"\frac{{\partial \hat y}}{{\partial {w}}} = {sympy.latex(s)}" for w, s in zip(WEIGHTS, challenge.slopes)]
+    reminders = [f"${formula}$" for curve, formula in LESS_KNOWN.items() if challenge.model.has(curve)]
     return Template(Path(__file__).with_suffix(".template").read_text(encoding="utf-8")).safe_substitute(
         formula=sympy.latex(challenge.model, ln_notation=True),
         derivation="\n\n".join(f"$${line}$$" for line in latex),
+        reminder=f"Should you need it, {' and '.join(reminders)}." if reminders else "",
         model=as_python(challenge.model),
         slopes="\n".join(f"        {as_python(slope)}," for slope in challenge.slopes),
         xs=challenge.x.tolist(),

@@ -23,6 +23,7 @@ from gdkit.authoring import (
     listed,
     lists,
     mistake,
+    non_answer,
     shaped,
 )
 from gdkit.lesson import Vector, model
@@ -280,7 +281,7 @@ def normalised(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
     return gradient(w, x, y) / np.linalg.norm(gradient(w, x, y)) if avg_sq_loss(w, x, y) > 1e-20 else np.nan
 
 
-@mistake
+@non_answer
 def linear_model(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
     """This is the gradient for a straight line. The model here is a sine."""
     return _averaged(-2 * (y - w[0] * x - w[1]), x)

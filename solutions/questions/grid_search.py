@@ -88,10 +88,11 @@ def remembering(loss: Formula) -> Callable[[tuple[float, float]], float]:
 def has_right_losses(case: Case, value: Any) -> None:
     loss = remembering(case.arguments["loss"])
     for a, b, yours in table(value).tolist():
-        due = loss((a, b))
+        due = float(loss((a, b)))
         if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:
-            label = "imprecise" if abs(yours - due) < 0.005 else "mismatched_losses"
-            raise Wrong(f"a loss of {show(due)}, not {show(yours)}, where w0 = {a} and w1 = {b}", label)
+            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= 0.005)
+            expected = f"a loss of {show(due)}, not {show(yours)}, where w0 = {a} and w1 = {b}"
+            raise Wrong(expected, *labels or ["mismatched_losses"])
 
 
 def is_sorted(case: Case, value: Any) -> None:

@@ -21,6 +21,7 @@ from gdkit.authoring import (
     listed,
     lists,
     mistake,
+    non_answer,
     positives,
     show,
 )
@@ -181,19 +182,19 @@ def returns_weights(**given: Any) -> ArrayLike:
     return given["w"] + line_search(**given) * given["direction"]
 
 
-@mistake
+@non_answer
 def always_first(step_sizes: Vector, **given: Any) -> ArrayLike:
     """It always returns the first step size. Is the `return` inside the loop, or the best never updated?"""
     return step_sizes[0]
 
 
-@mistake
+@non_answer
 def always_last(step_sizes: Vector, **given: Any) -> ArrayLike:
     """It always returns the last step size. Is the lowest loss so far kept up to date?"""
     return step_sizes[-1]
 
 
-@mistake
+@non_answer
 def smallest_step(step_sizes: Vector, **given: Any) -> ArrayLike:
     """It returns the smallest step. Compare the steps by the loss that they reach."""
     return min(step_sizes)

@@ -39,7 +39,7 @@ def linear_gradient(x: float, y: float, params: Vector) -> np.ndarray:
     x, y    the example: two single numbers
     params  (slope, intercept), as a list, tuple or array
 
-    Use calculus. A difference quotient is not exact enough.
+    Use calculus. An estimate from nearby points is not exact enough.
     """
     slope, intercept = params
     error = slope * x + intercept - y

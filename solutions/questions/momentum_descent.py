@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from numpy import array
 from numpy.typing import ArrayLike
 
-from gdkit.authoring import Case, Draw, Formula, arrays, counts, drawn, examples, listed, lists, mistake
+from gdkit.authoring import Case, Draw, Formula, arrays, counts, drawn, examples, listed, lists, mistake, non_answer
 from gdkit.lesson.laws import (
     bowl_slope,
     column,
@@ -138,7 +138,7 @@ def _path(update: Callable, w_0: np.ndarray, lr: Callable, nepochs: int, first_v
     return path
 
 
-@mistake
+@non_answer
 def plain_descent(beta: float, **given: Any) -> ArrayLike:
     """This is plain descent. Does the velocity survive from step to step, and is it what moves the weights?"""
     return gradient_descent(**given)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdkit.authoring import mistake
+from gdkit.authoring import mistake, non_answer
 
 
 def path_mistakes(right: Callable[..., np.ndarray]) -> list[Callable[..., Any]]:
@@ -82,4 +82,6 @@ def path_mistakes(right: Callable[..., np.ndarray]) -> list[Callable[..., Any]]:
         """The first row is all zeros. It should hold w_0."""
         return np.vstack([0 * given["w_0"], right(**given)[1:]])
 
-    return [mistake(wrong) for wrong in locals().values() if wrong is not right]
+    return [
+        (non_answer if wrong is never_moves else mistake)(wrong) for wrong in locals().values() if wrong is not right
+    ]

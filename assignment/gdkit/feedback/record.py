@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-NOT_ANSWERED = "not answered yet"
-HIDDEN_REMAIN = "Hidden checks with more inputs will run when your work is graded."
+NOT_ANSWERED = "not answered"
+HIDDEN_REMAIN = "That is not yet full marks. Hidden checks will run when your work is graded."
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
 
 
@@ -36,6 +36,7 @@ class Line:
     place: str
     number: int
     text: str
+    owner: str = field(default="", compare=False)  # the function that it is in, or the variable that it sets
 
 
 @dataclass
@@ -45,8 +46,7 @@ class Feedback:
     verdicts: list[Verdict] = field(default_factory=list)  # shown only if the answer ran
     ran: bool = False
     failures: list[Failure] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
-    lines_are_enough: bool = False  # one small change passes every check here
+    lines: list[Line] = field(default_factory=list)  # where one small change passes every check
     notes: list[str] = field(default_factory=list)
     number: int = 0  # of the question, in the notebook
 
@@ -58,13 +58,13 @@ class Feedback:
     def passed(self) -> bool:
         return self.ran and all(verdict.passed for verdict in self.verdicts)
 
-    def pointers(self) -> list[tuple[str, str]]:
-        """Where to look, and the line itself."""
-        effect = "one small change is enough" if self.lines_are_enough else "a small change helps"
-        return [
-            (f"Look at {line.place}, line {line.number}, where {effect}:", line.text.strip())
-            for line in dict.fromkeys(self.lines)
-        ]
+    @property
+    def pointer(self) -> str:
+        """What stands above the lines."""
+        owner = self.lines[0].owner or self.name
+        if self.lines[1:]:
+            return f"Look at these lines of `{owner}`, where the same small change is enough:"
+        return f"Look at this line of `{owner}`, where one small change is enough:"
 
 
 def mark(verdict: Verdict) -> str:
@@ -80,8 +80,9 @@ def as_text(feedback: Feedback) -> str:
     for failure in feedback.failures:
         rows += example_text(failure.example).split("\n")
         if failure.hint:
-            rows.append(f"Hint ({failure.label}): {failure.hint}")
-    rows += [f"{lead}  {code}" for lead, code in feedback.pointers()]
+            rows.append(f"Hint: {failure.hint}")
+    if feedback.lines:
+        rows += [feedback.pointer, *(f"    {line.text.strip()}" for line in feedback.lines)]
     parts = [f"{feedback.title}: {feedback.headline}", *(f"    {row}" for row in rows)]
     if feedback.ran:
         for each in feedback.verdicts:
@@ -119,8 +120,9 @@ def details_html(feedback: Feedback, with_points: bool = False) -> str:
     for failure in feedback.failures:
         parts.append(block(example_text(failure.example)))
         if failure.hint:
-            parts.append(paragraph(f"<b>Hint ({escape(failure.label)}):</b> {prose(failure.hint)}"))
-    parts += [paragraph(prose(lead)) + block(code) for lead, code in feedback.pointers()]
+            parts.append(paragraph(f"<b>Hint:</b> {prose(failure.hint)}"))
+    if feedback.lines:
+        parts += [paragraph(prose(feedback.pointer)), block("\n".join(line.text.strip() for line in feedback.lines))]
     for failure in feedback.failures:
         if failure.picture:
             image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'

@@ -6,6 +6,7 @@ import io
 import numpy as np
 
 WIDTH, HEIGHT = 600, 360  # shown at half the size
+AXIS_LEFT, AXIS_BOTTOM = 90, 56  # the margins that axes take
 WHITE, GREY, BLUE, RED, BLACK, DARKEST = range(6)
 SHADES = 9
 PALETTE = [255, 255, 255, 190, 190, 190, 0, 114, 178, 213, 94, 0, 0, 0, 0]
@@ -36,6 +37,24 @@ class Canvas:
             side = back[::-1] * [0.5, -0.5]
             self.path(np.array([tail, head - back]), colour, width)
             self.pen.polygon([tuple(head), tuple(head - back + side), tuple(head - back - side)], colour)
+
+    def axes(self, across: str, up: str, ticks_across: dict[float, float], ticks_up: dict[float, float]) -> None:
+        """Along the left and the bottom. Ticks are values, by their position in pixels."""
+        left, bottom = AXIS_LEFT, HEIGHT - AXIS_BOTTOM
+        self.pen.rectangle((0, 0, left, HEIGHT), WHITE)
+        self.pen.rectangle((0, bottom, WIDTH, HEIGHT), WHITE)
+        self.path(np.array([[left, 0], [left, bottom], [WIDTH, bottom]]), BLACK, 2)
+        for position, value in ticks_across.items():
+            self.path(np.array([[position, bottom], [position, bottom + 6]]), BLACK, 2)
+            self.write(position, bottom + 20, f"{value + 0:.3g}", "mm")
+        for position, value in ticks_up.items():
+            self.path(np.array([[left - 6, position], [left, position]]), BLACK, 2)
+            self.write(left - 10, position, f"{value + 0:.3g}", "rm")
+        self.write(WIDTH - 2, HEIGHT - 12, across, "rm")
+        self.write(left - 10, 12, up, "rm")
+
+    def write(self, across: float, down: float, text: str, anchor: str) -> None:
+        self.pen.text((across, down), text, BLACK, anchor=anchor, font_size=22)
 
     def png(self) -> str:
         buffer = io.BytesIO()

@@ -65,10 +65,11 @@ def examples(*arguments: dict[str, Any] | Case) -> list[Case]:
 
 
 class Wrong(Exception):
-    """A result is not right. `expected` is a value or a description; `label` names the mistake, if known."""
+    """`expected` is a value or a description. The labels name what is amiss, most exact first."""
 
-    def __init__(self, expected: Any, label: str = "", where: str = "") -> None:
+    def __init__(self, expected: Any, label: str = "", *labels: str, where: str = "") -> None:
         self.expected, self.label, self.where = expected, label, where
+        self.labels = list(filter(None, [label, *labels]))
 
 
 Judge = Callable[[Case, Any], bool | None]  # it raises, asserts, or returns False
@@ -95,7 +96,7 @@ def by_position(case: Case, value: Any) -> None:
     """The rows of a Series or a DataFrame are in the same order, whatever its index."""
     yours = value.reset_index(drop=True) if isinstance(value, pd.Series | pd.DataFrame) else value
     if where := case.difference(yours, case.expected.reset_index(drop=True)):
-        raise Wrong(case.expected, where=where)
+        raise Wrong(case.expected, where=f"with the rows numbered from 0, {where}")
 
 
 def is_of_kind(case: Case, value: Any) -> None:

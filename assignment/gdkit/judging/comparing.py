@@ -56,7 +56,7 @@ def difference(yours: Any, expected: Any, tolerance: Tolerance, at: str = "") ->
     if kind_of(yours) != kind_of(expected):
         return f"{place} should be {kind_of(expected)}, not {kind_of(yours)}"
     if isinstance(expected, Labelled | dict):
-        noun = "column" if isinstance(expected, pd.DataFrame) else "key" if isinstance(expected, dict) else "label"
+        noun = {pd.DataFrame: "column", pd.Series: "row labelled"}.get(type(expected), "key")
         yours, expected = by_label(yours), by_label(expected)
         for label in [*expected, *yours]:
             if (label in yours) != (label in expected):

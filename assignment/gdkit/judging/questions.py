@@ -66,6 +66,7 @@ class Mistake:
     label: str
     text: str
     predict: Callable[[Case], Any]
+    is_a_slip: bool = True
 
 
 @dataclass(eq=False)

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+MOST_SHOWN = 12  # entries of a list that is shown whole
+
 
 def listed(texts: Iterable[str]) -> str:
     items = list(texts)
-    return ", ".join(items if len(items) <= 8 else [*items[:3], "...", *items[-2:]])
+    return ", ".join(items if len(items) <= MOST_SHOWN else [*items[:3], "...", *items[-2:]])
 
 
 def show(value: Any, digits: int = 10) -> str:
@@ -19,7 +21,8 @@ def show(value: Any, digits: int = 10) -> str:
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}"))
     if isinstance(value, list):
-        return f"[{listed(show(item, digits) if k < 8 or k >= len(value) - 2 else '' for k, item in enumerate(value))}]"
+        ends = value if len(value) <= MOST_SHOWN else value[:MOST_SHOWN] + value[-2:]
+        return f"[{listed(show(item, digits) for item in ends)}]"
     if isinstance(value, dict):
         return f"{{{listed(f'{show(key)}: {show(item, digits)}' for key, item in value.items())}}}"
     if isinstance(value, set):
@@ -43,7 +46,7 @@ def show_arguments(arguments: dict[str, Any]) -> str:
 def show_argument(value: Any) -> str:
     """As a student would type it."""
     if isinstance(value, np.ndarray):
-        return f"np.array({show(value, 17)})" + (f" of shape {value.shape}" if len(value) > 8 else "")
+        return f"np.array({show(value, 17)})" + (f" of shape {value.shape}" if len(value) > MOST_SHOWN else "")
     if isinstance(value, np.random.Generator):
         return f"np.random.default_rng({seed_of(value)})"
     return show(value, 17)

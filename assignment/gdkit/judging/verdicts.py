@@ -1,17 +1,17 @@
 """From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from gdkit.feedback.diagnosis import Finding, diagnose
-from gdkit.feedback.mending.other_types import type_to_blame
 from gdkit.feedback.mending.search import Mend, Search
-from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Verdict
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, Verdict
 from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.showing import show, show_arguments
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Outcome, Usage
+from gdkit.running.cells import lines_of
 from gdkit.running.statements import Statement
 
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
@@ -119,7 +119,7 @@ def error_rows(error: Error) -> list[tuple[str, str]]:
         ("stopped", error.message or error.kind) if error.is_fatal else ("raised", f"{error.kind}: {error.message}")
     ]
     if error.line:
-        rows.append(("at", f"{error.line}    ({error.place})" if error.place else error.line))
+        rows.append(("at", f"{error.line}    (in {error.function})" if error.function else error.line))
     return rows
 
 
@@ -130,23 +130,21 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
     return sorted((trial.case.packed for trial in chosen), key=len)[:3]
 
 
-def look_closer(
-    question: Question, feedback: Feedback, trials: Sequence[Trial], code: list[Statement], caller: Caller
-) -> Mend | None:
-    """Experiments on a failing answer: the search for its faulty line, and for a type to blame if no hint was found."""
+def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
     if question.convention.is_value:
         return None  # trying other constants would only be guessing the answer
-    is_vague = all(failure.label in VAGUE for failure in feedback.failures)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
             search = Search(question, trials, code, caller)
-            if not search.shows_the_fault():
-                return None
-            if is_vague and (found := type_to_blame(search, trials)):
-                feedback.failures = [failure_of(question, found)]
-            mend = search.find()
+            return search.find() if search.shows_the_fault() else None
     except RecursionError:  # an expression of hundreds of terms
         return None
-    feedback.lines_are_enough = bool(mend and mend.is_one_edit)
-    return mend
+
+
+def lines_of_mend(mend: Mend | None, sources: Mapping[str, str]) -> list[Line]:
+    if not mend or not mend.is_clear:
+        return []
+    place, owner = mend.edit.statement.place, min(mend.edit.statement.sets, default="")
+    texts = lines_of(sources[place])
+    return [Line(place, number, texts[number - 1][:300], owner) for number in sorted(mend.edit.lines)]

@@ -33,7 +33,7 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
     name, function = question.name, notebook.get(question.name)
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
-        raise CannotCheck(f"{NOT_ANSWERED}. Write your answer, run its cell, and check again.")
+        raise CannotCheck(f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again.")
     if not callable(function) and not question.convention.is_value:
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     with Replay(question, HISTORY) as replay:  # which starts up meanwhile

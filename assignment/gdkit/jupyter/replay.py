@@ -3,20 +3,18 @@
 That finds the faulty line of an answer that fails here, and whether one that passes here can run there.
 """
 
-import ast
 import contextlib
 from collections.abc import Iterator
 
 from gdkit.feedback.mending.patches import editable_code
-from gdkit.feedback.record import Feedback, Line
+from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
-from gdkit.judging.verdicts import look_closer, run_cases
+from gdkit.judging.verdicts import find_a_mend, lines_of_mend, run_cases
 from gdkit.jupyter.history import CannotCheck, History
 from gdkit.jupyter.second_python import SecondPython
 from gdkit.running.budget import Budget
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
-from gdkit.running.cells import lines_of
 from gdkit.running.client import Worker
 from gdkit.running.libraries import PACKAGES
 from gdkit.running.requests import Select
@@ -67,15 +65,10 @@ class Replay:
     def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
         name, setters = self.question.name, self.history.setters
         needed = behind([name], setters)
-        with self.caller_after(
-            [each for each in self.history.statements() if each in needed or each.is_import]
-        ) as caller:
-            mend = look_closer(
-                self.question, feedback, trials, editable_code(name, setters, self.question.facts.given), caller
-            )
-        for edit in mend.edits if mend else []:
-            text = lines_of(self.sources[edit.statement.place])[edit.line - 1]
-            feedback.lines.append(Line(min(edit.statement.sets, default=name), edit.line, text))
+        code = editable_code(name, setters, self.question.facts.given)
+        statements = [each for each in self.history.statements() if each in needed or each.is_import]
+        with self.caller_after(statements) as caller:
+            feedback.lines = lines_of_mend(find_a_mend(self.question, trials, code, caller), self.sources)
 
     def require_that_the_grader_agrees(self, usage: Usage) -> None:
         """The student's experiments are run again only if the answer fails without them."""
@@ -106,13 +99,9 @@ class Replay:
 
     def reason(self, run: Run, errors: list[Error], usage: Usage) -> str:
         missed = reached_from([self.question.name, *usage.names], list(run.errors), usage.variables)
-        causes = [(first_line(each), run.errors[each]) for each in missed if each.code]
-        causes += [(error.line, error) for error in errors[:1] if error.kind != "NameError"]
-        causes += [(first_line(each), error) for each, error in run.errors.items() if "grader" in error.message]
+        causes = [(str(each), run.errors[each]) for each in missed if each.code]
+        causes += [(f"`{error.line[:100]}`", error) for error in errors[:1] if error.kind != "NameError"]
+        causes += [(str(each), error) for each, error in run.errors.items() if "grader" in error.message]
         for line, error in causes:
-            return f"`{line[:100]}` gives {error.kind}: {error.message}."
+            return f"{line} gives {error.kind}: {error.message}."
         return "Without the libraries that only show things, or outside files, it gives another result."
-
-
-def first_line(statement: Statement) -> str:
-    return ast.unparse(statement.node or ast.Pass()).partition("\n")[0]

@@ -15,7 +15,7 @@ from typing import Any
 
 from gdkit.jupyter import FOLDER
 from gdkit.running.client import TICK_SECONDS, Worker
-from gdkit.running.environment import Environment
+from gdkit.running.environment import VARIABLES, Environment
 from gdkit.running.libraries import PACKAGES
 from gdkit.running.requests import serve
 from gdkit.running.session import Session
@@ -45,7 +45,7 @@ class SecondPython(Worker):
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self.folder.name,
-            env=os.environ | dict(OPENBLAS_NUM_THREADS="1", PYTHONHASHSEED="0"),
+            env=os.environ | VARIABLES,
         )
         self.pid = self.process.pid
         self.chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -104,7 +104,7 @@ class FileGuard:
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if NOT_ON_THE_GRADER.match(event):
             raise PermissionError(f"the grader does not allow {event}")
-        if event not in FILE_EVENTS:
+        if event not in FILE_EVENTS or arguments[0] == "/proc/self/maps":  # where threadpoolctl finds libraries
             return
         only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
         allowed = [self.folder, *self.libraries] if only_reads else [self.folder]

@@ -5,9 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.feedback.sketches import BLACK, BLUE, DARKEST, GREY, HEIGHT, RED, SHADES, WHITE, WIDTH, Canvas, Sketch
+from gdkit.feedback.sketches import (
+    AXIS_BOTTOM,
+    AXIS_LEFT,
+    BLACK,
+    BLUE,
+    DARKEST,
+    GREY,
+    HEIGHT,
+    RED,
+    SHADES,
+    WHITE,
+    WIDTH,
+    Canvas,
+    Sketch,
+)
 
-MARGIN = 30
+MARGIN, PIXELS_PER_UNIT = 30, 900
 
 
 def is_drawable(yours: np.ndarray | None, dimensions: int) -> bool:
@@ -21,13 +35,18 @@ def two_arrows(yours: Any, expected: np.ndarray, at: Any, height: Callable[[Any,
     longest = max(np.hypot(*yours), np.hypot(*expected))
     if np.hypot(*(yours - expected)) < 0.05 * longest:
         return None
-    heights = height(at[0] + np.linspace(-0.3, 0.3, 200)[None, :], at[1] + np.linspace(0.18, -0.18, 120)[:, None])
+    centre = np.array([WIDTH + AXIS_LEFT, HEIGHT - AXIS_BOTTOM]) / 2
+    across, down = (np.arange(0, size, 3) - middle for size, middle in zip((WIDTH, HEIGHT), centre))
+    heights = height(at[0] + across[None, :] / PIXELS_PER_UNIT, at[1] - down[:, None] / PIXELS_PER_UNIT)
     levels = (heights - heights.min()) / (np.ptp(heights) or 1) * (SHADES - 0.01)
-    canvas, centre = Canvas((DARKEST + levels).astype(np.uint8)), np.array([WIDTH, HEIGHT]) / 2
+    canvas = Canvas((DARKEST + levels).astype(np.uint8))
     for vector, colour, width in ((expected, BLUE, 11), (yours, RED, 5)):
-        canvas.arrow(centre, vector * [1, -1] * (HEIGHT / 2 - 10) / longest, colour, width)
+        canvas.arrow(centre, vector * [1, -1] * (centre[1] - 10) / longest, colour, width)
     canvas.path(centre[None], BLACK, 1, dot=6)
-    return canvas.png(), "Yours is thin and orange. The true one, thick and blue, points up the contours of the loss."
+    ticks_across = {centre[0] + step * PIXELS_PER_UNIT: at[0] + step for step in (-0.2, 0, 0.2)}
+    canvas.axes("w[0]", "w[1]", ticks_across, {centre[1] - s * PIXELS_PER_UNIT: at[1] + s for s in (-0.1, 0, 0.1)})
+    caption = "The loss around w: darker is lower. Your gradient is thin and orange, and the true one thick and blue."
+    return canvas.png(), caption
 
 
 def two_paths(yours: Any, expected: np.ndarray) -> Sketch:
@@ -37,12 +56,13 @@ def two_paths(yours: Any, expected: np.ndarray) -> Sketch:
     low, high = min(yours[:, 0].min(), expected[:, 0].min()), max(yours[:, 0].max(), expected[:, 0].max())
     if len(yours) == len(expected) and abs(yours[:, 0] - expected[:, 0]).max() <= 0.01 * (high - low):
         return None
-    canvas, steps = Canvas(), max(len(yours), len(expected)) - 1
-    canvas.path(np.array([[8, 8], [8, HEIGHT - 8], [WIDTH - 8, HEIGHT - 8]]), GREY, 2)
+    canvas, last = Canvas(), max(len(yours), len(expected)) - 1
+    left, right, top, bottom = AXIS_LEFT + MARGIN, WIDTH - 2 * MARGIN, 1.5 * MARGIN, HEIGHT - AXIS_BOTTOM - MARGIN
     for path, colour, width in ((expected, BLUE, 10), (yours, RED, 4)):
-        across = MARGIN + np.arange(len(path)) / steps * (WIDTH - 2 * MARGIN)
-        down = MARGIN + (high - path[:, 0]) / (high - low or 1) * (HEIGHT - 2 * MARGIN)
+        across = np.interp(range(len(path)), [0, last], [left, right])
+        down = np.interp(path[:, 0], [low, high], [bottom, top])
         canvas.path(np.column_stack([across, down]), colour, width, dot=width + 3)
+    canvas.axes("row", "w[0]", {left: 0, right: last}, {bottom: low, top: high})
     return canvas.png(), "The first weight, row by row of the path. Yours is thin and orange; the right one is blue."
 
 

@@ -58,8 +58,6 @@ class Caller:
                 self.finished_seconds = self.worker.busy_seconds
                 yield outcome
         except Stopped as stop:
-            name = self.selection.name
-            stop.error.line, stop.error.place = name, str(self.run.definitions[name])
             yield Outcome(error=stop.error)
 
     def usage(self, cases: list[bytes]) -> Usage:

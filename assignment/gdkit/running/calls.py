@@ -22,9 +22,10 @@ from gdkit.running.tracing import Timeout, is_students, tracing
 class Error:
     kind: str
     message: str
-    line: str = ""
-    place: str = ""
+    line: str = ""  # the last of the notebook's that it passed through
     number: int = 0
+    function: str = ""  # that holds the line
+    is_from_the_line: bool = False  # and not from inside a library
 
     @property
     def is_fatal(self) -> bool:
@@ -60,8 +61,9 @@ class Usage:
 
     names: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)  # those names that hold data
-    data: list[str] = field(default_factory=list)  # variables that seem to stand in for an argument
+    data: list[str] = field(default_factory=list)  # variables that are named like an argument
     unused: list[str] = field(default_factory=list)  # parameters
+    unset: dict[str, Error] = field(default_factory=dict)  # names, each with why the statement that sets it was skipped
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,7 @@ class Observer:
         read = {step.argval for code in ran for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
         found = Usage(names, sorted(name for name in read if name in notebook and not is_fixed(notebook[name])))
         parameters = pickle.loads(cases[0]) if cases else {}
-        for name in found.variables:
-            is_dataset = isinstance(notebook[name], np.ndarray) and notebook[name].size > 10
-            if is_dataset or name in parameters:
-                found.data.append(name)
+        found.data = [name for name in found.variables if name in parameters]
         if (code := getattr(self.answer, "__code__", None)) in ran and not self.convention.use:
             by_position = code.co_varnames[: len(parameters.keys() - set(self.convention.by_name))]
             given = {*by_position, *self.convention.by_name}  # and not those that the student added
@@ -183,9 +182,9 @@ def describe(error: BaseException) -> Error:
     """The error, and the last line of the student's own code that it passed through."""
     found = Error(type(error).__name__, str(error)[:300].encode(errors="replace").decode())
     for frame, number in traceback.walk_tb(error.__traceback__):
+        found.is_from_the_line = is_students(frame)
         if is_students(frame) and number:
-            file = frame.f_code.co_filename
-            found.number = number
-            found.line = linecache.getline(file, number).strip()[:200]
-            found.place = f"{file}, line {number}" if file.startswith(("cell ", "the script")) else ""
+            found.number, found.line = number, linecache.getline(frame.f_code.co_filename, number).strip()[:200]
+            if frame.f_code.co_name.isidentifier():  # a lambda or a comprehension goes by the function around it
+                found.function = frame.f_code.co_name
     return found

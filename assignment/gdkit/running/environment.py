@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# For a worker's process. Libraries then work in one thread, and do not ask the system what it has.
+VARIABLES = dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", JOBLIB_MULTIPROCESSING="0", PYTHONHASHSEED="0")
+
 
 @dataclass(frozen=True)
 class Environment:

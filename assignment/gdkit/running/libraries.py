@@ -183,6 +183,8 @@ def keep_to_one_process() -> None:
     def refuse(*arguments: Any, **options: Any) -> None:
         raise PermissionError("the grader does not allow more processes")
 
+    if threadpoolctl := sys.modules.get("threadpoolctl"):  # scikit-learn's, which would read /proc to find one thread
+        threadpoolctl.ThreadpoolController._load_libraries = NOTHING
     vars(os).update(cpu_count=lambda: 2, process_cpu_count=lambda: 2)
     multiprocessing.context.BaseContext.Lock = lambda context: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
     multiprocessing.synchronize.SemLock.__init__ = refuse  # type: ignore[method-assign]

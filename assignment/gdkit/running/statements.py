@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import contextlib
 import dis
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,7 +26,11 @@ class Statement:
     mentions: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
-        return f"{self.place}, line {self.line}"
+        """As a student would know it."""
+        with contextlib.suppress(RecursionError):
+            if self.node:
+                return f"`{ast.unparse(self.node).splitlines()[0][:100]}`"
+        return f"the code for `{min(self.sets)}`" if self.sets else f"line {self.line} of {self.place}"
 
     @property
     def is_definition(self) -> bool:

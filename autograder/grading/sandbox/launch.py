@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from gdkit.running.environment import VARIABLES
+
 SPARE: list["Server"] = []
 
 
@@ -25,7 +27,7 @@ class Server:
         start = f"import gc, sys; gc.disable(); sys.path[:] = {paths!a}; "
         start += f"from {__package__}.server import serve; serve({theirs.fileno()})"
         needed = {name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
-        needed |= dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_ARENA_MAX="1", PYTHONHASHSEED="0")
+        needed |= dict(VARIABLES, MALLOC_ARENA_MAX="1")
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-S", "-X", "utf8", "-c", start],

@@ -15,6 +15,7 @@ from autograder.grading.sandbox.confinement import Confinement
 from autograder.grading.sandbox.orders import Orders
 from autograder.grading.sandbox.warm_up import warm_up
 from gdkit.running import requests
+from gdkit.running.environment import VARIABLES
 from gdkit.running.session import Session
 
 
@@ -38,7 +39,7 @@ def serve(control_fd: int) -> None:
     # An answer may import the same libraries on every route, whatever else is installed.
     sys.path[:] = [entry for entry in sys.path if entry == os.path.dirname(os.__file__) or "lib-dynload" in entry]
     os.environ.clear()
-    os.environ["OMP_NUM_THREADS"] = "1"  # or a library asks the system, which it may not
+    os.environ.update(VARIABLES)
     control.sendall(b"\n")
     gc.freeze()  # or each worker's first collection would copy every page
     gc.enable()

@@ -1,6 +1,6 @@
 """Names the mistake behind a wrong answer, with an example that shows it, or stays silent when unsure."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,11 +10,11 @@ import numpy as np
 
 from gdkit.feedback.diagnosis import errors, patterns
 from gdkit.feedback.hints import HINTS, Clue
-from gdkit.judging.checks import IN_FULL
+from gdkit.judging.checks import ARGUMENTS, IN_FULL, Check
 from gdkit.judging.comparing import are_close
 from gdkit.judging.questions import Mistake, Question, Trial
 from gdkit.judging.showing import show
-from gdkit.judging.values import as_array
+from gdkit.judging.values import as_array, as_expected, parts_of
 from gdkit.running.calls import Usage
 
 Slip = Callable[[np.ndarray], np.ndarray]
@@ -34,7 +34,7 @@ class Finding:
 
 
 def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
-    """At most two: what is wrong with the results, and then with their form or with what the call did besides."""
+    """A cause comes before its effects: an error, then the results, then their form or what the call did besides."""
     hints = HINTS | question.parts.get("HINTS", {}) | question.parts.get("HIDDEN_HINTS", {})
     hints |= {mistake.label: mistake.text for mistake in question.mistakes}
 
@@ -44,29 +44,60 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
         return Finding(smallest(clue.trials), clue.label if text else "", text, **more)
 
     judged = [in_full(question, trial) for trial in trials]
+    raised = [trial for trial in judged if trial.outcome.error]
+    returned = [trial for trial in judged if not trial.outcome.error]
     found = []
     with np.errstate(all="ignore"):
-        if failed := [trial for trial in judged if trial.wrong]:
-            clue = next(filter(None, clues(judged, question, usage)), Clue("", failed))
+        if raised and not lookalike(judged, question.mistakes):
+            found.append(finding(errors.explain(raised, usage, question.facts.given)))
+        if failed := [trial for trial in returned if trial.wrong]:
+            clue = next(filter(None, clues(returned, question, usage)), Clue("", failed))
             found.append(finding(clue))
-            found[0].rows = another_result(found[0].trial, judged) if clue.label == "remembers_calls" else []
+            found[-1].rows = another_result(found[-1].trial, judged) if clue.label == "remembers_calls" else []
     if changed := [trial for trial in trials if trial.outcome.changed]:
         rows = [("and", smallest(changed).outcome.changed)]
         found.append(finding(Clue("changes_argument", changed), rows=rows, is_side_effect=True))
     elif overwrote := [trial for trial in trials if trial.outcome.overwrote]:
         rows = [("and", "the result of the call before this one changed")]
         found.append(finding(Clue("shared_result", overwrote), rows=rows, is_side_effect=True))
-    elif not failed and (slips := [trial for trial in trials if trial.slip]):
+    elif not found and (slips := [trial for trial in trials if trial.slip]):
         trial = smallest(slips)
         shapes = patterns.shapes(as_array(trial.outcome.value), trial.yours)
         found.append(finding(Clue(trial.slip.label if trial.slip else "", [trial], shapes), is_slip=True))
-    return [each for each in found if each.label] or found[:1]
+    return [each for each in found if each.label or each.trial.outcome.error] or found[:1]
+
+
+def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
+    """Every result is what one known mistake gives. The code is not looked at, so its spelling cannot matter."""
+    judged = [in_full(question, trial) for trial in trials]
+    failed = [trial for trial in judged if trial.wrong]
+    if not failed or trials[-1].outcome.is_fatal:
+        return False
+    with np.errstate(all="ignore"):
+        clue = lookalike(judged, question.mistakes)
+        if not clue and all(trial.has_shape for trial in failed):
+            clue = patterns.explain([trial for trial in judged if trial.case.is_numeric], {})
+            clue = clue if clue and len(clue.trials) == len(failed) else None
+    return bool(clue and clue.is_a_slip) and not is_junk([trial for trial in judged if not trial.outcome.error])
+
+
+def is_junk(trials: list[Trial]) -> bool:
+    """A constant, one value in any shape, or an argument as it came. An author's mistake may give those."""
+    first = trials[0]
+    if all(trial.outcome.value == first.outcome.value for trial in trials):
+        return True
+    if all(part == next(parts_of(first.outcome.value), None) for t in trials for part in parts_of(t.outcome.value)):
+        return True
+    for name in first.case.arguments:
+        if all(gives(trial, as_expected(trial.case.arguments.get(name))) for trial in trials):
+            return True
+    return False
 
 
 def in_full(question: Question, trial: Trial) -> Trial:
     """A law may forgive an error that matters here, and a side effect is a finding of its own."""
-    is_lenient = trial.check.judge and not trial.wrong and trial.case.is_numeric or trial.check.name == "arguments"
-    if is_lenient or trial.wrong and trial.has_side_effect and trial.wrong.expected is None:
+    may_be_forgiven = trial.check.judge and not trial.wrong and trial.case.is_numeric
+    if may_be_forgiven or trial.check is ARGUMENTS or trial.check.guards_arguments and trial.has_side_effect:
         return question.trial(IN_FULL, trial.case, trial.outcome)
     return trial
 
@@ -79,26 +110,22 @@ def smallest(trials: Sequence[Trial]) -> Trial:
 
 
 def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clue | None]:
-    """Surest and most specific first."""
+    """From the calls that returned. Surest and most specific first."""
     failed = [trial for trial in trials if trial.wrong]
-    returned = [trial for trial in trials if not trial.outcome.error]
-    numeric = [trial for trial in returned if trial.case.is_numeric]
-    nothing = [trial for trial in returned if trial.wrong and trial.outcome.value in (None, [None] * trial.case.repeat)]
-    yield errors.explain(failed, errors.CERTAIN)
-    if nothing and len(nothing) == len(returned):
+    numeric = [trial for trial in trials if trial.case.is_numeric]
+    nothing = [trial for trial in failed if trial.outcome.value in (None, [None] * trial.case.repeat)]
+    if len(nothing) == len(trials):
         yield Clue("returns_nothing", nothing)
-    passed = {trial.case for trial in returned if not trial.wrong}  # where results may vary, one must have been right
-    if unsteady := [
-        t for t in returned if t.wrong and (t.case.is_numeric or t.case in passed) and another_result(t, returned)
-    ]:
+    passed = {trial.case for trial in trials if not trial.wrong}  # where results may vary, one must have been right
+    if unsteady := [t for t in failed if (t.case.is_numeric or t.case in passed) and another_result(t, trials)]:
         yield Clue("remembers_calls", unsteady)
-    yield lookalike(returned, question.mistakes, [lambda result: result])
+    yield lookalike(trials, question.mistakes)
     if usage.data:
         yield Clue("reads_global", failed, dict(name=usage.data[0]))
     yield broken_law(failed)
     yield patterns.explain(numeric, question.parts.get("HINTS", {}))
-    yield lookalike(numeric, question.mistakes, SECOND_SLIPS)
-    if usage.unused and returned:
+    yield from (lookalike(numeric, question.mistakes, slip) for slip in SECOND_SLIPS)
+    if usage.unused:
         yield Clue("ignores_argument", failed, dict(name=usage.unused[0]))
     yield only_with_a_trait(failed)
     yield patterns.imprecise(numeric)
@@ -106,7 +133,6 @@ def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clu
         yield Clue("sometimes_nothing", nothing)
     yield patterns.wrong_shape(numeric)
     yield patterns.one_entry_wrong(numeric)
-    yield errors.explain(failed, errors.LOOSE)
 
 
 def another_result(trial: Trial, trials: Sequence[Trial]) -> list[tuple[str, str]]:
@@ -117,13 +143,12 @@ def another_result(trial: Trial, trials: Sequence[Trial]) -> list[tuple[str, str
     return [("but once", result) for result in results[:1] if result != show(trial.value)]
 
 
-def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], slips: list[Slip]) -> Clue | None:
+def lookalike(trials: list[Trial], mistakes: Sequence[Mistake], slip: Slip = np.asarray) -> Clue | None:
     """The classic mistake that gives the same results, right and wrong ones alike."""
     wrong_first = sorted(trials, key=lambda trial: not trial.wrong)
-    for slip in slips:
-        for mistake in mistakes:
-            if shown := explained_by(mistake.predict, slip, wrong_first):
-                return Clue(mistake.label, shown)
+    for mistake in mistakes:
+        if shown := explained_by(mistake.predict, slip, wrong_first):
+            return Clue(mistake.label, shown, is_a_slip=mistake.is_a_slip)
     return None
 
 
@@ -154,10 +179,15 @@ def gives(trial: Trial, target: Any) -> bool:
 
 
 def broken_law(failed: list[Trial]) -> Clue | None:
-    """Some judges know which law was broken. The one broken most often is the likeliest cause."""
-    labels = Counter(trial.wrong.label for trial in failed if trial.wrong and trial.wrong.label)
-    for label, _ in labels.most_common(1):
-        return Clue(label, [trial for trial in failed if trial.wrong and trial.wrong.label == label])
+    """Some judges say what is amiss. That is told only if they say it of every failure of a law."""
+    by_law: dict[Check | None, list[Trial]] = defaultdict(list)
+    for trial in failed:
+        by_law[trial.check if trial.check.judge else None].append(trial)
+    for _, trials in sorted(by_law.items(), key=lambda pair: pair[0] is None):
+        labels = [trial.wrong.labels for trial in trials if trial.wrong]
+        for label in labels[0]:
+            if all(label in each for each in labels):
+                return Clue(label, [trial for trial in failed if trial.wrong and label in trial.wrong.labels])
     return None
 
 

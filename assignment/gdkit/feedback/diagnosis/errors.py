@@ -1,13 +1,11 @@
 """Hints from the error that an answer raised."""
 
 import re
+from dataclasses import replace
 
 from gdkit.feedback.hints import Clue
 from gdkit.judging.questions import Trial
-from gdkit.running.libraries import COMPUTING
-
-IMPORTABLE = {*COMPUTING, "sin", "cos", "sqrt", "ceil", "floor", "mean"}
-IMPORTABLE |= {"array", "product", "islice", "deepcopy", "DataFrame", "reduce", "permutation", "default_rng"}
+from gdkit.running.calls import Error, Usage
 
 # Each pattern is searched for in "Kind: message".
 CERTAIN = {
@@ -25,26 +23,40 @@ CERTAIN = {
     "scalar_function": r"(length-1|size-1|0-dimensional) arrays can be converted",
     "float_as_count": r"float\d*' object cannot be interpreted as an integer|slice indices must be",
     "truncated": r"Cannot cast ufunc .* to dtype\('int",
-}
-# These say less than a pattern in the results would.
-LOOSE = {
     "wrong_call": r"<lambda>\(\) (takes|missing|got an)",
+}
+# These blame the line, so they hold only if it is the student's own, and raised the error itself.
+OF_THE_LINE = {
     "list_arithmetic": r"can't multiply sequence|operand type.*'(list|tuple)'|can only concatenate",
     "bad_index": r"^IndexError.*out of",
     "shape_mismatch": r"could not be broadcast|could not broadcast|not aligned|inhomogeneous|mismatch in its core",
 }
 
 
-def explain(failed: list[Trial], patterns: dict[str, str]) -> Clue | None:
-    raised = [(trial, error) for trial in failed if (error := trial.outcome.error)]
-    for trial, error in raised:
-        name = re.search(r"'(\w{1,80})'", error.message)
-        if error.kind in ("NameError", "UnboundLocalError") and name:
-            is_importable = error.kind == "NameError" and name[1] in IMPORTABLE
-            return Clue("missing_import" if is_importable else "undefined_name", [trial], dict(name=name[1]))
-        if error.kind == "TypeError" and not error.line and "argument" in error.message:
-            return Clue("wrong_signature", [trial])
-    for label, pattern in patterns.items():
-        if shown := [trial for trial, error in raised if re.search(pattern, f"{error.kind}: {error.message}")]:
-            return Clue(label, shown)
-    return None
+def explain(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
+    """The error that ended the calls, or else the commonest."""
+    kinds: dict[tuple[str, str], Clue] = {}
+    for trial in raised:
+        assert trial.outcome.error
+        clue = clue_from(trial, trial.outcome.error, usage, given)
+        if trial.outcome.is_fatal:
+            return clue
+        kinds.setdefault((clue.label, str(clue.details)), replace(clue, trials=[])).trials.append(trial)
+    commonest = max(kinds.values(), key=lambda clue: len(clue.trials))
+    if usage.data and commonest.label in ("", *OF_THE_LINE):
+        return Clue("reads_global", commonest.trials, dict(name=usage.data[0]))
+    return commonest
+
+
+def clue_from(trial: Trial, error: Error, usage: Usage, given: tuple[str, ...]) -> Clue:
+    name = re.search(r"'(\w{1,80})'", error.message)
+    if error.kind in ("NameError", "UnboundLocalError") and name:
+        if error.kind == "NameError" and (cause := usage.unset.get(name[1])):
+            label = "unavailable_library" if cause.kind == "ModuleNotFoundError" else "skipped_statement"
+            return Clue(label, [trial], dict(name=name[1]))
+        return Clue("undefined_name", [trial], dict(name=name[1]))
+    if error.kind == "TypeError" and not error.line and "argument" in error.message:
+        return Clue("wrong_signature", [trial])
+    patterns = CERTAIN | OF_THE_LINE if error.is_from_the_line and error.function not in given else CERTAIN
+    text = f"{error.kind}: {error.message}"
+    return Clue(next((label for label, pattern in patterns.items() if re.search(pattern, text)), ""), [trial])

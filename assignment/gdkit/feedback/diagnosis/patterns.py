@@ -42,22 +42,22 @@ def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) 
 
     if len(failed) < 2 or abs(ratio - 1) < 1e-4 or not np.isfinite(ratio) or ratio == 0:
         return None
-    if by(lambda n: -1):
-        return Clue("wrong_sign", failed)
-    may_be_halved = "half_size" in own_hints
-    if may_be_halved and by(lambda n: 0.5):
-        return Clue("half_size", failed)
-    if by(lambda n: ratio):
-        return Clue("constant_factor", failed, dict(factor=f"{ratio:.4g}"))
-    if by(lambda n: n) or by(lambda n: -n) or may_be_halved and (by(lambda n: n / 2) or by(lambda n: -n / 2)):
-        return Clue("sum_not_mean", [trial for trial in failed if points(trial) > 1] or failed)
-    if by(lambda n: 1 / n):
-        return Clue("extra_division", failed)
     count = points(clearest) / ratio
+    slips: list[tuple[str, Callable[[int], float], dict[str, object]]] = [
+        ("wrong_sign", lambda n: -1, {}),
+        ("half_size" if "half_size" in own_hints else "constant_factor", lambda n: 0.5, dict(factor=0.5)),
+        ("constant_factor", lambda n: ratio, dict(factor=f"{ratio:.4g}")),
+        ("sum_not_mean", lambda n: n, {}),
+        ("extra_division", lambda n: 1 / n, {}),
+        ("wrong_count", lambda n: n / (n + 1), dict(count="n + 1")),
+    ]
+    for label, factor, details in slips:
+        if by(factor):
+            return Clue(label, failed, details, is_a_slip=True)
+    if by(lambda n: -n) or "half_size" in own_hints and (by(lambda n: n / 2) or by(lambda n: -n / 2)):
+        return Clue("sum_not_mean", [trial for trial in failed if points(trial) > 1] or failed)
     if count > 1 and by(lambda n: n / count):
-        return Clue("wrong_count", failed, dict(count=f"{count:.4g}"))
-    if by(lambda n: n / (n + 1)):
-        return Clue("wrong_count", failed, dict(count="n + 1"))
+        return Clue("wrong_count", failed, dict(count=f"{count:.4g}"), is_a_slip=True)
     return None
 
 
@@ -72,7 +72,7 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
         return None
     for factor in (1, -1, 0.5, -0.5):
         if failed[0].yours.ndim and all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
-            return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed)
+            return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed, is_a_slip=factor == 1)
     if always(trials, lambda t: abs(t.case.expected)):
         return Clue("absolute_value", failed)
     limit = max(abs(trial.yours).max() for trial in failed)
@@ -129,12 +129,25 @@ def wrong_shape(trials: list[Trial]) -> Clue | None:
         return None
     first = misshapen[0]
     if first.yours is None:
-        due = ["one number", "a list of numbers", "rows of numbers"][min(first.case.expected.ndim, 2)]
-        return Clue("wrong_type", [first], dict(expected=due))
+        return Clue("wrong_type", [first], dict(expected=in_words(first.case.expected.shape)))
     if first.case.expected.ndim == 2 and all(t.yours is not None and t.case.matches(t.yours.T) for t in failed):
         return Clue("transposed", misshapen)
     return Clue("wrong_shape", [first], shapes(first.yours, first.case.expected))
 
 
-def shapes(yours: np.ndarray | None, expected: np.ndarray | None) -> dict[str, object]:
-    return dict(yours=np.shape(yours) or "(), one number", expected=np.shape(expected) or "one number")  # type: ignore[arg-type]
+def shapes(yours: Any, expected: Any) -> dict[str, object]:
+    return dict(yours=in_words(np.shape(yours)), expected=in_words(np.shape(expected)))
+
+
+def in_words(shape: tuple[int, ...]) -> str:
+    def several(count: int, noun: str) -> str:
+        return f"{count} {noun}{'s' * (count != 1)}"
+
+    match shape:
+        case ():
+            return "one number"
+        case (count,):
+            return f"a list of {several(count, 'number')}" if count else "an empty list"
+        case (rows, count):
+            return f"{several(rows, 'row')} of {several(count, 'number')}"
+    return f"an array with {len(shape)} dimensions, of shape {shape}"

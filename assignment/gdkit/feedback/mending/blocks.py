@@ -13,8 +13,6 @@ def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[
         before, after = block[:k], block[k + 1 :]
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             continue
-        for rank, kind, new in replacements(node, names):
-            yield rank, kind, node, [*before, *new, *after]
         if after:
             yield 3, VALUE, node, [*before, after[0], node, *after[1:]]
         if not isinstance(node, ast.For | ast.While | ast.If):
@@ -37,37 +35,40 @@ def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[
             yield 2, SHAPE, last, [*block, at(last, ast.Return(at(last, ast.Name(name, ast.Load()))))]
 
 
-def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, list[Any]]]:
+def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, ast.stmt]]:
     """What could stand in the statement's place."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return
     if not isinstance(node, ast.Return | ast.FunctionDef):
-        yield 1, SIDE_EFFECT, []
+        yield 1, SIDE_EFFECT, at(node, ast.Pass())
     match node:
         case ast.AugAssign(target, op, value):
-            yield from ((1, VALUE, [changed(node, op=other())]) for other in OPERATORS.get(type(op), []))
+            yield from ((1, VALUE, changed(node, op=other())) for other in OPERATORS.get(type(op), []))
             whole = at(node, ast.BinOp(changed(target, ctx=ast.Load()), op, value))
-            yield from ((1, SIDE_EFFECT, [at(node, ast.Assign([target], each))]) for each in (whole, value))
+            yield from ((1, SIDE_EFFECT, at(node, ast.Assign([target], each))) for each in (whole, value))
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            yield from ((3, VALUE, [at(node, ast.AugAssign(target, op(), value))]) for op in (ast.Add, ast.Sub))
+            yield from ((3, VALUE, at(node, ast.AugAssign(target, op(), value))) for op in (ast.Add, ast.Sub))
             if isinstance(value, ast.Call):
-                yield 3, VALUE, [at(node, ast.Expr(value))]
+                yield 3, VALUE, at(node, ast.Expr(value))
             if isinstance(target, ast.Name):
                 for name in names.set_by(value):
-                    yield 6, VALUE, [changed(node, targets=[changed(target, id=name)])]
+                    yield 6, VALUE, changed(node, targets=[changed(target, id=name)])
         case ast.Expr(ast.Call(function, arguments) as call):
             for each in [getattr(function, "value", None), *arguments[:1]]:
                 if isinstance(each, ast.Name) and each.id in names.values:  # keep what the call returns
-                    yield 2, VALUE, [at(node, ast.Assign([changed(each, ctx=ast.Store())], call))]
-            yield 3, SHAPE, [at(node, ast.Return(call))]
+                    yield 2, VALUE, at(node, ast.Assign([changed(each, ctx=ast.Store())], call))
+            yield 3, SHAPE, at(node, ast.Return(call))
             if arguments and getattr(function, "id", "") == "print":
-                yield 2, SHAPE, [at(node, ast.Return(arguments[-1]))]
+                yield 2, SHAPE, at(node, ast.Return(arguments[-1]))
         case ast.Expr(ast.BinOp() | ast.Name() as value):
-            yield 2, SHAPE, [at(node, ast.Return(value))]
+            yield 2, SHAPE, at(node, ast.Return(value))
         case ast.Return(ast.expr() as value):
-            yield 4, SHAPE, [at(node, ast.Expr(at(node, ast.Yield(value))))]
-        case ast.If(_, body, otherwise):
-            yield from ((2, VALUE, body), (2, VALUE, otherwise))
+            yield 4, SHAPE, at(node, ast.Expr(at(node, ast.Yield(value))))
+        case ast.If():
+            yield from ((2, VALUE, changed(node, test=at(node, ast.Constant(always)))) for always in (True, False))
     if isinstance(node, ast.Expr | ast.AugAssign | ast.Assign):  # work on a copy of an argument
         for each in ast.walk(node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node)):
             if isinstance(each, ast.Name) and each.id in names.parameters:
                 copy = filled(parsed("_.copy()"), changed(each, ctx=ast.Load()))
-                yield 5, SIDE_EFFECT, [at(node, ast.Assign([changed(each, ctx=ast.Store())], copy)), node]
+                both = [at(node, ast.Assign([changed(each, ctx=ast.Store())], copy)), node]
+                yield 5, SIDE_EFFECT, at(node, ast.If(at(node, ast.Constant(True)), both, []))

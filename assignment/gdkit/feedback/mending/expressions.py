@@ -8,7 +8,7 @@ from typing import Any
 
 from gdkit.feedback.mending.trees import OPERATORS, SHAPE, SIDE_EFFECT, VALUE, Names, at, changed, filled, parsed
 
-Change = tuple[int, str, Any]
+Option = tuple[int, str, Any]
 
 MIXED_UP = """
     sum mean, median mean, min max, argmin argmax, idxmin idxmax, sin cos, zeros ones, zeros_like ones_like,
@@ -34,7 +34,7 @@ KEYWORDS = [(4, SIDE_EFFECT, "dtype", "float"), (5, SHAPE, "axis", "0"), (5, SHA
 KEYWORDS += [(6, SHAPE, "drop", "True"), (6, VALUE, "replace", "False"), (6, VALUE, "indexing", "'ij'")]
 
 
-def variations(node: ast.expr, names: Names) -> Iterator[Change]:
+def variations(node: ast.expr, names: Names) -> Iterator[Option]:
     """Edits that leave the code no longer. They come first, as a longer one may only cancel a mistake elsewhere."""
     match node:
         case ast.Name(name, ast.Load()):
@@ -54,6 +54,8 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
         case ast.BinOp(left, op, right):
             yield from ((1, VALUE, changed(node, op=other())) for other in OPERATORS.get(type(op), []))
             yield from ((1, SHAPE, left), (1, SHAPE, right))
+            if isinstance(op, ast.FloorDiv):  # round up
+                yield 3, SHAPE, filled(parsed("-_"), changed(node, left=filled(parsed("-_"), left)))
             if not isinstance(op, ast.Add | ast.Mult):
                 yield 1, VALUE, changed(node, left=right, right=left)
             if isinstance(left, ast.BinOp):  # move the brackets
@@ -88,12 +90,17 @@ def variations(node: ast.expr, names: Names) -> Iterator[Change]:
             yield from call_variations(node, names)
 
 
-def call_variations(node: ast.Call, names: Names) -> Iterator[Change]:
+def call_variations(node: ast.Call, names: Names) -> Iterator[Option]:
     yield from ((1, SHAPE, each) for each in node.args[:2] if not isinstance(each, ast.Starred))
     if isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) not in ("np", "pd", "np.random"):
         yield 1, SHAPE, node.func.value
+    if len(node.args) == 1 and not isinstance(node.func, ast.Attribute):  # as in 2(a + b)
+        yield 5, VALUE, at(node, ast.BinOp(node.func, ast.Mult(), node.args[0]))
+    if len(node.args) == 1 and isinstance(node.args[0], ast.Constant):
+        yield 3, VALUE, changed(node, args=[])
     if len(node.args) > 1:
         yield from ((2, SHAPE, changed(node, args=each)) for each in shorter_or_swapped(node.args))
+        yield 3, SHAPE, changed(node, args=[at(node, ast.List(node.args, ast.Load()))])
     for keyword in node.keywords:
         yield 1, SHAPE, changed(node, keywords=[each for each in node.keywords if each is not keyword])
     if isinstance(node.func, ast.Attribute):
@@ -106,7 +113,7 @@ def call_variations(node: ast.Call, names: Names) -> Iterator[Change]:
             yield 4, SHAPE, changed(node, args=[*node.args, at(node, ast.Name(name, ast.Load()))])
 
 
-def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iterator[Change]:
+def additions(node: ast.expr, parent: ast.AST, field: str, names: Names) -> Iterator[Option]:
     """Edits that wrap the expression in more, or put something else in its place."""
     is_stored = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
     if is_stored or field == "func" or isinstance(parent, ast.Attribute | ast.Expr):
@@ -135,6 +142,8 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
         templates += RESHAPES
     if isinstance(node, ast.Name) or is_whole and not isinstance(node, ast.Constant | ast.BinOp):
         templates += COPIES
+    if field == "iter" and isinstance(node, ast.Name):
+        templates.append((4, SHAPE, "_()"))
     if field == "test":
         templates.append((2, VALUE, "not _"))
     if isinstance(parent, ast.Assign) and is_number:
@@ -142,8 +151,12 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
     for name in names.set_by(node):
         if is_number and is_whole:
             templates += [(5 if name in names.parameters else 7, VALUE, f"_ {op} NAME", name) for op in "*/-+"]
-        if isinstance(node, ast.Constant) or isinstance(node, ast.Call) and isinstance(parent, ast.Assign):
+        if isinstance(node, ast.Constant) or (isinstance(node, ast.Call) and isinstance(parent, ast.Assign)):
             templates.append((4, VALUE, "NAME", name))
+        if isinstance(node, ast.BinOp) and callee and name not in names.parameters:
+            templates.append((4, VALUE, "NAME", name))
+        if field == "upper":
+            templates.append((4, SHAPE, "NAME + _", name))
         if isinstance(node, ast.Name) and node.id in names.parameters and isinstance(parent, ast.BinOp):
             templates.append((7, SHAPE, "_(NAME)", name))
     for name in names.parameters:

@@ -24,7 +24,6 @@ def editable_code(name: str, setters: Mapping[str, Sequence[Statement]], given: 
 class Draft:
     def __init__(self, code: list[Statement]) -> None:
         self.nodes = {each: stripped(each.node) for each in code if each.node and len(each.code) < MAX_BYTES_OF_CODE}
-        self.kept: list[Edit] = []
         looping = [statement for statement, node in self.nodes.items() if count_passes(node)]
         self.code = {statement: self.compiled(statement) for statement in self.nodes}
         self.needs = {statement: names_needed_to_run(node) for statement, node in self.nodes.items()}
@@ -35,11 +34,6 @@ class Draft:
 
     def edits(self) -> list[Edit]:
         return [edit for statement, node in reversed(self.nodes.items()) for edit in edits_of(statement, node)]
-
-    def keep(self, edit: Edit) -> None:
-        edit.swap()
-        self.kept.append(edit)
-        self.code[edit.statement] = self.compiled(edit.statement)
 
     def compiled(self, statement: Statement) -> bytes:
         return marshal.dumps(compile_node(statement.place, self.nodes[statement]))
@@ -59,10 +53,9 @@ class Draft:
 
     def patch_of(self, tried: dict[Statement, bytes]) -> Patch:
         """The edited statements, and those that went on to use them."""
-        edited = {*tried, *(edit.statement for edit in self.kept)}
         patch, names = list(self.bodies), set[str]()
         for statement, code in (self.code | tried).items():
-            if statement in edited or self.needs[statement] & names:
+            if statement in tried or self.needs[statement] & names:
                 patch.append(code)
                 names |= statement.sets
         return patch

@@ -1,7 +1,8 @@
 """Tries edits on the smallest failure, simplest first, and those that mend it on every other case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gdkit.feedback.mending.edits import Edit
 from gdkit.feedback.mending.loops import FEW_PASSES, MANY_PASSES, MOST_PASSES
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.trees import SHAPE, SIDE_EFFECT
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.checks import Case
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Outcome
@@ -17,7 +18,8 @@ from gdkit.running.requests import Patch
 from gdkit.running.statements import Statement
 
 # Counts, and not seconds, so that every machine finds the same line.
-FIRST_TRIES, SECOND_TRIES = 400, 300
+TRIES = 500
+SIMPLE_RANK = 3  # up to a lost sign or factor
 SMALL_CASE = 700
 BATCH = 16
 CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches fail soon
@@ -25,12 +27,11 @@ CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches f
 
 @dataclass
 class Mend:
-    edits: list[Edit]  # one or two
-    patch: Patch  # which passes every case, or is empty
+    """One edit passes every case."""
 
-    @property
-    def is_one_edit(self) -> bool:
-        return len(self.edits) == 1 and bool(self.patch)
+    edit: Edit
+    patch: Patch
+    is_clear: bool = True  # no edit of other lines is as likely to be the right one
 
 
 class Search:
@@ -47,74 +48,58 @@ class Search:
         return bool(self.failed) and not self.passes_all(self.draft.as_it_stands())
 
     def find(self) -> Mend | None:
-        mend, hopeful = self.try_edits(self.failed[0], FIRST_TRIES)
-        return self.find_second_edit(hopeful) if hopeful else mend
-
-    def find_second_edit(self, hopeful: list[Edit]) -> Mend | None:
-        """Goes on from the edit that mends most. Alone, that is worth telling if it mends half of what failed."""
-        before, _ = self.score(self.draft.as_it_stands())
-        scores = {edit: self.score(self.draft.with_edit(edit)) for edit in hopeful}
-        best = max(hopeful, key=lambda edit: (scores[edit][0], closeness(scores[edit][1])))
-        after, failure = scores[best]
-        if not failure or after < before:
+        """The likeliest edit that passes, and whether one of other lines is nearly as likely."""
+        probe = self.failed[0]
+        ranks = {edit: rank_for(edit, probe) for edit in self.draft.edits()}
+        edits = sorted(ranks, key=lambda edit: (ranks[edit], len(edit.changes)))
+        edits = edits[: TRIES // 3 if is_costly(probe.case) else TRIES]
+        if not (first := next(self.passing(edits), None)):
             return None
-        self.draft.keep(best)
-        self.queue.insert(0, (failure.check, failure.case))
-        mend, _ = self.try_edits(failure, SECOND_TRIES)
-        return mend or (Mend([best], []) if after - before >= (len(self.queue) - before) / 2 else None)
+        later = [edit for edit in edits[edits.index(first.edit) + 1 :] if edit.lines.isdisjoint(first.edit.lines)]
+        # A formula that is written twice is likelier to hold the mistake than a line that cancels it for both.
+        rank, is_twice = ranks[first.edit], len(first.edit.lines) > 1
+        twice = [edit for edit in later if len(edit.lines) > 1 and ranks[edit] <= max(rank, SIMPLE_RANK)]
+        once = [edit for edit in later if len(edit.lines) == 1 and ranks[edit] == rank and not is_twice]
+        rival = next(self.passing(twice + once), None)
+        if rival and rival.edit in twice and ranks[rival.edit] == rank and not is_twice:
+            return rival
+        first.is_clear = not rival
+        return first
 
-    def try_edits(self, probe: Trial, tries: int) -> tuple[Mend | None, list[Edit]]:
-        """An edit that passes, or else a few that bring the failure closer."""
-        edits = sorted(self.draft.edits(), key=urgency(probe))[: tries // 3 if is_costly(probe.case) else tries]
+    def passing(self, edits: list[Edit]) -> Iterator[Mend]:
+        probe = self.failed[0]
         # Twice, where the fault is in what one call does to the one before it.
         cases = [probe.case, probe.case] if probe.outcome.overwrote else [probe.case]
-        closer, bar, failures = {}, closeness(probe), [probe.outcome]
+        failures = [probe.outcome]
         for start in range(0, len(edits), BATCH):
             patches = {edit: patch for edit in edits[start : start + BATCH] if (patch := self.draft.with_edit(edit))}
             results = self.outcomes(list(patches.values()), cases, passes_to_probe)
             for edit, outcomes in zip(patches, results):
                 if len(outcomes) < len(cases) or outcomes[-1].error or outcomes[-1] in failures:
                     continue
-                trial = self.question.trial(probe.check, probe.case, outcomes[-1])
-                if trial.is_flawed:
-                    failures.append(trial.outcome)
-                count = 0 if trial.is_flawed else self.count_until_failure(patches[edit])
-                if count == len(self.queue):
-                    return Mend([*self.draft.kept, edit], patches[edit]), []
-                if closeness(trial) > bar:
-                    closer[edit] = count, closeness(trial)
-        return None, sorted(closer, key=closer.__getitem__, reverse=True)[:3]
+                if self.question.trial(probe.check, probe.case, outcomes[-1]).is_flawed:
+                    failures.append(outcomes[-1])
+                elif self.passes_all(patches[edit]):
+                    yield Mend(edit, patches[edit])
 
     def outcomes(
         self, patches: list[Patch], cases: list[Case], passes_for: Callable[[Case], int]
     ) -> list[list[Outcome]]:
         return self.caller.try_patches(patches, [case.call for case in cases], list(map(passes_for, cases)))
 
-    def trials(self, patch: Patch, queue: list[tuple[Check, Case]]) -> list[Trial]:
-        [outcomes] = self.outcomes([patch], [case for _, case in queue], passes_to_confirm)
-        return [self.question.trial(*pair, outcome) for pair, outcome in zip(queue, outcomes)]
-
     def passes_all(self, patch: Patch) -> bool:
-        return self.count_until_failure(patch) == len(self.queue)
-
-    def count_until_failure(self, patch: Patch) -> int:
-        """How many cases pass before one fails. That one is then tried sooner."""
-        done = 0
-        for end in (*CHUNK_ENDS, len(self.queue)):
-            for trial in self.trials(patch, self.queue[done:end]):
-                if trial.is_flawed:
-                    self.queue.insert(min(done, 1), self.queue.pop(done))
-                    return done
-                done += 1
-            if done < end or done == len(self.queue):
+        """A case that fails is tried sooner from then on."""
+        for start, end in pairwise((0, *CHUNK_ENDS, len(self.queue))):
+            if not (chunk := self.queue[start:end]):
                 break
-        return done
-
-    def score(self, patch: Patch) -> tuple[int, Trial | None]:
-        """How many cases pass, and the smallest that does not."""
-        trials = self.trials(patch, self.queue)
-        failed = [trial for trial in trials if trial.is_flawed]
-        return len(trials) - len(failed), min(failed, key=lambda trial: size(trial.case), default=None)
+            [outcomes] = self.outcomes([patch], [case for _, case in chunk], passes_to_confirm)
+            for position, (pair, outcome) in enumerate(zip(chunk, outcomes), start):
+                if self.question.trial(*pair, outcome).is_flawed:
+                    self.queue.insert(min(position, 1), self.queue.pop(position))
+                    return False
+            if len(outcomes) < len(chunk):
+                return False
+        return True
 
 
 def size(case: Case) -> int:
@@ -136,23 +121,13 @@ def passes_to_confirm(case: Case) -> int:
     return MOST_PASSES if is_costly(case) else MANY_PASSES
 
 
-def closeness(trial: Trial | None) -> tuple[bool, ...]:
-    if not trial or trial.outcome.error:
-        return (False,)
-    return True, not trial.is_flawed, not trial.has_side_effect, trial.has_shape, trial.value is not None
-
-
-def urgency(probe: Trial) -> Callable[[Edit], int]:
+def rank_for(edit: Edit, probe: Trial) -> int:
     """Lower is sooner: simple edits, those that fit the symptom, and those on the line that raised."""
-    is_misshapen = probe.slip or probe.case.is_numeric and not probe.has_shape
-
-    def rank(edit: Edit) -> int:
-        if error := probe.outcome.error:
-            if edit.line == error.number:
-                return edit.rank - 4
-            return edit.rank + 2 if edit.line > error.number > 0 else edit.rank
-        if probe.has_side_effect:
-            return edit.rank - 5 if edit.kind == SIDE_EFFECT else edit.rank
-        return edit.rank - 2 if is_misshapen and edit.kind == SHAPE else edit.rank
-
-    return rank
+    if error := probe.outcome.error:
+        if error.number in edit.lines:
+            return edit.rank - 4
+        return edit.rank + 2 if min(edit.lines) > error.number > 0 else edit.rank
+    if probe.has_side_effect:
+        return edit.rank - 5 if edit.kind == SIDE_EFFECT else edit.rank
+    is_misshapen = probe.slip or (probe.case.is_numeric and not probe.has_shape)
+    return edit.rank - 2 if is_misshapen and edit.kind == SHAPE else edit.rank
