@@ -1,6 +1,7 @@
 """The `gdlab` command."""
 
 import io
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -85,10 +86,12 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
         start_early()
     from autograder.classroom import Options, grade_class
     from autograder.course import load_course, read_course
+    from autograder.grading.upload.files import readable_name
 
     if autograder and config:
         raise Problem("--autograder brings its own settings, so it cannot go with --config.")
     course = read_course(autograder) if autograder else load_course(config)
+    options["command"] = readable_name(shlex.join(["gdlab", *sys.argv[1:]]))
     if docker:
         from autograder.classroom.container import grade_in_container
 
@@ -122,7 +125,7 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
     sys.exit(0 if all(each.is_graded_rightly and not each.is_misnamed for each in graded) else GRADER_FAULT)
 
 
-@main.command()
+@main.command(hidden=True)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is stale.")
 def sync(check: bool) -> None:
     """In a checkout, remake the built files in assignment/."""

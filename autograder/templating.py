@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from gdkit.feedback.record import details_html, example_text, prose
+from gdkit.feedback.record import as_points, details_html, example_text, prose
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -22,6 +22,7 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters.update(
     prose=lambda text: Markup(prose(text)),
     details=lambda feedback: Markup(details_html(feedback, with_points=True)),
+    points=as_points,
     example=example_text,
     digest=lambda script: f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}",
 )

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from autograder.course.settings import Limits
@@ -48,3 +50,20 @@ def built(tmp_path_factory):
 def no_search(monkeypatch):
     """The search for a line is slow, and changes no verdict or hint."""
     monkeypatch.setattr("gdkit.feedback.mending.search.Search.find", lambda search: None)
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
+        context = browser.new_context(viewport={"width": 1400, "height": 1000})
+        outside = []
+        context.route(
+            lambda url: not url.startswith(("http://127.0.0.1", "file:", "blob:")),
+            lambda route: (outside.append(route.request.url), route.abort()),
+        )
+        yield context.new_page()
+        assert outside == []

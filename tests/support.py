@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -92,3 +93,8 @@ def table(path):
 
 def scores_in(results_json):
     return {test["name"]: test["score"] for test in json.loads(results_json.read_text())["tests"] if "score" in test}
+
+
+def keep(element, name, **options):
+    if folder := os.environ.get("SCREENSHOTS"):
+        element.screenshot(path=Path(folder, f"{name}.png"), **options)

@@ -91,7 +91,7 @@ def test_a_runaway_answer_costs_only_itself(line, label, grade):
     report = grade(notebook(gradient=with_first_line("gradient", line)))
     assert lost(report) == {"gradient"}
     assert result_of(report, "gradient").label == label
-    assert label == "sum_not_mean" or "_exit" in line or "(in gradient)" in as_text(result_of(report, "gradient").final)
+    assert label in ("sum_not_mean", "exits") or "(in gradient)" in as_text(result_of(report, "gradient").final)
 
 
 def test_a_syntax_error_in_an_answer_is_named(grade):

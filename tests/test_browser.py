@@ -1,10 +1,9 @@
-"""A student's walk through JupyterLab, and the instructor's report, in Chromium.
+"""A student's walk through JupyterLab, in Chromium.
 
 Set SCREENSHOTS to a folder to keep a picture of every figure and page.
 """
 
 import json
-import os
 import secrets
 import shutil
 import socket
@@ -12,34 +11,18 @@ import subprocess
 import sys
 import time
 import zipfile
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from autograder.building import handout
-from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, course_with, gdlab, run, scores_in, table, write
+from support import COURSE, HALVED_GRADIENT, RIGHT, course_with, gdlab, keep, run, scores_in, table, write
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=90_000)
 
 NO_NEWS = {"@jupyterlab/apputils-extension/notification.jupyterlab-settings": '{"fetchNews": "false"}'}
 DRAW_EVERY_CELL = {"@jupyterlab/notebook-extension/tracker.jupyterlab-settings": '{"windowingMode": "none"}'}
-
-
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
-        context = browser.new_context(viewport={"width": 1400, "height": 1000})
-        outside = []
-        context.route(
-            lambda url: not url.startswith(("http://127.0.0.1", "file:")),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
-        yield context.new_page()
-        assert outside == []
 
 
 def environment(folder, *requirements):
@@ -114,11 +97,6 @@ def short_lab(request, tmp_path):
     if request.param == "single file":
         files = {COURSE.outline.notebook: handout.single_file(course, files, {})}
     return write(tmp_path / "lab", files) / COURSE.outline.notebook
-
-
-def keep(element, name, **options):
-    if folder := os.environ.get("SCREENSHOTS"):
-        element.screenshot(path=Path(folder, f"{name}.png"), **options)
 
 
 def edit_cell(page, text, new_source=None):
@@ -294,26 +272,3 @@ def test_every_picture_renders_offline(kind, lab, unzipped, page, tmp_path):
     secant.locator(".slider-rail-touch-rect").click(force=True)
     expect(secant).to_contain_text("slope 2.1")
     assert zipfile.ZipFile(next(folder.glob("*.zip"))).getinfo("solution.ipynb").file_size < 4e6
-
-
-def test_the_class_report(page, tmp_path):
-    run(sys.executable, ROOT / "scripts/sample_class.py", tmp_path, 40, check=True)
-    write(tmp_path / "submissions", {"<img src=x onerror=alert(1)>.pdf": "%PDF"})
-    options = ["--canvas", "gradebook.csv", "--adjust", "marks.csv", "--allow-unconfined"]
-    gdlab("grade", "submissions", "--out", "out", *options, cwd=tmp_path)
-    page.goto((tmp_path / "out/report.html").as_uri())
-    expect(page.get_by_role("link", name="<img src=x onerror=alert(1)>.pdf").first).to_be_visible()
-    keep(page, "report", full_page=True)
-    rows = page.locator("#roster tbody tr:visible")
-    for _ in range(2):
-        page.get_by_role("button", name="Total").click()
-    totals = [float(text.rstrip("*")) for text in rows.locator("td:nth-child(3)").all_inner_texts()]
-    assert len(totals) == 41 and totals == sorted(totals, reverse=True)
-    page.get_by_label("Search the students").fill("SAMPLE01")
-    expect(rows).to_have_count(1)
-    rows.get_by_role("link").click()
-    expect(page.get_by_text("a sample of a score changed by hand")).to_be_visible()
-    keep(page, "feedback", full_page=True)
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
-    keep(page, "phone", full_page=True)

@@ -142,8 +142,8 @@ def test_many_short_statements_cost_no_point(grade):
 
 @pytest.mark.parametrize("accident", ["np.ones(10**12)", "__import__('os')._exit(0)"])
 def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests):
-    """Two statements must go, so no one edit mends it."""
-    report = grade(cells(with_first_line("gradient", f"{accident}\nspare = {accident}")))
+    """It stands at more places than one edit can mend."""
+    report = grade(cells(with_first_line("gradient", f"{accident}\n" * 5)))
     assert result_of(report, "gradient").score == 0
     assert 0 < sum(len(request.patches) for _, request in requests if isinstance(request, TryPatches)) < 60
 

@@ -37,7 +37,7 @@ def run_all(python, tmp_path, text, first="", **variables):
 
 
 def passing_checks(outputs):
-    return sum("Hidden checks with more" in output.get("data", {}).get("text/plain", "") for output in outputs)
+    return sum("Hidden checks will run" in output.get("data", {}).get("text/plain", "") for output in outputs)
 
 
 def test_it_is_the_same_lesson_and_grades_alike(grade):

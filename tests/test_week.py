@@ -57,7 +57,7 @@ def week(tmp_path):
 
 def test_every_table_and_page_follows_an_adjustment_and_nothing_is_regraded(week, tmp_path):
     out = tmp_path / "out"
-    assert "why is not marked yet: Sample, Ana" in week()
+    assert "Written answers without a mark: 2" in week() and len(table(out / "canvas_import.csv")) == 1
     assert table(out / "canvas_import.csv")[1:] == []
     assert "(2 kept" in week("101,,20,Cap", "0102.0,gradient,15,A <b>fair</b> try", 'samplebo_102_72_hw.zip,why,"2,5",')
     assert [row["Gradient descent (5)"] for row in table(out / "canvas_import.csv")[1:]] == ["20.0", "17.5"]
@@ -95,7 +95,7 @@ def test_typed_marks_survive_a_rerun_and_a_changed_answer_is_collected_again(wee
     changed = tmp_path / "canvas/sampleana_101_71_hw.ipynb"
     assert "without a mark: 1." in week(adjust=[sheet])
     changed.write_text(changed.read_text().replace("=Because.", "Another thought."))
-    assert "why is not marked yet: Sample, Ana" in week(adjust=[sheet])
+    assert "without a mark: 2." in week(adjust=[sheet])
     assert sheet.read_bytes() == typed
     second = tmp_path / "out/written_answers-2.csv"
     assert [row["answer"] for row in table(second)] == ["Another thought."]

@@ -1,23 +1,57 @@
 """Where a written answer goes in a notebook, and how it is found again."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+
+from gdkit.running.cells import statements_in
 
 PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
 END = "<!-- end of the answer -->"
-NEXT_PART = re.compile(rf"\s*({END}|### Question \d+: .* points?\)|## Hand it in)")
+ANY_MARKER = re.compile(r"<!-- answer: (\w+) -->")
+HEADING = re.compile(r"(?m)^### Question \d+: (.*) \([\d.]+ points?\)\s*$")
+LAST_PART, OUR_CODE = re.compile(r"(?m)^## Hand it in\s*$"), re.compile(r"\b(grader\.check|hand_in)\(")
+
+Cell = tuple[bool, str]  # whether it is code, and its source
 
 
 def marker(name: str) -> str:
     return f"<!-- answer: {name} -->"
 
 
-def written_answer(cells: Iterable[str], name: str) -> str:
-    """All from the first marker to the next heading of ours. Students add cells, and overwrite markers."""
-    parts: list[str] = []
-    for source in cells:
-        if parts and NEXT_PART.match(source):
+def written_answer(cells: Sequence[Cell], name: str, prompt: str) -> str | None:
+    """All the text from the question's first cell to the next part of ours, less the prompt. None if that cell is gone.
+
+    Students type under the prompt, add cells, and overwrite markers and headings.
+    """
+    titles = set(HEADING.findall(prompt))
+    marked = [k for k, (_, source) in enumerate(cells) if marker(name) in source]
+    headed = [k for k, (_, source) in enumerate(cells) if titles.intersection(HEADING.findall(source))]
+    if not marked and not headed:
+        return None
+    start = marked[0] - (marked[0] - 1 in headed) if marked else headed[0]
+    parts = [without_prompt(cells[start][1], name, prompt)]
+    for is_code, source in cells[start + 1 :]:
+        if END in parts[-1] or (marker(name) not in source and begins_another_part(is_code, source)):
             break
-        if parts or marker(name) in source:
-            parts.append(source if parts else source.partition(marker(name))[2])
-    return "\n\n".join(parts).replace(marker(name), "").replace(PLACEHOLDER, "").strip()
+        if not is_code or marker(name) in source or is_prose(source):
+            parts.append(source)
+    text = "\n\n".join(parts).partition(END)[0].replace(marker(name), "").replace(PLACEHOLDER, "")
+    return text.strip()
+
+
+def without_prompt(source: str, name: str, prompt: str) -> str:
+    above, mark, below = source.partition(marker(name))
+    source = HEADING.split(above)[-1].rpartition(END)[2] + mark + below  # the cell may have been merged with others
+    for line in filter(None, map(str.strip, prompt.split("\n"))):
+        source = re.sub(rf"(?m)^[ \t]*{re.escape(line)}(?!\S)", "", source, count=1)
+    return source.strip()
+
+
+def begins_another_part(is_code: bool, source: str) -> bool:
+    own = source.partition(END)[0]
+    return any(sign.search(own) for sign in [ANY_MARKER, HEADING, LAST_PART, *[OUR_CODE] * is_code])
+
+
+def is_prose(source: str) -> bool:
+    """Comments, or sentences that were typed into a code cell."""
+    return not any(statement.code for statement in statements_in([("", source)]))

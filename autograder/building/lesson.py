@@ -138,9 +138,9 @@ class Lesson:
         return "\n\n".join(filter(None, [heading * isinstance(question, CodeQuestion), *parts]))
 
     def in_words(self, question: WrittenQuestion, heading: str) -> list[str]:
-        name, self.prompts[question.name] = question.name, question.text
+        name, self.prompts[question.name] = question.name, f"{heading}\n\n{question.text}"
         answer = self.answers.get(name) or self.is_worked and question.solution or PLACEHOLDER
-        prompt = new_markdown_cell(f"{heading}\n\n{question.text}\n\n{marker(name)}")
+        prompt = new_markdown_cell(f"{self.prompts[name]}\n\n{marker(name)}")
         cell = new_markdown_cell(f"{marker(name)}\n{answer}", metadata=dict(is_an_answer=True))
         return [self.as_it_is(prompt), self.as_it_is(cell)]
 

@@ -20,9 +20,10 @@ from autograder.classroom.pool import run_all
 from autograder.classroom.returning import FeedbackZip
 from autograder.classroom.roster import Roster
 from autograder.classroom.submissions import Submission
-from autograder.classroom.to_mark import write_sheet_to_mark
+from autograder.classroom.to_mark import WrittenAnswer, marking_page, write_sheet_to_mark
 from autograder.course import Course
 from autograder.grading.formats import encode_results
+from autograder.grading.report import QuestionResult
 from autograder.problems import Problem
 from autograder.templating import render
 
@@ -39,6 +40,7 @@ class Options:
     overwrite: bool = False
     adjust: Sequence[Path] = ()
     is_in_container: bool = False
+    command: str = "gdlab grade ..."  # as it was typed
 
 
 def grade_class(course: Course, options: Options) -> tuple[str, int]:
@@ -80,7 +82,7 @@ class Run:
         self.adjustments = Adjustments(self.marks, options.adjust, self.folder)
         self.overview = Overview(course, downloads, self.folder)
         self.to_return = FeedbackZip(course.title, self.show_hidden)
-        self.written: list[tuple[str, str, str]] = []
+        self.written: list[WrittenAnswer] = []
 
     def add(self, submission: Submission, result: Result) -> None:
         report, stem = result.report, submission.stem
@@ -94,24 +96,41 @@ class Run:
         self.to_return.add(self.overview.add(submission, result), report, page)
         for question in report.questions:
             if question.is_written:
-                self.written.append((self.marks.name_for(submission), question.name, question.text))
+                self.add_written(submission, question)
+
+    def add_written(self, submission: Submission, answer: QuestionResult) -> None:
+        for name, data in answer.pictures.items():
+            self.folder.write(f"pictures/{name}", data)
+        student, pictures = self.marks.name_for(submission), list(answer.pictures)
+        self.written.append(
+            WrittenAnswer(student, answer.name, answer.text, submission.who, pictures, answer.adjustment)
+        )
 
     def finish(self) -> None:
         course, folder, notes = self.course, self.folder, self.overview.notes
         rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
         notes += self.adjustments.finish(rows)
+        self.overview.concerns += self.adjustments.concerns
         folder.write("final_grades.csv", tables.final_grades(rows, course))
         folder.write("students.csv", tables.students(rows))
-        sheets = [self.options.out / name for name in write_sheet_to_mark(folder, self.written, course)]
-        if unmarked := sum(len(row.unmarked) for row in rows):
-            options = " ".join(f"--adjust {shlex.quote(str(path))}" for path in sheets)
-            notes.append(f"Written answers without a mark: {unmarked}. Type the marks in, and run again with {options}")
+        self.write_answers_to_mark()
         self.overview.note_changes(rows, folder.ledger.totals)
         self.write_imports(rows)
         self.write("feedback.zip", self.to_return.finish(), self.to_return.notes)
         if folder.moved:
             notes.append(f"Moved to earlier/, as they may have been edited: {', '.join(folder.moved[:5])}.")
         folder.write("report.html", self.overview.page().encode())
+
+    def write_answers_to_mark(self) -> None:
+        sheets = [self.options.out / name for name in write_sheet_to_mark(self.folder, self.written, self.course)]
+        if self.written:
+            self.folder.write("marking.html", marking_page(self.written, self.course, self.options.command).encode())
+        if self.overview.unmarked:
+            options = " ".join(f"--adjust {shlex.quote(str(path))}" for path in sheets)
+            self.overview.notes.append(
+                f"Written answers without a mark: {self.overview.unmarked}. Their students stay out of any import. "
+                f"Mark them in {self.options.out / 'marking.html'}, or type the marks in and run again with {options}"
+            )
 
     def write_imports(self, rows: list[tables.Row]) -> None:
         possible, overwrite, imported = self.course.possible, self.options.overwrite, self.folder.ledger.imported
@@ -126,6 +145,7 @@ class Run:
                 book = "gradebook" if self.gradebook else "worksheet"
                 names = [each.name for each in row.submission.students if not self.roster.people_behind(each)]
                 self.overview.notes.append(f"Matches nobody in the {book}: {row.file} {', '.join(names)}".strip())
+                row.reasons.append(self.overview.notes[-1])
 
     def write(self, name: str, data: bytes, notes: list[str]) -> None:
         if data:

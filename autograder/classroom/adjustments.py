@@ -26,7 +26,7 @@ class Adjustments:
         self.followed: dict[str, Followed] = {}  # in this run
         self.lowered: dict[Mark, list[str]] = defaultdict(list)
         self.outdated: list[str] = []
-        self.notes: list[str] = []
+        self.concerns: list[str] = []
 
     def apply(self, submission: Submission, report: Report) -> None:
         """Also takes away those of an earlier run."""
@@ -41,7 +41,7 @@ class Adjustments:
         of_total = [mark for mark in marks if not mark.question]
         report.adjustment = self.combined(of_total, submission, automatic, beneath, report.possible)
         for mark in own if not report.has_score else []:
-            self.notes.append(f"Not followed: {mark}. {submission.who} has no automatic score, so give a total.")
+            self.concerns.append(f"Not followed: {mark}. {submission.who} has no automatic score, so give a total.")
 
     def combined(
         self, marks: list[Mark], submission: Submission, automatic: float | None, beneath: float | None, most: float
@@ -76,16 +76,15 @@ class Adjustments:
         return entry.automatic
 
     def finish(self, rows: Sequence[Row]) -> list[str]:
-        """Gives notes. Raises Problem if a row is outdated."""
+        """Says which rows lower a score. Raises Problem if a row is outdated."""
         require_no_faults([*sorted(self.outdated), WHAT_TO_DO] if self.outdated else [])
-        for mark, what in sorted(self.lowered.items(), key=lambda pair: (pair[0].sheet, pair[0].row)):
-            self.notes.append(f"{mark} lowers {f'{len(what)} scores' if what[1:] else what[0]}.")
         for name in sorted(self.forgotten_sheets(rows)):
-            self.notes.append(
+            self.concerns.append(
                 f"An earlier run followed {name}, and this one does not. Pass it with --adjust. "
                 "To drop its rows, delete them and pass it once more."
             )
-        return self.notes
+        lowered = sorted(self.lowered.items(), key=lambda pair: (pair[0].sheet, pair[0].row))
+        return [f"{mark} lowers {f'{len(what)} scores' if what[1:] else what[0]}." for mark, what in lowered]
 
     def forgotten_sheets(self, rows: Sequence[Row]) -> set[str]:
         """Those with a row that this run lacks. Its student's row is marked, and the ledger keeps it."""

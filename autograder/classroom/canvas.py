@@ -84,6 +84,7 @@ def canvas_import(
             chosen.notes.append(f"Left out, because only a number links it to {person}: {row.file}")
         else:
             chosen.notes.append(f"Perhaps a group's: {row.file}. Canvas names only {person} for it.")
+        row.reasons.append(chosen.notes[-1])
     chosen.choose_from(matched)
     absent = "No upload of their own, but may be in a group" if matched and under_another_name else "Did not submit"
     for person in chosen.absent:

@@ -22,6 +22,7 @@ REMADE_BY_EACH_RUN = (
     "final_grades.csv",
     "students.csv",
     "report.html",
+    "marking.html",
     "canvas_import.csv",
     "moodle_import.csv",
     "feedback.zip",

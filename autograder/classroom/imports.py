@@ -32,12 +32,19 @@ class Import:
         for person in self.people:
             if not (theirs := handed_in[person]):
                 self.absent.append(person)
-            elif reason := person.is_closed_because or reason_to_wait(theirs):
-                self.notes.append(f"Left out, {reason}: {person}")
-            else:
-                self.add(person, round((theirs[0].total or 0) * self.factor, 4))
+            elif person.is_closed_because:
+                self.notes.append(f"Left out, {person.is_closed_because}: {person}")
+            elif reason := reason_to_wait(theirs):
+                self.hold(person, theirs[0], reason)
+            elif not theirs[0].unmarked:  # those are counted elsewhere
+                self.add(person, theirs[0])
 
-    def add(self, person: Enrolled, grade: float) -> None:
+    def hold(self, person: Enrolled, row: Row, reason: str) -> None:
+        self.notes.append(f"Left out, {reason}: {person}")
+        row.reasons.append(f"{person} is left out of the import, {reason}.")
+
+    def add(self, person: Enrolled, row: Row) -> None:
+        grade = round((row.total or 0) * self.factor, 4)
         if grade > self.most:
             self.notes.append(f"Cut from {grade:g} to the platform's maximum: {person}")
             grade = self.most
@@ -48,8 +55,7 @@ class Import:
         if person.grade and not shows(person.grade, grade):
             if not is_ours and not self.overwrite:
                 reason = f"because their grade is already {person.grade}, not {grade:g} (--overwrite replaces it)"
-                self.notes.append(f"Left out, {reason}: {person}")
-                return
+                return self.hold(person, row, reason)
             whose = "which gdlab wrote" if is_ours else "by --overwrite"
             self.notes.append(f"Replaces {person.grade}, {whose}, with {grade:g}: {person}")
         if ours[-1:] != [grade]:
@@ -57,6 +63,7 @@ class Import:
         self.grades[person] = grade
         if person.remark:
             self.notes.append(f"Graded, though {person.remark}: {person}")
+            row.reasons.append(f"It is graded, though {person.remark}.")
 
 
 def shows(cell: str, grade: float) -> bool:
@@ -70,6 +77,4 @@ def reason_to_wait(theirs: Sequence[Row]) -> str:
     if theirs[0].total is None:
         is_text = theirs[0].submission.uploads[0].is_text_or_link
         return "because they handed in text or a link" if is_text else "because there is no score yet"
-    if theirs[0].unmarked:
-        return f"because {theirs[0].unmarked[0]} is not marked yet"
     return f"because this run lacks {theirs[0].lacks_sheet}" if theirs[0].lacks_sheet else ""

@@ -2,17 +2,19 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass
+from functools import lru_cache
 
+from autograder.classroom.by_question import QuestionSummary
 from autograder.classroom.downloads import Downloads
 from autograder.classroom.folder import OutputFolder, result_name
 from autograder.classroom.job import Result
-from autograder.classroom.shared_code import SharedCode
+from autograder.classroom.shared_code import MOST_SHARERS, SharedCode
 from autograder.classroom.submissions import Submission
 from autograder.classroom.tables import Row
 from autograder.course import Course
 from autograder.grading.report import QuestionResult, Report
 from autograder.templating import render
+from gdkit.feedback.record import as_points
 
 # A person might give more than the grader could, since the answer never ran to its end.
 ACCIDENTS = {
@@ -24,31 +26,24 @@ ACCIDENTS = {
     "out_of_memory": "ran out of memory",
     "unavailable_library": "imports a library that is not available",
 }
-MISTAKES_SHOWN, GROUPS_WITH_CODE, CHANGES_SHOWN = 15, 30, 20
-
-
-@dataclass
-class CommonMistake:
-    """A mistake that is worth teaching again, with one student's answer that has it."""
-
-    row: Row
-    example: QuestionResult
-    students: int = 0
-    points: float = 0
+GROUPS_WITH_CODE, CHANGES_SHOWN = 30, 20
 
 
 class Overview:
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
         self.course, self.folder, self.left_out = course, folder, downloads.left_out
-        self.notes = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
+        self.notes: list[str] = []
         self.changes: list[str] = []  # of totals, since the last run
         self.rows: dict[str, Row] = {}  # by stem
-        self.attention: list[tuple[Row, list[str]]] = []
+        # What needs a person, and belongs to no one row.
+        self.concerns = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
         self.counts: Counter[str] = Counter()
-        self.answered: Counter[str] = Counter()
-        self.passes: dict[str, Counter[tuple[str, bool]]] = {name: Counter() for name in course.questions}
-        self.mistakes: dict[tuple[str, str], CommonMistake] = {}
+        self.questions = {
+            name: QuestionSummary(name, f"Question {course.number_of(name)}, {name}", course.worth(name))
+            for name in course.all_questions
+        }
         self.shared_code = SharedCode()
+        self.stored = lru_cache(MOST_SHARERS)(folder.stored)
 
     def add(self, submission: Submission, result: Result) -> Row:
         report = result.report
@@ -56,45 +51,44 @@ class Overview:
         self.counts["kept"] += result.is_kept
         self.counts["failed"] += report.status in ("fault", "withheld") and not report.has_score
         self.counts["from another course"] += report.is_from_another_course
-        self.shared_code.add(submission.stem, result.shapes)
-        if reasons := reasons_to_look(submission, report):
-            self.attention.append((row, reasons))
+        self.shared_code.add(submission.stem, result.shapes, submission.students)
+        row.reasons = reasons_to_look(submission, report)
+        row.with_syntax_error = [each.name for each in report.questions if each.accident == "syntax_error"]
         for upload in submission.uploads:
             for file in upload.files:
                 if report.graded_file and not f"{report.graded_file}/".startswith(f"{file.name}/"):
                     self.left_out.append((file.name, f"{report.graded_file} was graded in its place"))
-        for question in report.questions:
-            if question.answered and not question.is_written:
-                self.add_answer(row, question)
+        for question in report.questions if report.status == "graded" else []:
+            self.questions[question.name].add(row, question)
         return row
-
-    def add_answer(self, row: Row, question: QuestionResult) -> None:
-        self.answered[question.name] += 1
-        for check in question.checks:
-            self.passes[question.name][check.title, check.hidden] += check.passed
-        if not question.failure.label:
-            self.counts["unnamed"] += not question.final.passed
-            return
-        mistake = self.mistakes.setdefault((question.name, question.label), CommonMistake(row, question))
-        mistake.students += 1
-        mistake.points += question.possible - question.automatic
-        # The clearest example, whichever finishes first.
-        pairs = (mistake.row, mistake.example), (row, question)
-        mistake.row, mistake.example = min(pairs, key=lambda p: (not p[1].final.lines, len(p[1].code), p[0].file))
 
     @property
     def totals(self) -> list[float]:
         return [row.total for row in self.rows.values() if row.total is not None]
 
-    def costliest(self) -> list[CommonMistake]:
-        ranked = sorted(self.mistakes, key=lambda key: (-round(self.mistakes[key].points, 5), key))
-        return [self.mistakes[key] for key in ranked[:MISTAKES_SHOWN]]
+    @property
+    def unmarked(self) -> int:
+        return sum(len(row.unmarked) for row in self.rows.values())
+
+    @property
+    def need_a_person(self) -> list[Row]:
+        return sorted((row for row in self.rows.values() if row.reasons), key=lambda row: row.file)
+
+    @property
+    def count_for_a_person(self) -> int:
+        doubted = [each for each in self.questions.values() if each.in_agreement]
+        return len(self.need_a_person) + len(self.concerns) + len(doubted) + bool(self.unmarked)
+
+    def costliest_first(self) -> list[QuestionSummary]:
+        return sorted(self.questions.values(), key=lambda each: -round(each.lost, 5))
 
     def averages(self) -> str:
         if not self.totals:
             return "No scores."
-        mean, median = statistics.mean(self.totals), statistics.median(self.totals)
-        return f"Mean {mean:.1f}, median {median:g}, out of {self.course.possible:g}."
+        mean, median = as_points(statistics.mean(self.totals)), as_points(statistics.median(self.totals))
+        return (
+            f"Mean {mean}, median {median}{' so far' * bool(self.unmarked)}, out of {as_points(self.course.possible)}."
+        )
 
     def summary(self) -> list[str]:
         earlier = f" ({self.counts['kept']} kept from an earlier run)" if self.counts["kept"] else ""
@@ -104,28 +98,29 @@ class Overview:
             lines += [f"{row.file}: {row.status}" for row in self.rows.values() if row.total is None][:3]
         if count := self.counts["from another course"]:
             lines.append(f"From another course or edition than these settings describe: {count}. Check --config or -a.")
-        if self.mistakes:
-            each = self.costliest()[0]
-            lines.append(f"Costliest mistake: {each.example.label} in {each.example.name} ({each.students}).")
+        if (worst := self.costliest_first()[0]).lost:
+            lines.append(f"Most points were lost on {worst.title}: {as_points(worst.lost)}.")
+        lines += [each.doubt for each in self.questions.values() if each.in_agreement]
         lines += sorted({row.submission.doubt for row in self.rows.values()} - {""})[:5]
-        if self.attention:
-            lines.append(f"Need a person's attention: {len(self.attention)}.")
         lines += [f"Changed since the last run, {change}" for change in self.changes[:CHANGES_SHOWN]]
         if self.changes[CHANGES_SHOWN:]:
             lines.append(f"The report lists {len(self.changes) - CHANGES_SHOWN} more totals that changed.")
-        return lines + self.notes
+        lines += self.notes + self.concerns
+        return lines + [f"The report lists what needs a person: {self.count_for_a_person}."] * bool(
+            self.count_for_a_person
+        )
 
     def note_changes(self, rows: list[Row], totals: dict[str, float | None]) -> None:
         """`totals` are those of the run before, and become this one's."""
         for row in rows:
             before = totals.get(row.submission.identity, row.total)
             if before != row.total:
-                old, new = ("no score" if total is None else f"{total:g}" for total in (before, row.total))
+                old, new = ("no score" if total is None else as_points(total) for total in (before, row.total))
                 self.changes.append(f"{row.submission.who}: from {old} to {new}")
         totals.update((row.submission.identity, row.total) for row in rows)
 
     def answer_of(self, stem: str, name: str) -> QuestionResult | None:
-        stored = self.folder.stored(result_name(stem))
+        stored = self.stored(result_name(stem))
         return next((each for each in stored.report.questions if each.name == name), None) if stored else None
 
     def page(self) -> str:

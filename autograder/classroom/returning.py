@@ -12,7 +12,7 @@ from autograder.grading.formats import adjusted
 from autograder.grading.report import Report
 from autograder.output import zipped
 from autograder.templating import render
-from gdkit.feedback.record import as_text
+from gdkit.feedback.record import as_points, as_text
 
 
 class FeedbackZip:
@@ -51,7 +51,11 @@ class FeedbackZip:
         self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
 
     def as_text(self, report: Report) -> str:
-        parts = [f"{self.title}: {report.score:g} of {report.possible:g}", report.preface, report.choice]
+        parts = [
+            f"{self.title}: {as_points(report.score)} of {as_points(report.possible)}",
+            report.preface,
+            report.choice,
+        ]
         parts.append(adjusted(report.adjustment, report.of_questions))
         for each in report.questions:
             parts += [as_text(each.as_returned(self.show_hidden)), adjusted(each.adjustment, each.automatic)]

@@ -7,7 +7,7 @@ import textwrap
 import warnings
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -54,18 +54,19 @@ def words_of(node: ast.AST) -> list[str]:
 @dataclass
 class Group:
     stems: list[str]
-    questions: list[str]  # the most telling first
+    sharers: dict[str, list[set[str]]]  # by question, the most telling first: each set of those who share an answer
     evidence: float
 
 
 class SharedCode:
     def __init__(self) -> None:
         self.stems: list[str] = []
+        self.authors: list[set[object]] = []
         # By question, then by an answer's digest and length. Each is also listed without each one statement.
         self.holders: dict[str, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
         self.lengths: dict[str, list[int]] = defaultdict(list)
 
-    def add(self, stem: str, shapes: dict[str, Shape]) -> None:
+    def add(self, stem: str, shapes: dict[str, Shape], authors: Iterable[object] = ()) -> None:
         for question, shape in shapes.items():
             digest, length = sum(part[0] for part in shape), sum(part[1] for part in shape)
             if length >= FEWEST_WORDS:
@@ -74,6 +75,7 @@ class SharedCode:
                     if words <= length / 4:
                         self.holders[question][digest - part, length - words].append(len(self.stems))
         self.stems.append(stem)
+        self.authors.append(set(authors))
 
     def evidence(self, question: str) -> dict[tuple[int, int], float]:
         """For each pair that shares rare code: how few of all pairs share code so rare, on a log scale."""
@@ -112,18 +114,26 @@ class SharedCode:
             evidence = sum(weight for weight, _ in weights) - math.log(math.comb(len(self.lengths), len(weights)))
             excess = sum(weight - least[question] for weight, question in weights)
             evidence -= math.log(sum(excess**k / math.factorial(k) for k in range(len(weights))))
-            if evidence > bar:
-                stems = [self.stems[member] for member in pair]
-                yield Group(stems, [question for _, question in sorted(weights, reverse=True)], evidence)
+            if evidence > bar and self.authors[pair[0]].isdisjoint(self.authors[pair[1]]):
+                stems = sorted(self.stems[member] for member in pair)
+                yield Group(stems, {question: [set(stems)] for _, question in sorted(weights, reverse=True)}, evidence)
 
     def groups(self) -> list[Group]:
-        """Pairs that share a member are joined, under the pair with most evidence."""
-        group_of: dict[str, Group] = {}
-        for pair in self.unlikely_pairs():
-            joined = [pair, *(group_of[stem] for stem in pair.stems if stem in group_of)]
-            best = max(joined, key=lambda group: (group.evidence, sorted(group.stems[:2])))
-            others = sorted({stem for group in joined for stem in group.stems} - set(best.stems[:2]))
-            merged = Group(sorted(best.stems[:2]) + others, best.questions, best.evidence)
-            group_of |= dict.fromkeys(merged.stems, merged)
-        distinct = {id(group): group for group in group_of.values()}
-        return sorted(distinct.values(), key=lambda group: (-group.evidence, group.stems))
+        """Pairs that share a member are joined, and so are those who share one answer."""
+        pairs = sorted(self.unlikely_pairs(), key=lambda pair: (-pair.evidence, pair.stems))
+        groups = []
+        for members in joined(set(pair.stems) for pair in pairs):
+            theirs = [pair for pair in pairs if pair.stems[0] in members]
+            questions = dict.fromkeys(question for pair in theirs for question in pair.sharers)
+            sharers = {name: joined(set(each.stems) for each in theirs if name in each.sharers) for name in questions}
+            groups.append(Group(sorted(members), sharers, theirs[0].evidence))
+        return sorted(groups, key=lambda group: (-group.evidence, group.stems))
+
+
+def joined(sets: Iterable[set[str]]) -> list[set[str]]:
+    """Those that overlap become one."""
+    found: list[set[str]] = []
+    for new in sets:
+        overlapping = [each for each in found if each & new]
+        found = [each for each in found if not each & new] + [new.union(*overlapping)]
+    return found

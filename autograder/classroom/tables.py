@@ -1,7 +1,7 @@
 """A row for each submission, and the tables that every run writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.classroom.folder import page_name
 from autograder.classroom.sheets import csv_bytes
@@ -21,6 +21,8 @@ class Row:
     automatic: float | None
     unmarked: list[str]  # written questions
     adjusted: list[str]  # questions, and "" for the total
+    reasons: list[str] = field(default_factory=list)  # for a person to look
+    with_syntax_error: list[str] = field(default_factory=list)  # questions
     lacks_sheet: str = ""  # which changed this score in an earlier run
 
     @classmethod

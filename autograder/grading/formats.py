@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from autograder.grading.report import Adjustment, QuestionResult, Report
-from gdkit.feedback.record import Failure, Feedback, Verdict, as_html, block, paragraph, prose
+from gdkit.feedback.record import Failure, Feedback, Verdict, as_html, as_points, block, paragraph, prose
 
 FORMAT_VERSION = 3
 
@@ -38,7 +38,9 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
 
 
 def adjusted(adjustment: Adjustment | None, automatic: float) -> str:
-    return f"Set by hand to {adjustment.score:g}, from {automatic:g}. {adjustment.reason}".strip() if adjustment else ""
+    if not adjustment:
+        return ""
+    return f"Set by hand to {as_points(adjustment.score)}, from {as_points(automatic)}. {adjustment.reason}".strip()
 
 
 def entry(name: str, output: str, visibility: str, **more: Any) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class QuestionResult(Struct):
     text: str = ""  # of a written answer
     adjustment: Adjustment | None = None
     limits: list[str] = []  # that were met, and may have cost points here
+    pictures: dict[str, bytes] = {}  # in a written answer, by name
+    wrong_results: str = ""  # a digest, equal for answers that fail with the same results
 
     @property
     def score(self) -> float:

@@ -3,16 +3,20 @@
 import ast
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from autograder.course import Course
+from autograder.course.storing import digest_of
 from autograder.grading.attempt import Attempt
 from autograder.grading.explaining import missed_by, notes_on
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
-from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict
+from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict, as_points
+from gdkit.judging.showing import show
 from gdkit.running.calls import Usage
-from gdkit.running.cells import lines_of
+from gdkit.running.cells import SCRIPT, lines_of
 from gdkit.running.run import Run
+from gdkit.running.statements import Statement
 
 MAX_LINES_SHOWN = 300
 
@@ -29,19 +33,32 @@ def scored(public: Attempt, final: Attempt, course: Course, sources: Mapping[str
     if final.credit:
         share = course.settings.one_edit_credit
         final.feedback.notes.append(
-            f"This is one slip, so it gets back {share:.0%} of what it lost: {final.credit:.4g}."
+            f"This is one slip, so it gets back {share:.0%} of what it lost: {as_points(final.credit)}."
         )
-    final.feedback.headline += f" ({final.score:.4g} of {possible:.4g} points)"
-    code = listing(final, sources)
-    return QuestionResult(
-        name, possible, public.feedback, final.feedback, final.score, answered=True, code=code, limits=final.limits
-    )
+    final.feedback.headline += f" ({as_points(final.score)} of {as_points(possible)} points)"
+    result = QuestionResult(name, possible, public.feedback, final.feedback, final.score, answered=True)
+    result.code, result.limits, result.wrong_results = listing(final, sources), final.limits, wrong_results(final)
+    return result
+
+
+def wrong_results(attempt: Attempt) -> str:
+    """The first few, without their last digits."""
+    wrong = [(k, trial) for k, trial in enumerate(attempt.trials) if trial.wrong and not trial.has_side_effect][:5]
+    if not wrong or any(trial.outcome.error or trial.value is None for _, trial in wrong):
+        return ""
+    texts = []
+    for position, trial in wrong:
+        value = trial.yours * (abs(trial.yours) > trial.case.tolerance) + 0.0 if trial.has_shape else trial.value
+        texts.append((position, show(value, digits=5)))
+    return digest_of(texts)[:16]
 
 
 def not_run(name: str, course: Course, notebook: Notebook, run: Run) -> QuestionResult:
     missed = missed_by(name, Usage(), run)
     if any(each.syntax_error for each in missed):
-        return unscored(name, course, "it has a syntax error.", "syntax_error", notes_on(missed))
+        result = unscored(name, course, "it has a syntax error.", "syntax_error", notes_on(missed))
+        result.code = broken_code([each for each in missed if each.syntax_error], run.program.sources)
+        return result
     if missed:
         return unscored(name, course, f"`{name}` could not be defined.", "not_defined", notes_on(missed))
     defining = {each.place for each in notebook.statements if name in each.sets}
@@ -53,6 +70,13 @@ def not_run(name: str, course: Course, notebook: Notebook, run: Run) -> Question
             if re.search(rf"(?m)^[ \t]*(def +{name} *\(|class +{name}\b)", text):
                 return unscored(name, course, f"it is in {place}, {reason}", "not_code")
     return unscored(name, course, f"{NOT_ANSWERED}.")
+
+
+def broken_code(statements: list[Statement], sources: Mapping[str, str]) -> list[Line]:
+    """Each one's whole cell, or in a script the statement."""
+    texts = {each.place: each.source if each.place == SCRIPT else sources[each.place] for each in statements}
+    lines = (Line(place, n, text[:300]) for place in texts for n, text in enumerate(lines_of(texts[place]), 1))
+    return list(islice(lines, MAX_LINES_SHOWN))
 
 
 def listing(attempt: Attempt, sources: Mapping[str, str]) -> list[Line]:

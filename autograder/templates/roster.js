@@ -1,10 +1,21 @@
 const table = document.querySelector("#roster table");
+const search = document.querySelector("#search");
 const rows = [...table.tBodies[0].rows];
-const texts = new Map(rows.map((row) => [row, row.dataset.search.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase()]));
+// Without accents or any kind of apostrophe.
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}'’ʼ`]/gu, "").toLowerCase();
+const texts = new Map(rows.map((row) => [row, plain(row.dataset.search)]));
 
-document.querySelector("#search").addEventListener("input", (event) => {
-  const words = event.target.value.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().split(/\s+/);
+function filter() {
+  const words = plain(search.value).split(/[\s,]+/);
   for (const row of rows) row.hidden = !words.every((word) => texts.get(row).includes(word));
+  document.querySelector("#nobody").hidden = rows.some((row) => !row.hidden);
+}
+
+search.value = history.state ?? ""; // which Back brings back
+filter();
+search.addEventListener("input", () => {
+  history.replaceState(search.value, "");
+  filter();
 });
 
 for (const heading of table.tHead.rows[0].cells) {

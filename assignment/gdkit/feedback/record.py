@@ -67,6 +67,11 @@ class Feedback:
         return f"Look at this line of `{owner}`, where one small change is enough:"
 
 
+def as_points(score: float) -> str:
+    """With the same digits wherever a person reads it."""
+    return f"{score + 1e-9:.2f}".rstrip("0").removesuffix(".")
+
+
 def mark(verdict: Verdict) -> str:
     return "✓" if verdict.passed else "✗"
 
@@ -109,7 +114,7 @@ def verdict_html(verdict: Verdict, with_points: bool) -> str:
     if verdict.note:
         aside.append(verdict.note)
     if with_points:
-        aside.append(f"{verdict.points if verdict.passed else 0:.4g} of {verdict.points:.4g}")
+        aside.append(f"{as_points(verdict.points * verdict.passed)} of {as_points(verdict.points)}")
     row = f'<b style="color: {BLUE if verdict.passed else RED}">{mark(verdict)}</b> {prose(verdict.title)}'
     return f"{row} <small>({prose(', '.join(aside))})</small>" if aside else row
 

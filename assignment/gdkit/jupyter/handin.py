@@ -61,12 +61,13 @@ def check_answers(grader: Any, names: list[str]) -> dict[str, str]:
 
 def states_in(saved: Saved, names: list[str], checked: dict[str, str]) -> dict[str, str]:
     """For each question, in the notebook's order. A check speaks for the file only if the same code ran."""
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in saved.document["cells"]]
-    statements = statements_in(("", source) for kind, source in cells if kind == "code")
+    cells = [(cell["cell_type"] == "code", "".join(cell["source"])) for cell in saved.document["cells"]]
+    statements = statements_in(("", source) for is_code, source in cells if is_code)
     answered, states = answered_in(statements, names), {}
-    for name in saved.document["metadata"].get("gdlab", {}).get("questions", names):
+    ours = saved.document["metadata"].get("gdlab", {})
+    for name in ours.get("questions", names):
         if name not in names:
-            states[name] = WRITTEN if written_answer([source for _, source in cells], name) else BLANK
+            states[name] = WRITTEN if written_answer(cells, name, ours.get("prompts", {}).get(name, "")) else BLANK
         elif name in checked and is_as_it_ran(name, statements):
             states[name] = checked[name]
         else:

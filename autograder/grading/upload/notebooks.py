@@ -38,6 +38,8 @@ class Notebook:
     python: tuple[int, int] | None = None  # the version that it last ran on
     is_script: bool = False
     course: str = ""  # the mark in its metadata
+    prompts: dict[str, str] = field(default_factory=dict)  # of the written questions, as they were handed out
+    attachments: dict[str, bytes] = field(default_factory=dict)  # the JSON of each cell's pictures, by its place
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -88,11 +90,13 @@ def read_notebook(file: File) -> Notebook:
 class Cell(msgspec.Struct):
     cell_type: str
     source: msgspec.Raw = msgspec.Raw(b"null")  # JSON, whose lines are counted before they are built
+    attachments: msgspec.Raw = msgspec.Raw(b"null")
 
 
 class Details(msgspec.Struct):
     version: str | float | None = None
     course: str = ""
+    prompts: dict[str, str] = {}
 
 
 class Metadata(msgspec.Struct):
@@ -126,7 +130,10 @@ def parse_json(text: str) -> Document:
 
 
 def as_document(document: dict[str, Any]) -> Document:
-    cells = [Cell(each["cell_type"], msgspec.Raw(json.dumps(each.get("source")))) for each in document["cells"]]
+    cells = [
+        Cell(each["cell_type"], *(msgspec.Raw(json.dumps(each.get(key))) for key in ("source", "attachments")))
+        for each in document["cells"]
+    ]
     return Document(cells, msgspec.convert(document.get("metadata"), Metadata | None))
 
 
@@ -137,9 +144,12 @@ def from_document(name: str, document: Document) -> Notebook:
     for number, cell in enumerate(document.cells, 1):
         source = "".join(json.loads(bytes(cell.source)) or "").encode(errors="replace").decode()
         (notebook.cells if cell.cell_type == "code" else notebook.text_cells).append((f"cell {number}", source))
+        if "attachment:" in source:
+            notebook.attachments[f"cell {number}"] = bytes(cell.attachments)
     require_little_code("\n".join(source for _, source in notebook.cells))
     metadata = document.metadata or Metadata()
-    notebook.course = str((metadata.gdlab or Details()).course)
+    ours = metadata.gdlab or Details()
+    notebook.course, notebook.prompts = ours.course, ours.prompts
     if version := re.match(r"(\d)\.(\d+)", str((metadata.language_info or Details()).version)):
         notebook.python = int(version[1]), int(version[2])
     return notebook
