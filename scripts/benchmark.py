@@ -1,125 +1,88 @@
 """Times each interface, and `gdlab grade` against stock `otter run` on the same cores, in one run."""
 
 import argparse
-import inspect
 import os
+import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
 import nbformat
-import numpy as np
-import psutil
 from nbclient import NotebookClient
 from sample_class import sample_notebooks
+from timing import BIN, CORES, run, seconds_for, stock_otter_rate, stock_otter_rate_on_the_class
 
-import solutions
 from autograder.audit import read_answers
+from autograder.classroom.to_mark import WrittenAnswer, marking_page
 from autograder.course import load_course
 
-BIN = Path(sys.executable).parent
-CORES = len(os.sched_getaffinity(0))
-CORE_QUESTIONS = ("avg_sq_loss", "partial_derivative", "gradient", "minibatches")
-DATA = "np.array([1.0, 2.0]), np.array([0.5, -1.0])"
-FIXED_CALLS = {
-    "avg_sq_loss": f"avg_sq_loss([{{k}}, 1], {DATA})",
-    "gradient": f"gradient([{{k}}, 1], {DATA})",
-    "partial_derivative": "partial_derivative(lambda a, b: a * b * b, [{k}, 2], 1, 0.1)",
-    "minibatches": "[len(batch) for batch in minibatches(np.arange(9), {k})]",
-}
+EXAMPLE = Path(__file__).parent.parent / "examples/classification/otter_config.json"
+EXPERIMENT = "total = 0\nfor k in range(30_000_000):\n    total += k % 7"  # a few seconds
 
 
-def run(folder: Path, *command: object) -> tuple[float, str]:
-    """Seconds taken, and the memory of all its processes every two seconds, with shared pages counted once."""
-    start, samples = time.perf_counter(), []
-    process = psutil.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            if process.wait(timeout=2):
-                raise SystemExit(f"Failed: {command}")
-            median, peak = np.percentile(samples or [0], [50, 100]) / 2**20
-            return time.perf_counter() - start, f"median {median:.0f} MB, peak {peak:.0f} MB"
-        except psutil.TimeoutExpired:
-            samples.append(sum(map(memory_of, [process, *process.children(recursive=True)])))
-
-
-def seconds_for(folder: Path, *command: object) -> float:
-    start = time.perf_counter()
-    subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, check=True)
-    return time.perf_counter() - start
-
-
-def memory_of(process: psutil.Process) -> int:
-    try:
-        return process.memory_full_info().pss
-    except psutil.Error:
-        return 0
-
-
-def stock_otter_rate(folder: Path, count: int) -> float:
-    """The kindest case for Otter: the notebook holds four answers, and no lesson, checks or pictures."""
-    (folder / "tests").mkdir(parents=True)
-    for name, template in FIXED_CALLS.items():
-        lines = [
-            "import numpy as np",
-            "from otter.test_files import test_case",
-            "OK_FORMAT = False",
-            f"name = {name!r}",
-        ]
-        for k in range(1, 5):
-            call = template.format(k=k)
-            expected = np.asarray(eval(call, vars(solutions) | {"np": np})).tolist()
-            lines += ["@test_case()", f"def test_{k}({name}):", f"    assert np.allclose({call}, {expected})"]
-        (folder / "tests" / f"{name}.py").write_text("\n".join(lines))
-    setup = "from collections.abc import *\nimport numpy as np\nimport pandas as pd\nVector = list"
-    sources = [setup, *(inspect.getsource(getattr(solutions, name)) for name in ("model", *CORE_QUESTIONS))]
-    nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), folder / "hw.ipynb")
-    run(folder, BIN / "otter", "generate")
-    run(folder, BIN / "otter", "run", "hw.ipynb")  # once untimed, to warm the disk cache
-    assert (folder / "results.json").read_text().count('"score": 1.0') == len(CORE_QUESTIONS)
-    return otter_rate(folder, [folder / "hw.ipynb"] * count)
-
-
-def otter_rate(folder: Path, notebooks: list[Path]) -> float:
-    start = time.perf_counter()
-    with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda path: seconds_for(folder, BIN / "otter", "run", path), notebooks))
-    return len(notebooks) / (time.perf_counter() - start)
-
-
-def stock_otter_rate_on_the_class(folder: Path, notebooks: list[Path]) -> float:
-    """The same tests, on the class's own notebooks. Otter draws their pictures, but is spared our checks."""
-    for path in notebooks:
-        document = nbformat.read(path, 4)
-        document.cells = [cell for cell in document.cells if not cell.source.startswith(("grader.check", "hand_in"))]
-        nbformat.write(document, folder / path.name)
-    rate = otter_rate(folder, [folder / path.name for path in notebooks])
-    assert '"score": 1.0' in (folder / "results.json").read_text()
-    return rate
+def write_class(folder: Path, notebooks: Iterable[str]) -> list[Path]:
+    folder.mkdir()
+    for number, text in enumerate(notebooks):
+        (folder / f"sample_{number}.ipynb").write_text(text)
+    return sorted(folder.iterdir())
 
 
 def time_class(folder: Path, answers: list[Path], size: int) -> None:
     course, gdlab = load_course(), [BIN / "gdlab", "grade", f"class_{size}", "--out", f"out_{size}"]
-    (folder / f"class_{size}").mkdir()
-    for number, text in enumerate(sample_notebooks(course, list(read_answers(answers, course)), size)):
-        (folder / f"class_{size}/sample_{number}.ipynb").write_text(text)
+    files = write_class(folder / f"class_{size}", sample_notebooks(course, list(read_answers(answers, course)), size))
     before = stock_otter_rate(folder / f"stock_{size}", 4 * CORES)
     seconds, memory = run(folder, *gdlab)
     stock = (before + stock_otter_rate(folder / f"stock_again_{size}", 4 * CORES)) / 2
     print(f"{size} submissions: {seconds:.0f} s; {memory}")
-    some = sorted((folder / f"class_{size}").iterdir())[: 4 * CORES]
-    on_the_class = stock_otter_rate_on_the_class(folder / f"stock_{size}", some)
+    on_the_class = stock_otter_rate_on_the_class(folder / f"stock_{size}", files[: 4 * CORES])
     for name, rate in (("a bare notebook", stock), ("the same notebooks", on_the_class)):
         print(f"    otter run on {name}: {rate:.2f} a second, so {size / seconds / rate:.1f} times as fast")
     (folder / "adjust.csv").write_text("student,question,score,reason\nsample_0.ipynb,,50,A sample")
     again, adjusted = seconds_for(folder, *gdlab), seconds_for(folder, *gdlab, "--adjust", "adjust.csv")
     print(f"    again: {again:.1f} s; with --adjust: {adjusted:.1f} s")
+
+
+def time_experiments(folder: Path, size: int) -> None:
+    """The class's first notebooks, each with one slow cell in its middle."""
+    documents = [nbformat.read(path, 4) for path in sorted((folder / f"class_{size}").iterdir())[: 4 * CORES]]
+    for document in documents:
+        document.cells.insert(len(document.cells) // 2, nbformat.v4.new_code_cell(EXPERIMENT))
+    files = write_class(folder / "slow", map(nbformat.writes, documents))
+    alone = seconds_for(folder, sys.executable, "-c", EXPERIMENT)
+    each = seconds_for(folder, BIN / "gdlab", "grade", "slow", "--out", "out_slow") * CORES / len(files)
+    stock = CORES / stock_otter_rate_on_the_class(folder / f"stock_{size}", files)
+    print(f"With an experiment of {alone:.1f} s: {each:.1f} s of a core for each; otter run {stock:.1f} s")
+
+
+def time_example(folder: Path, size: int) -> None:
+    course = load_course(EXAMPLE)
+    write_class(folder / "example", sample_notebooks(course, list(read_answers([], course)), size))
+    seconds, memory = run(folder, BIN / "gdlab", "grade", "example", "--out", "out_example", "--config", EXAMPLE)
+    print(f"{size} submissions to the example with SciPy and a data file: {seconds:.0f} s; {memory}")
+
+
+def time_marking(folder: Path, size: int = 2000) -> None:
+    from playwright.sync_api import sync_playwright
+
+    text = "Tag a bird if $p > \\frac{c}{1 + c}$, **not** at one half. " * 8
+    answers = [WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", [], None) for k in range(size)]
+    course, times = load_course(EXAMPLE), [time.perf_counter()]
+    (folder / "marking.html").write_text(marking_page(answers, course, "gdlab grade"))
+    print(f"The marking page with {size} answers: written in {time.perf_counter() - times[0]:.1f} s")
+    if not (chromium := shutil.which("chromium")):
+        return print("    There is no chromium to open it in.")
+    with sync_playwright() as playwright:
+        page, times = playwright.chromium.launch(executable_path=chromium).new_page(), [time.perf_counter()]
+        page.goto((folder / "marking.html").as_uri())
+        times.append(time.perf_counter())
+        page.keyboard.type("1\n" * 200)
+        assert page.inner_text("#progress").startswith("200 marked")
+        print(f"    opened in {times[1] - times[0]:.1f} s; {(time.perf_counter() - times[1]) / 0.4:.0f} ms a key")
 
 
 def time_one_file(folder: Path, size: int) -> None:
@@ -165,6 +128,9 @@ def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
     print(f"{CORES} cores. Build: {first:.1f} s at first, then {again:.1f} s")
     for size in sizes:
         time_class(folder, answers, size)
+    time_experiments(folder, sizes[0])
+    time_example(folder, sizes[0])
+    time_marking(folder)
     time_one_file(folder, sizes[0])
     time_set_up(folder)
     zipfile.ZipFile(folder / "dist/handout.zip").extractall(folder / "student")

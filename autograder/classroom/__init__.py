@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def grade_class(course: Course, options: Options) -> tuple[str, int]:
     run = Run(course, options)
     job = Job(course, run.folder, options.allow_unconfined, options.is_in_container)
     try:
-        with run_all(job, run.submissions, options.jobs) as results:
+        with closing(run_all(job, run.submissions, options.jobs)) as results:
             for submission, result in tqdm(results, total=len(run.submissions), leave=False, disable=None):
                 run.add(submission, result)
         run.finish()

@@ -95,7 +95,7 @@ def judge(question: Question, check: Check, case: Case, outcome: Outcome) -> Tri
     """Most right answers agree to the last bit, so a result that has passed before is not judged again."""
     key, passes = hashlib.blake2b(encode(outcome), digest_size=16).digest(), known_passes(check, case)
     if key in passes:
-        return Trial(check, case, outcome, question.value_of(outcome))
+        return Trial(check, case, outcome, question)
     trial = question.trial(check, case, outcome)
     if not trial.is_flawed and len(passes) < PASSES_REMEMBERED:
         passes.add(key)

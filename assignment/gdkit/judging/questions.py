@@ -37,9 +37,14 @@ class Trial:
     check: Check
     case: Case
     outcome: Outcome
-    value: Any  # the result, with any slip of form mended
+    question: "Question"
     wrong: Wrong | None = None
     slip: Wrong | None = None
+
+    @cached_property
+    def value(self) -> Any:
+        """The result, with any slip of form mended."""
+        return self.question.value_of(self.outcome)
 
     @cached_property
     def yours(self) -> Any:
@@ -122,7 +127,7 @@ class Question:
     def trial(self, check: Check, case: Case, outcome: Outcome) -> Trial:
         if self.facts.may_change_arguments:
             outcome = replace(outcome, changed="", overwrote=False)
-        trial = Trial(check, case, outcome, self.value_of(outcome))
+        trial = Trial(check, case, outcome, self)
         if outcome.error:
             trial.wrong = Wrong(case.expected)
             return trial

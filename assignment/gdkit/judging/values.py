@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 20_000, 100_000, 8
+MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 20_000, 100_000, 16
 EXACT_AS_A_FLOAT = 2**52
 Labelled = pd.Series | pd.DataFrame
 
@@ -44,44 +44,55 @@ def collect(result: Any) -> Any:
 class Packer:
     """Gives numbers, text, booleans, None and lists. Anything else is tagged: a dict from its kind to its parts."""
 
-    has_tagged = False
+    def __init__(self) -> None:
+        self.has_tagged = False
+        self.inside: list[int] = []  # the ids of the collections around the value in hand
 
     def tagged(self, kind: str, *parts: Any) -> dict[str, Any]:
         self.has_tagged = True
         return {kind: list(parts)}
 
-    def pack(self, value: Any, depth: int = MAX_DEPTH) -> Any:
+    def pack(self, value: Any) -> Any:
+        if type(value) is float or (type(value) is int and abs(value) < 2**63):
+            return value
+        if isinstance(value, np.ndarray) and value.size <= MAX_NUMBERS and value.dtype.char in "dl":
+            return value.tolist()
+        if isinstance(value, float | str | np.generic) or not isinstance(value, Iterable):
+            return self.pack_single(value)
+        if id(value) in self.inside or len(self.inside) >= MAX_DEPTH:
+            return self.tagged("other", f"a {type(value).__name__} that holds itself, or is nested too deeply")
+        self.inside.append(id(value))
+        packed = self.pack_collection(value)
+        self.inside.pop()
+        return packed
+
+    def pack_collection(self, value: Any) -> Any:
+        def each(items: Iterable[Any]) -> list[Any]:
+            return list(map(self.pack, items))
+
+        if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
+            return each(value)
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
             return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, which is too large")
         if isinstance(value, np.ndarray):
-            if value.dtype == np.float64 or value.dtype.kind == "i":
-                return value.tolist()
             exact = dict(f=float, M="datetime64[us]").get(value.dtype.kind, value.dtype)
-            return self.pack(value.astype(exact).tolist(), depth)  # type: ignore[call-overload]
-        if isinstance(value, float):
-            return float(value)
-        if isinstance(value, list | tuple) and depth and len(value) <= MAX_NUMBERS:
-            return [self.pack(item, depth - 1) for item in value]
-        return self.pack_collection(value, depth) if isinstance(value, Iterable) and depth else self.pack_single(value)
-
-    def pack_collection(self, value: Any, depth: int) -> Any:
-        def each(items: Iterable[Any]) -> list[Any]:
-            return [self.pack(item, depth - 1) for item in items]
-
+            return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]
         if isinstance(value, pd.DataFrame):
             columns = each(column.to_numpy() for _, column in value.items())
-            return self.tagged("table", each(value.columns.tolist()), each(value.index.tolist()), columns)
+            return self.tagged("table", self.pack(value.columns), self.pack(value.index), columns)
         if isinstance(value, pd.Series):
-            return self.tagged("series", each(value.index.tolist()), self.pack(value.to_numpy(), depth))
+            return self.tagged("series", self.pack(value.index), self.pack(value.to_numpy()))
         if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
-            return self.pack(value.to_numpy(), depth)
-        if isinstance(value, str) or not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
+            return self.pack(value.to_numpy())
+        if not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
             return self.pack_single(value)
         if isinstance(value, Mapping):
             return self.tagged("dict", each(value.keys()), each(value.values()))
         return self.tagged("set", *sorted(each(value), key=repr)) if isinstance(value, Set) else each(value)
 
     def pack_single(self, value: Any) -> Any:
+        if isinstance(value, float):
+            return float(value)
         if value is None or isinstance(value, bool | np.bool_):
             return None if value is None else bool(value)
         if value is pd.NA or value is pd.NaT:

@@ -37,6 +37,7 @@ class Worker(ABC):
     def __init__(self, parent_folder: str | None = None) -> None:
         self.folder = tempfile.TemporaryDirectory(dir=parent_folder, ignore_cleanup_errors=True)
         self.status: int | None = None
+        self.watched: Any = None  # psutil's view of the process
         self.buffer = bytearray()
         self.last_tick, self.waited = time.monotonic(), 0.0
         self.cpu_seconds, self.judge_seconds = 0.0, time.process_time()
@@ -136,12 +137,13 @@ class Worker(ABC):
 
         seconds = min(self.waited, 2 * TICK_SECONDS)
         with contextlib.suppress(psutil.Error):  # it has just died, or one of its threads has
-            process = psutil.Process(self.pid)
-            computed = sum(process.cpu_times()[:2]) - self.cpu_seconds
+            process = self.watched = self.watched or psutil.Process(self.pid)
+            awake = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+            with process.oneshot():
+                computed, is_awake = sum(process.cpu_times()[:2]) - self.cpu_seconds, process.status() in awake
             self.cpu_seconds += computed
-            has_threads = psutil.LINUX and process.num_threads() > 1
-            tasks = [psutil.Process(thread.id) for thread in process.threads()] if has_threads else [process]
-            is_awake = any(task.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) for task in tasks)
+            if psutil.LINUX and not is_awake and process.num_threads() > 1:
+                is_awake = any(psutil.Process(thread.id).status() in awake for thread in process.threads())
             seconds = computed if is_awake and psutil.LINUX else max(computed, seconds)
         self.busy_seconds += seconds
         allowance.charge(seconds + time.process_time() - self.judge_seconds)
