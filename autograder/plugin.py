@@ -1,10 +1,13 @@
 """Makes `otter run` grade as every other route does. Otter itself never runs the student's code."""
 
 import json
+import multiprocessing
+import os
 import pickle
+import runpy
 import shutil
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +16,26 @@ from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
 
+def run_script(path: Path, scratch: str) -> None:
+    """In a copy of this process, which has Otter and NumPy loaded already."""
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("autograder", "gdkit", "solutions")]:
+        del sys.modules[name]
+    sys.path[:], sys.argv[1:], tempfile.tempdir = filter(os.path.isabs, sys.path), [], scratch
+    runpy.run_path(str(path), run_name="__main__")
+
+
 class Gdlab(AbstractOtterPlugin):
     def before_grading(self, config: Any) -> None:
         submission = Path(self.submission_path).parent
         self.results = submission.parent / "results"
         shutil.rmtree(submission / "gdlab_grader", ignore_errors=True)  # Otter's copy of the zip's files
         # The zip's own code, not the installed one: a score depends on the built autograder alone.
-        subprocess.run([sys.executable, submission.parent / "source" / "run_otter.py"], check=False)
+        with tempfile.TemporaryDirectory(prefix="gdlab-") as scratch:
+            os.chmod(scratch, 0o711)  # workers may run as another user
+            context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+            process = context.Process(target=run_script, args=(submission.parent / "source/run_otter.py", scratch))
+            process.start()
+            process.join()
         # Otter goes on to import from this folder and to unpickle its .OTTER_LOG.
         for entry in submission.iterdir():
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()

@@ -15,6 +15,7 @@ from gdkit.feedback import record
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
 COURSE = load_course(ROOT / "otter_config.json")
 NAMES = list(COURSE.questions)
 RIGHT = {name: Source(question).solution() for name, question in COURSE.questions.items()}

@@ -1,7 +1,7 @@
 """An instructor's own questions are graded rightly, whatever their results are made of."""
 
+import json
 import re
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from autograder.problems import Problem
 from gdkit.judging.checks import Case, Wrong, by_position, equal, in_order
 from gdkit.judging.comparing import Tolerance
 from gdkit.judging.values import as_a_judge_gets_it
-from support import BIN, ROOT, as_text, course_with, gdlab, run, scores_in, write
+from support import BIN, IMAGE, ROOT, as_text, course_with, gdlab, run, scores_in, table, write
 
 OWN = load_course(ROOT / "tests/questions/otter_config.json")
 EXAMPLE = load_course(ROOT / "examples/classification/otter_config.json")
@@ -164,7 +164,8 @@ def test_a_plain_notebook_holds_nothing_of_the_lesson():
 
 def test_an_outline_places_the_questions_and_keeps_the_solution_back():
     blank, solution = handout.notebook(EXAMPLE, {}), handout.solution_notebook(EXAMPLE)
-    headings = re.findall(r'"#+ ([^"\\]+)', "\n".join(line for line in blank.split("\n") if "Course:" not in line))
+    texts = ["".join(cell["source"]) for cell in json.loads(blank)["cells"] if cell["cell_type"] == "markdown"]
+    headings = re.findall(r"(?m)^#+ (.*)", "\n".join(texts))
     assert headings == [
         "Which birds migrate?",
         "The data",
@@ -184,13 +185,29 @@ def test_a_solution_block_that_is_not_closed_stops_the_build(tmp_path):
         course_with(tmp_path, {"why.md": "Why?\n<!-- BEGIN SOLUTION -->\nBecause."}, questions=["gradient", "why.md"])
 
 
-def test_the_example_gets_equal_scores_from_gdlab_and_otter_run(tmp_path):
+@pytest.fixture
+def example(tmp_path):
+    """A folder with the example's build and a filled notebook."""
     build(EXAMPLE, tmp_path)
     chosen = ("of all birds", "a sum", "Newton's method")
     answers = {each.question: each.source for each in read_answers([], EXAMPLE) if each.name in chosen}
-    write(tmp_path, {"hw.ipynb": handout.notebook(EXAMPLE, answers)})
-    gdlab("grade", "hw.ipynb", "-a", "autograder.zip", "--out", "out", "--allow-unconfined", cwd=tmp_path)
-    run(BIN / "otter", "run", "-a", "autograder.zip", "hw.ipynb", cwd=tmp_path, env={"GDLAB_ALLOW_UNCONFINED": "1"})
-    ours = scores_in(tmp_path / "out/results/hw.json")
-    assert ours == scores_in(tmp_path / "results.json") == dict(migrant_share=0, log_loss=3.75, Classifier=11.5)
-    assert "scipy==" in zipfile.ZipFile(tmp_path / "autograder.zip").read("requirements.txt").decode()
+    answers["log_loss"] = "from scipy.special import expit\n" + answers["log_loss"].replace(
+        "1 / (1 + np.exp(-z))", "expit(z)"
+    )
+    return write(tmp_path, {"in/hw.ipynb": handout.notebook(EXAMPLE, answers)})
+
+
+EXAMPLE_SCORES = dict(migrant_share=0, log_loss=3.75, Classifier=11.5)
+
+
+def test_the_example_gets_equal_scores_from_gdlab_and_otter_run(example):
+    gdlab("grade", "in", "-a", "autograder.zip", "--out", "out", "--allow-unconfined", cwd=example)
+    run(BIN / "otter", "run", "-a", "autograder.zip", "in/hw.ipynb", cwd=example, env={"GDLAB_ALLOW_UNCONFINED": "1"})
+    assert scores_in(example / "out/results/hw.json") == scores_in(example / "results.json") == EXAMPLE_SCORES
+
+
+@pytest.mark.docker
+def test_the_example_gets_them_from_otter_grade_too(example):
+    run(BIN / "otter", "grade", "-n", "gdlab-example", "-a", "autograder.zip", *IMAGE, "in", cwd=example, check=True)
+    row = table(example / "final_grades.csv")[1]
+    assert {name: float(row[name]) for name in EXAMPLE_SCORES} == EXAMPLE_SCORES

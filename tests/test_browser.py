@@ -15,8 +15,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from autograder.building import handout
-from support import COURSE, HALVED_GRADIENT, RIGHT, course_with, gdlab, keep, run, scores_in, table, write
+from autograder.building import build, handout
+from autograder.building.cutting import Source
+from autograder.course import load_course
+from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, course_with, gdlab, keep, run, scores_in, table, write
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=90_000)
@@ -272,3 +274,18 @@ def test_every_picture_renders_offline(kind, lab, unzipped, page, tmp_path):
     secant.locator(".slider-rail-touch-rect").click(force=True)
     expect(secant).to_contain_text("slope 2.1")
     assert zipfile.ZipFile(next(folder.glob("*.zip"))).getinfo("solution.ipynb").file_size < 4e6
+
+
+def test_the_example_on_another_subject_installs_its_library_and_brings_its_data(lab, page, tmp_path):
+    course = load_course(ROOT / "examples/classification/otter_config.json")
+    build(course, tmp_path / "dist")
+    answers = {name: Source(question).solution() for name, question in course.questions.items()}
+    answers["log_loss"] = answers["log_loss"].replace("np.mean", "np.sum")
+    text = handout.single_file(course, handout.handout_files(course), answers)
+    lab(write(tmp_path / "alone", {"classification.ipynb": text}) / "classification.ipynb")
+    choose(page, "Run", "Run All Cells")
+    assert "Passing the public checks (2): migrant_share, Classifier" in save_when_asked(page)
+    expect(page.locator(".js-plotly-plot .scatterlayer .point")).to_have_count(60)
+    expect(page.get_by_text("Look at this line of")).to_be_attached()
+    page.set_viewport_size({"width": 1300, "height": 5200})
+    keep(page, "example")

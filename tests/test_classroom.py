@@ -123,7 +123,7 @@ def test_canvas_from_download_to_import(graded, tmp_path):
     for note in ("Did not submit: Sample, Di", "Matches nobody in the gradebook: samplestranger_999"):
         assert note in summary and note in report
     assert "samplecy_103_7003_hw.ipynb counted" in report
-    assert "(half_size)" in report
+    assert "half_size" in report
     assert [row["late"] for row in table(tmp_path / "out/students.csv")] == ["late", "", "", ""]
     assert totals(tmp_path / "out")["Sample, Ána", "101"] == 100
     assert faults == 0
@@ -211,7 +211,7 @@ def test_only_what_changed_is_graded_again(graded, course, tmp_path, monkeypatch
     graded(folder)
     assert "(2 kept" in graded(folder)[0]
     write(folder, {"b.ipynb": FULL})
-    assert "(1 kept from an earlier run). Mean 100.0" in graded(folder)[0]
+    assert "(1 kept from an earlier run). Mean 100," in graded(folder)[0]
     monkeypatch.setattr(course, "fingerprint", "another autograder")
     assert "kept" not in graded(folder)[0]
 

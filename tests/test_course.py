@@ -171,6 +171,16 @@ def test_a_released_notebook_grades_as_before(grade):
     assert (lost(report), report.notes) == (set(), [])
 
 
+def test_a_released_course_builds_and_its_notebook_and_sheets_give_the_same_total(tmp_path):
+    """The question is the one in the docs of 0.3.0, which wrote the notebook and the sheet of written answers."""
+    folder = shutil.copytree(ROOT / "tests/stored/course_format_2", tmp_path / "course")
+    assert gdlab("build", cwd=folder).returncode == 0
+    sheets = ["--adjust", "written_answers.csv", "--adjust", "regrades.csv"]
+    said = gdlab("grade", "sample_101_7_hw.ipynb", "--out", "out", *sheets, "--allow-unconfined", cwd=folder).stdout
+    [row] = table(folder / "out/students.csv")
+    assert (row["automatic"], row["total_points_earned"]) == ("10.0", "11.5") and "another course" not in said
+
+
 def test_another_editions_answer_fails(grade, tmp_path):
     one, other = (course_with(tmp_path, questions=["challenge_gradient"], edition=name) for name in ("2027", "2028"))
     answer = cells(Source(one.questions["challenge_gradient"]).solution())

@@ -18,6 +18,7 @@ from support import (
     BIN,
     COURSE,
     HALVED_GRADIENT,
+    IMAGE,
     NAMES,
     RIGHT,
     ROOT,
@@ -41,7 +42,6 @@ SUBMISSIONS = {
     "blank.ipynb": handout.notebook(COURSE, {}),
     "partly.ipynb": PARTLY_WRONG,
 }
-IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
 TOTALS = {"filled": 100, "blank": 0, "partly": 87.5}
 
 

@@ -76,7 +76,7 @@ def test_public_feedback_is_written_before_any_hidden_input_is_sent(grade, reque
         {case for _, request in part if isinstance(request, Call | TryPatches) for case in request.cases}
         for part in (requests[:settled], requests[settled:])
     )
-    assert before == public and after == every
+    assert before == public and every - public <= after
 
 
 def test_a_spoiler_below_a_failure_is_forgiven_though_only_hidden_inputs_show_it(grade):

@@ -20,7 +20,7 @@ from support import COURSE, RIGHT, as_text, cells, result_of, run, with_first_li
 HERE = Path(__file__).parent
 LESSON = [cell.source for cell in nbformat.reads(handout.notebook(COURSE, {}), 4).cells if cell.cell_type == "code"]
 GIVEN = LESSON[:3]
-PARTS = [0, *(pytest.param(k, marks=pytest.mark.thorough) for k in (1, 2))]
+PARTS = [0, *(pytest.param(k, marks=pytest.mark.thorough) for k in (1, 2, 3))]
 
 
 def cells_of(style):
@@ -35,7 +35,7 @@ def in_ipython(*jobs):
 
 def styles_in(part):
     first, second = (list(tomllib.loads(file.read_text()).items()) for file in sorted(HERE.glob("styles/*.toml")))
-    return dict([first, second[::2], second[1::2]][part])
+    return dict([first[::3], first[1::3] + first[2::3], second[::2], second[1::2]][part])
 
 
 @pytest.mark.parametrize("part", PARTS)

@@ -81,9 +81,19 @@ class Attempt:
         return is_same_code and all(mine == theirs for mine, theirs in zip(self.results, other.results))
 
 
-def trials_of(question: CodeQuestion, caller: Caller, with_hidden: bool) -> list[Trial]:
-    queue = question.queue(hidden=False) + (question.queue(hidden=True) if with_hidden else [])
-    return run_cases(queue, caller.outcomes, partial(judge, question))
+def trials_of(question: CodeQuestion, caller: Caller, hidden: bool) -> list[Trial]:
+    return run_cases(question.queue(hidden), caller.outcomes, partial(judge, question))
+
+
+def hidden_trials(question: CodeQuestion, caller: Caller, public: list[Trial], earlier: Attempt | None) -> list[Trial]:
+    """If the same code fails each check just as it did `earlier`, it cannot earn more, and is not tried in full."""
+    if earlier and not earlier.stop and all(a.outcome == b.outcome for a, b in zip(public, earlier.trials)):
+        known = earlier.trials[len(public) :]
+        failures = {trial.check: trial for trial in reversed(known) if trial.is_flawed}.values()
+        if list(caller.outcomes([trial.case.call for trial in failures])) == [trial.outcome for trial in failures]:
+            return known
+        caller.worker = None  # so that it is selected afresh
+    return trials_of(question, caller, hidden=True)
 
 
 @lru_cache(maxsize=5000)

@@ -1,7 +1,7 @@
 """Decides how often a notebook is run, and what is tried in each run.
 
 The first run tries the public cases at every check, as the student's Run All does. If they pass, the hidden ones
-follow at its end, and a notebook that is all right needs no more. Otherwise one more run tries all the cases at the
+follow at its end, and a notebook that is all right needs no more. Otherwise one more run tries the hidden cases at the
 checks. Where a cell failed half-way, a strict run may come between or after. No hidden input is sent to any worker
 until all public feedback is written.
 """
@@ -33,7 +33,10 @@ class Chooser:
     def choose_final(self) -> dict[str, Attempt]:
         names = list(self.public.best)
         if self.run.position == len(self.program.statements) and not self.run.has_gone_back:
-            self.final.explain(self.run, self.final.try_here(self.run, names))
+            # If another run must follow, an answer that passed at its check is tried there, with fewer cases to do.
+            later = [name for name, best in self.public.best.items() if best.passed and not best.place.strict]
+            now = names if later == names else [name for name in names if name not in later]
+            self.final.explain(self.run, self.final.try_here(self.run, now))
         if self.has_open_places(names, strict=False):
             self.go_through(Run(self.program), self.final, names)
         names = list(filter(self.may_differ_if_strict, names))

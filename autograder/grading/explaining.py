@@ -39,8 +39,11 @@ def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
 def mend_of(attempt: Attempt, caller: Caller, public: Attempt | None) -> Mend | None:
     if public and not public.mend:
         return None  # where no one edit passed the public checks, none passes them all
-    if public and public.mend and Search(attempt.question, attempt.trials, [], caller).passes_all(public.mend.patch):
-        return public.mend
+    if public and public.mend:
+        search = Search(attempt.question, attempt.trials, [], caller)
+        search.queue = [(check, case) for check, case in search.queue if check.hidden]
+        if search.passes_all(public.mend.patch):
+            return public.mend
     return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)
 
 

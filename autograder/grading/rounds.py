@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from autograder.course import Course
-from autograder.grading.attempt import Attempt, Place, trials_of
+from autograder.grading.attempt import Attempt, Place, hidden_trials, trials_of
 from autograder.grading.explaining import explain_failure, name_limits
 from gdkit.feedback.diagnosis import is_a_known_slip
 from gdkit.feedback.mending.patches import editable_code
@@ -64,12 +64,14 @@ class Round:
         caller = Caller(run, Select(name, question.convention, tidy))
         if tidy and not finds_something_to_tidy(caller):
             return None
-        earlier = self.public.attempts[name].get(place) if self.public else None
-        if earlier and earlier.stop:  # it would only hang again
-            trials, caller.finished_seconds = earlier.trials, earlier.finished_seconds
-        else:
-            trials = trials_of(question, caller, with_hidden=bool(self.public))
         code = editable_code(name, run.setters | {name: [run.definitions[name]]}, question.facts.given)
+        if public := self.public and self.public.attempts[name].get(place):  # those cases have been tried here
+            trials, caller.finished_seconds = public.trials, public.finished_seconds
+        else:
+            trials = trials_of(question, caller, hidden=False)
+        if self.public and not trials[-1].outcome.is_fatal:
+            same = (each for each in self.attempts[name].values() if (each.code, each.place.tidy) == (code, tidy))
+            trials = trials + hidden_trials(question, caller, trials, next(same, None))
         asked = question if self.public else question.public
         return Attempt(asked, place, trials, self.verdicts(name, trials), code, caller.finished_seconds)
 

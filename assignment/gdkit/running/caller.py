@@ -47,7 +47,7 @@ class Caller:
     def outcomes(self, cases: list[Packed]) -> Iterator[Outcome]:
         """A call that hangs or crashes is the last."""
         try:
-            replies = self.ask(Call(cases), len(cases))
+            replies, before = self.ask(Call(cases), len(cases)), self.finished_seconds
             for outcome in replies:
                 assert self.worker
                 if outcome.error and outcome.error.is_fatal:
@@ -55,7 +55,7 @@ class Caller:
                         outcome.error.message = still_running(self.seconds_per_call())
                     yield [outcome, *replies][0]  # the line is clear once the rest have been read
                     return
-                self.finished_seconds = self.worker.busy_seconds
+                self.finished_seconds = before + self.worker.busy_seconds
                 yield outcome
         except Stopped as stop:
             yield Outcome(error=stop.error)
