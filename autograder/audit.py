@@ -39,7 +39,8 @@ def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
     for path in paths:
         for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
             if file.stem not in course.questions:
-                raise Problem(f"{file} should be named after a question: {', '.join(course.questions)}.")
+                names = ", ".join(course.questions)
+                raise Problem(f"{file} should be named after a question that the settings ask: {names}.")
             yield from answers_in(file, file.stem)
 
 

@@ -1,4 +1,4 @@
-"""The reference answers. Each signature and docstring becomes the student's stub."""
+"""The lesson's reference answers, to import by name."""
 
 from gdkit.lesson import model
 from solutions.questions.avg_sq_loss import avg_sq_loss

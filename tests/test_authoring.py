@@ -56,6 +56,7 @@ SERIES = pd.Series([1, 2], ["a", "b"])
         (equal, {1, 2}, frozenset([2, 1]), {1}),
         (equal, dict(a=1, b=[2]), dict(b=(2,), a=1.0), dict(a=1, b=[2], c=0)),
         (equal, SERIES, SERIES[::-1], SERIES.set_axis(["b", "a"])),
+        (in_order, *[SERIES.set_axis(["a", np.nan])] * 2, SERIES),
         (in_order, SERIES, SERIES * 1.0, SERIES[::-1]),
         (by_position, SERIES, SERIES.set_axis([7, 8]), SERIES[::-1]),
     ],
@@ -118,6 +119,54 @@ def f(v):
     KMeans(2, n_init=1).fit(np.eye(3))
     return KNeighborsRegressor(1, algorithm="brute", n_jobs=-1).fit(np.c_[v], v).predict([[99]])[0]"""
     assert grade_answer(Answer("f", True, "", None, source), course, sandbox).score == 10
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("dict(price=4e5 * sum(v), tax=1e5 * v[0], share=v[1] / 90)", "f(v)", "f(v) | dict(share=0.05)"),
+        ("2.5e9 * v[0], 1e9 * v[1], v[1] / 90", "f(v)", "[*f(v)[:2], 0]"),
+        ("np.std(v) + 1, np.mean(v / np.float64(7) - np.mean(v) / 7)", "f(v)[0], 0", "f(v)[0], 1e-3"),
+        ("pd.to_timedelta(pd.Series(v), 'D') / 7", "pd.Series([pd.Timedelta(days=k / 7) for k in v])", "pd.Series(v)"),
+        ("pd.Series(v).value_counts()", "pd.DataFrame(dict(a=v)).value_counts()", "pd.Series(v)"),
+    ],
+)
+def test_a_large_part_of_a_result_hides_no_other_and_equal_forms_pass(reference, right, wrong, answer_to):
+    text = "import pandas as pd\n" + question(f"return {reference}")
+    exact = f"def exact(v): return {reference}\ndef f(v): return "
+    assert [answer_to(text, exact + body.replace("f(v)", "exact(v)")).final.passed for body in (right, wrong)] == [
+        True,
+        False,
+    ]
+
+
+def test_no_work_earns_nothing_from_an_easy_law_or_an_edit(answer_to):
+    law = '@listed(lambda case, value: value < 10)\ndef small():\n    "Small"\n    return [Case(dict(v=[1, 2]))]'
+    text = question("return np.mean(v)", more=law)
+    assert [answer_to(text, f"def f(v): return {body}").score for body in ("0", "v", "np.mean(v)")] == [0, 0, 10]
+
+
+@pytest.mark.parametrize(
+    ("reference", "body", "label"),
+    [
+        ("sum(k > 4 for k in v)", "sum(k >= 4 for k in v)", ""),
+        ("[np.nan, sum(v) / 2]", "[np.nan, -sum(v) / 2]", "wrong_sign"),
+    ],
+)
+def test_whole_numbers_and_missing_values_get_no_false_hint(reference, body, label, answer_to):
+    assert answer_to(question(f"return {reference}"), f"def f(v): return {body}").label == label
+
+
+def test_a_values_judge_stays_behind_and_its_mistake_is_a_slip(answer_to, tmp_path):
+    text = """from gdkit.authoring import mistake
+f = 0.25
+judge = lambda case, value: value == 1 / 4
+@mistake
+def per_cent():
+    "A share is due."
+    return 25.0"""
+    assert answer_to(text, "f = 25").score == 5
+    assert "1 / 4" not in handout.otter_test(load_course(tmp_path / "otter_config.json"), "f")
 
 
 def test_a_type_error_in_a_mistake_is_named(tmp_path):

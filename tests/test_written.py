@@ -46,7 +46,11 @@ def next_prompt_deleted(cells, k):
 
 
 def cells_added(cells, k):
-    cells[k + 2 : k + 2] = [new_code_cell("np.sin(1)"), new_code_cell("It is slow, too."), new_markdown_cell("# So")]
+    cells[k + 2 : k + 2] = [
+        new_code_cell("np.sin(1)"),
+        new_code_cell("It is slow, too.\nRate: 1"),
+        new_markdown_cell("# So"),
+    ]
 
 
 def markers_overwritten(cells, k):
@@ -71,7 +75,7 @@ def question_deleted(cells, k):
         (typed_under_the_prompt, "First. Second. Because."),
         (heading_deleted, "Because."),
         (next_prompt_deleted, "Because."),
-        (cells_added, "Because. It is slow, too. # So"),
+        (cells_added, "Because. It is slow, too. Rate: 1 # So"),
         (markers_overwritten, "Because."),
         (cells_merged, "Because."),
         (made_a_code_cell, "Because."),
@@ -120,6 +124,11 @@ def test_pictures_are_kept_apart_from_the_words(filled, grade, lab):
 )
 def test_a_students_html_stays_text(text):
     assert not any(part in as_html(text) for part in ("<script", "<img", "href="))
+
+
+def test_prices_and_per_cents_are_not_taken_for_maths():
+    assert "of the budget" in as_html("It costs $500, or 10% of the budget, and a miss $20. So $5% of the budget$")
+    assert "<math" not in as_html("From $5 to $20.")
 
 
 def test_markdown_and_maths_are_rendered():

@@ -1,5 +1,6 @@
 """Where a written answer goes in a notebook, and how it is found again."""
 
+import ast
 import re
 from collections.abc import Sequence
 
@@ -53,5 +54,7 @@ def begins_another_part(is_code: bool, source: str) -> bool:
 
 
 def is_prose(source: str) -> bool:
-    """Comments, or sentences that were typed into a code cell."""
-    return not any(statement.code for statement in statements_in([("", source)]))
+    """Words that were typed into a code cell: as comments, in quotes, or as sentences that are not Python."""
+    statements = statements_in([("", source)])
+    values = [getattr(each.node, "value", None) if isinstance(each.node, ast.Expr) else None for each in statements]
+    return any(each.syntax_error for each in statements) or all(isinstance(each, ast.Constant) for each in values)

@@ -9,7 +9,7 @@ from autograder.course.questions import CodeQuestion
 from autograder.course.slicing import Code
 from gdkit.running.statements import Statement, reached_from
 
-PUBLIC_PARTS = ("judge", "mend_form", "sketch", "HINTS", "EXAMPLES", "TOLERANCE")
+PUBLIC_PARTS = ("judge", "mend_form", "sketch", "EXAMPLES", "TOLERANCE")
 TO_REPLACE = "raise NotImplementedError  # replace this line with your answer"
 
 
@@ -58,7 +58,9 @@ class Source:
         """Its public laws and pictures, and whatever they use."""
         public = [*(check for check in self.question.checks if not check.hidden), *self.question.with_role("picture")]
         names = [name for name, part in self.question.parts.items() if any(part is each for each in public)]
-        return self.code.text_of(self.handed_out(self.code.needed([*names, *PUBLIC_PARTS])))
+        is_judged = any(not check.judge for check in self.question.checks if not check.hidden)
+        # A value's judge may hold the value, so it stays behind unless a public check needs it.
+        return self.code.text_of(self.handed_out(self.code.needed([*names, *PUBLIC_PARTS * is_judged, "HINTS"])))
 
     def secrets(self) -> list[Statement]:
         """The reference and its helpers, apart from any that the handout's own text gives to students."""

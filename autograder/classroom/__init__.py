@@ -104,7 +104,9 @@ class Run:
             self.folder.write(f"pictures/{name}", data)
         student, pictures = self.marks.name_for(submission), list(answer.pictures)
         self.written.append(
-            WrittenAnswer(student, answer.name, answer.text, submission.who, pictures, answer.adjustment)
+            WrittenAnswer(
+                student, answer.name, answer.text, submission.who, submission.name, pictures, answer.adjustment
+            )
         )
 
     def finish(self) -> None:

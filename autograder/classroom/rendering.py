@@ -12,12 +12,13 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-DEFINES_A_MACRO = re.compile(r"\\(\w*(command|environment|def|Operator)|let)\b")  # which could expand without end
+# A macro could expand without end, and a per cent sign would hide all that follows it.
+LEFT_AS_TYPED = re.compile(r"\\(\w*(command|environment|def|Operator)|let)\b|(?<!\\)%")
 
 
 def as_mathml(latex: str, options: dict[str, Any] | None = None) -> str:
     as_typed = f"<code>{html.escape(latex)}</code>"
-    if DEFINES_A_MACRO.search(latex):
+    if LEFT_AS_TYPED.search(latex):
         return as_typed
     try:
         root = convert_to_element(latex, display="block" if not options or options["display_mode"] else "inline")
@@ -37,7 +38,7 @@ def image(renderer: Any, tokens: Sequence[Token], position: int, options: Any, e
 
 
 MARKDOWN = MarkdownIt("commonmark", dict(html=False)).enable(["table", "strikethrough"]).disable(["link", "autolink"])
-MARKDOWN.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=as_mathml)
+MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=as_mathml)
 MARKDOWN.use(amsmath_plugin, renderer=as_mathml).add_render_rule("image", image)
 
 

@@ -22,6 +22,7 @@ class WrittenAnswer:
     question: str
     text: str
     who: str
+    file: str
     pictures: list[str]
     given: Adjustment | None  # by a sheet of this run
 
@@ -35,6 +36,8 @@ def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str)
             dict(
                 student=each.student,
                 who=each.who,
+                file=each.file,
+                text=each.text,
                 version=version_of(each.text),
                 html=as_html(each.text, each.pictures),
                 isEmpty=not each.text,

@@ -3,6 +3,8 @@
 import inspect
 import math
 import statistics
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -13,17 +15,18 @@ from hypothesis import strategies as st
 from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
 from autograder.course.searching import LARGEST, search
-from autograder.course.soundness import require_sound_checks
+from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
 from gdkit.judging.comparing import is_missing, kind_of
 from gdkit.judging.questions import holds_labels, public_question
 from gdkit.judging.showing import show
 from gdkit.judging.strategies import strategies_of
-from gdkit.judging.values import Other, parts_of
+from gdkit.judging.values import Labelled, Other, parts_of
 from gdkit.running.calls import Observer
 from gdkit.running.snapshots import seed_everything
 
 CASES_PER_SEED = 4
+ROUNDING, FEW = 1e-12, 6
 DRAWN_EXAMPLES, DRAWS_FOR_EXAMPLES, HIDDEN_PER_SEED = 6, 100, 50
 
 
@@ -70,7 +73,7 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         public = without_the_value(question, public)
     drawn_cases = Drawn(as_module(public, predictions(question, examples), question.with_tolerance), hidden, facts)
     drawn_cases.give_to(question)
-    require_sound_checks(question)
+    facts["undemanding"] = tried_for_soundness(question)
     return drawn_cases
 
 
@@ -104,8 +107,27 @@ def can_be_judged_alone(question: CodeQuestion, check: Check, given: Case, full:
 
 
 def typical_size(results: list[Any]) -> float:
-    sizes = [abs(part) for result in results for part in parts_of(result) if type(part) in (int, float)]
-    return float(f"{statistics.median([size for size in sizes if 0 < size < 1e300] or [0]):.2g}")
+    """Of the smallest column, key or entry, so that a large one hides no error there. One of mere rounding is none."""
+    by_place: dict[Any, list[float]] = defaultdict(list)
+    for place, number in (pair for result in results for pair in numbers_in(result)):
+        if 0 < abs(number) < 1e300:
+            by_place[place].append(abs(number))
+    sizes = list(map(statistics.median, by_place.values()))
+    least = ROUNDING * max(sizes, default=0)
+    return float(f"{min((size for size in sizes if size > least), default=0):.2g}")
+
+
+def numbers_in(value: Any, place: tuple[Any, ...] = ()) -> Iterator[tuple[Any, float]]:
+    """Each with the names that lead to it, and with its position if it is one of a few."""
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, dict | Labelled):
+        for label, item in value.items():
+            yield from numbers_in(item, (*place, label) if isinstance(label, str) else place)
+    elif isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from numbers_in(item, (*place, position) if len(value) <= FEW else place)
+    elif type(value) in (int, float):
+        yield place, value
 
 
 def distinct(cases: list[Case]) -> list[Case]:

@@ -91,7 +91,9 @@ def as_source(value: Any, decimals: int | None = None) -> str:
             return "pandas.NA" if value is pd.NA else "pandas.NaT"
         case pd.Timestamp():
             return f"pandas.Timestamp({value.isoformat()!r})"
-        case int() | str() | None | datetime.date():
+        case pd.Timedelta():
+            return f"pandas.Timedelta({value.value})"
+        case int() | str() | None | datetime.date() | datetime.timedelta():
             return ascii(value)
     advice = "Use numbers, text, lists, dicts, arrays, Series, DataFrames, or a new np.random.default_rng(seed)."
     advice = 'Write a function as Formula("lambda w: ...").' if callable(value) else advice

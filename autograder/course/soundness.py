@@ -18,7 +18,8 @@ Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for
 
 
 @np.errstate(all="ignore")
-def require_sound_checks(question: CodeQuestion) -> None:
+def tried_for_soundness(question: CodeQuestion) -> tuple[str, ...]:
+    """Raises Problem, or gives the names of the laws that a constant passes."""
     file, queue = question.file, question.queue(hidden=False) + question.queue(hidden=True)
     seed_everything()
     observer = Observer(question.reference, question.convention)
@@ -30,13 +31,20 @@ def require_sound_checks(question: CodeQuestion) -> None:
         raise file.problem(question.name, "the reference returns None. To judge what it changes, write `use`.")
     for wrong in question.wrong_answers:
         with file.blaming(wrong.__name__):
-            if earns_full_marks(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
+            if passes(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
                 message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."
                 raise file.problem(wrong.__name__, message)
     for name, junk in junk_answers(question, trials):
-        if name not in question.parts.get("ALSO_RIGHT", ()) and earns_full_marks(question, trials, junk):
+        if name not in question.parts.get("ALSO_RIGHT", ()) and passes(question, trials, junk):
             advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
             raise file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
+    idle: list[Junk] = [lambda case, value: 0, lambda case, value: trials[0].value]
+    return tuple(
+        law.name
+        for law in question.own_checks
+        if not question.convention.is_value
+        and any(passes(question, [each for each in trials if each.check is law], junk) for junk in idle)
+    )
 
 
 def refuse_the_reference(question: CodeQuestion, trial: Trial) -> None:
@@ -72,7 +80,7 @@ def times(value: Any, factor: int) -> Any:
     return value * factor if type(value) in (int, float) else value
 
 
-def earns_full_marks(question: CodeQuestion, trials: list[Trial], junk: Junk) -> bool:
+def passes(question: CodeQuestion, trials: list[Trial], junk: Junk) -> bool:
     for trial in trials:
         case, packer = trial.case, Packer()
         result = [junk(case, each) for each in trial.value] if case.repeat > 1 else junk(case, trial.value)

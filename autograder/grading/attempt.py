@@ -92,7 +92,7 @@ def hidden_trials(question: CodeQuestion, caller: Caller, public: list[Trial], e
         failures = {trial.check: trial for trial in reversed(known) if trial.is_flawed}.values()
         if list(caller.outcomes([trial.case.call for trial in failures])) == [trial.outcome for trial in failures]:
             return known
-        caller.worker = None  # so that it is selected afresh
+        caller.start_afresh()
     return trials_of(question, caller, hidden=True)
 
 

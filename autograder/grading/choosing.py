@@ -31,17 +31,16 @@ class Chooser:
         return self.public.settle()
 
     def choose_final(self) -> dict[str, Attempt]:
-        names = list(self.public.best)
+        answered = list(self.public.best)
         if self.run.position == len(self.program.statements) and not self.run.has_gone_back:
-            # If another run must follow, an answer that passed at its check is tried there, with fewer cases to do.
-            later = [name for name, best in self.public.best.items() if best.passed and not best.place.strict]
-            now = names if later == names else [name for name in names if name not in later]
-            self.final.explain(self.run, self.final.try_here(self.run, now))
-        if self.has_open_places(names, strict=False):
-            self.go_through(Run(self.program), self.final, names)
-        names = list(filter(self.may_differ_if_strict, names))
-        if self.first_run.would_differ_if_strict and self.has_open_places(names, strict=True):
-            self.go_through(Run(self.program, strict=True), self.final, names)
+            # If another run must follow anyway, an answer that passed is cheaper to try at its check.
+            unsettled = [name for name, best in self.public.best.items() if not best.passed or best.place.strict]
+            self.final.explain(self.run, self.final.try_here(self.run, unsettled or answered))
+        if self.has_open_places(answered, strict=False):
+            self.go_through(Run(self.program), self.final, answered)
+        doubtful = list(filter(self.may_differ_if_strict, answered))
+        if self.first_run.would_differ_if_strict and self.has_open_places(doubtful, strict=True):
+            self.go_through(Run(self.program, strict=True), self.final, doubtful)
         return self.final.settle()
 
     def go_through(self, run: Run, round: Round, names: list[str]) -> None:

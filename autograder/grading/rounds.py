@@ -23,8 +23,9 @@ MAX_CHECKS = 100  # of one answer, in one run
 class Round:
     """The public round has the public checks alone. The final one follows it, and has all."""
 
-    def __init__(self, program: Program, course: Course, public: "Round | None" = None) -> None:
-        self.program, self.course, self.public = program, course, public
+    def __init__(self, program: Program, course: Course, before: "Round | None" = None) -> None:
+        self.program, self.course = program, course
+        self.before = before  # the public round, if this is the final one
         self.attempts: dict[str, dict[Place, Attempt]] = {name: {} for name in program.questions}
         self.best: dict[str, Attempt] = {}
 
@@ -65,28 +66,28 @@ class Round:
         if tidy and not finds_something_to_tidy(caller):
             return None
         code = editable_code(name, run.setters | {name: [run.definitions[name]]}, question.facts.given)
-        if public := self.public and self.public.attempts[name].get(place):  # those cases have been tried here
-            trials, caller.finished_seconds = public.trials, public.finished_seconds
+        if tried := self.before and self.before.attempts[name].get(place):  # on the public cases, at this place
+            trials, caller.finished_seconds = tried.trials, tried.finished_seconds
         else:
             trials = trials_of(question, caller, hidden=False)
-        if self.public and not trials[-1].outcome.is_fatal:
+        if self.before and not trials[-1].outcome.is_fatal:
             same = (each for each in self.attempts[name].values() if (each.code, each.place.tidy) == (code, tidy))
             trials = trials + hidden_trials(question, caller, trials, next(same, None))
-        asked = question if self.public else question.public
+        asked = question if self.before else question.public
         return Attempt(asked, place, trials, self.verdicts(name, trials), code, caller.finished_seconds)
 
     def verdicts(self, name: str, trials: list[Trial]) -> list[Verdict]:
-        checks = [check for check in self.course.questions[name].checks if self.public or not check.hidden]
+        checks = [check for check in self.course.questions[name].checks if self.before or not check.hidden]
         return [replace(each, points=self.course.points[name][each.name]) for each in verdicts_of(checks, trials)]
 
     def explain(self, run: Run, failed: list[Attempt]) -> None:
         """Looks for the line of each attempt that could be the best. Edits may leave traces, so this comes last."""
-        share = self.course.settings.one_edit_credit if self.public else 0
+        share = self.course.settings.one_edit_credit if self.before else 0
         for attempt in sorted(failed, key=self.promise, reverse=True):
             best = self.best.get(attempt.name)
             if best and (best.passed or attempt.earned + share * attempt.lost <= best.score or attempt.is_like(best)):
                 continue
-            explain_failure(attempt, run, self.public.best[attempt.name] if self.public else None)
+            explain_failure(attempt, run, self.before.best[attempt.name] if self.before else None)
             if share and (attempt.mend or is_a_known_slip(attempt.question, attempt.trials)):
                 attempt.credit = share * attempt.lost
             if not best or attempt.score > best.score:
@@ -99,7 +100,7 @@ class Round:
         return attempt.earned, returned, len(attempt.code), not place.tidy, is_at_a_check, place.position
 
     def settle(self) -> dict[str, Attempt]:
-        for name, earlier in self.public.best.items() if self.public else []:
+        for name, earlier in self.before.best.items() if self.before else []:
             if name not in self.best:  # no time was left to reach it again, so it keeps the checks that it passed
                 verdicts = self.verdicts(name, earlier.trials)
                 feedback = explain(earlier.question, verdicts, earlier.trials, Usage(), earlier.feedback.failures)

@@ -37,7 +37,7 @@ def written_text(notebooks: list[Notebook], question: WrittenQuestion) -> tuple[
     for notebook in notebooks:
         # The wording may have changed since the notebook was handed out.
         prompt = f"### Question 0: {question.heading} (0 points)\n{question.text}"
-        prompt = f"{notebook.prompts.get(question.name, '')}\n{prompt}"
+        prompt = notebook.prompts.get(question.name, prompt)
         if (answer := written_answer(cells_of(notebook, pictures), question.name, prompt)) is not None:
             files.setdefault(answer, notebook.name)
     if not files:

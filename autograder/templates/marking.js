@@ -6,7 +6,7 @@ const storageKey = `gdlab marks ${course}`;
 let state, question, answer, work;
 
 function load() {
-  state = JSON.parse(localStorage.getItem(storageKey)) ?? { question: 0, hidesNames: false, sheets: [], work: {} };
+  state = JSON.parse(localStorage.getItem(storageKey)) ?? { question: 0, hidesNames: false, sheets: {}, work: {} };
 }
 
 // Marks hold only while the question is worth the same, and the answer is the one that was marked.
@@ -18,7 +18,7 @@ function workOn({ name, outOf }) {
   return (state.work[`${name} ${outOf}`] ??= { comments, marks: {}, position: 0 });
 }
 
-const keyOf = ({ student, version }) => `${version} ${student}`;
+const keyOf = ({ file, version }) => `${version} ${file}`;
 const markOf = (answer) => (work.marks[keyOf(answer)] ??= { comments: [], score: null, note: "" });
 const rounded = (points) => Math.round(points * 100) / 100;
 
@@ -67,6 +67,8 @@ function showAnswer(position) {
   answer = question.answers[work.position];
   $("position").value = work.position + 1;
   $("answer").innerHTML = answer.html || "<p><em>Left empty.</em></p>";
+  $("typed").textContent = answer.text;
+  $("own-score").max = question.outOf;
   $("answer").className = answer.isMissing ? "warning" : "";
   $("own-score").value = markOf(answer).score ?? "";
   $("note").value = markOf(answer).note;
@@ -114,11 +116,12 @@ function showNextUnmarked() {
 const asCell = (value) => `"${String(value).replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
 
 function saveSheet() {
-  const rows = [];
+  const [rows, keys] = [[], new Set()];
   for (const question of questions) {
     for (const answer of question.answers) {
       const mine = verdict(question, answer);
       if (!mine) continue;
+      keys.add(`${question.name} ${keyOf(answer)}`);
       const reason = /^[\d.,+-]+$/.test(mine.reason) ? `(${mine.reason})` : mine.reason; // gdlab refuses a bare number
       rows.push([answer.student, question.name, mine.score, reason, question.outOf, answer.version].map(asCell));
     }
@@ -129,8 +132,9 @@ function saveSheet() {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   $("saved").textContent = `Your downloads now hold ${name}, with ${rows.length} marks.`;
   const without = (line, older) => line.replace(new RegExp(` --adjust[ =]\\S*${older}`), "");
-  $("command").textContent = `${state.sheets.reduce(without, command)} --adjust ${name}`;
-  state.sheets.push(name);
+  const replaced = Object.keys(state.sheets).filter((older) => state.sheets[older].every((key) => keys.has(key)));
+  $("command").textContent = `${replaced.reduce(without, command)} --adjust ${name}`;
+  state.sheets[name] = [...keys];
   $("saving").hidden = false;
   update();
 }
@@ -177,7 +181,7 @@ $("empty").onclick = () => {
   update();
 };
 $("own-score").oninput = $("note").oninput = () => {
-  const score = $("own-score").value;
+  const score = $("own-score").reportValidity() ? $("own-score").value : "";
   Object.assign(markOf(answer), { score: score === "" ? null : Number(score), note: $("note").value });
   update();
 };

@@ -88,7 +88,7 @@ def in_order(case: Case, value: Any) -> None:
     """As `equal`, and the labels of a Series, the rows of a DataFrame or the keys of a dict are in the same order."""
     equal(case, value)
     yours, due = (list(getattr(each, "index", each)) for each in (value, case.expected))
-    if yours != due:
+    if difference(yours, due, Tolerance()):
         raise Wrong(case.expected, where=f"the labels should come in the order {show(due)}, not {show(yours)}")
 
 

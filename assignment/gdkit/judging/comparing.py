@@ -79,6 +79,8 @@ def is_missing(value: Any) -> bool:
 def is_same(yours: Any, expected: Any, tolerance: Tolerance) -> bool:
     if yours == expected:
         return True
+    if isinstance(expected, pd.Timedelta):  # which travels in whole microseconds
+        return abs(yours - expected) <= pd.Timedelta(microseconds=2) + abs(expected) * tolerance.relative
     if type(expected) not in (int, float):
         return False
     if any(type(each) is int and abs(each) >= EXACT_AS_A_FLOAT for each in (yours, expected)):

@@ -27,6 +27,7 @@ class Facts:
     may_change_arguments: bool = False
     typical_size: float = 0  # of the numbers in its results
     has_labels: bool = False  # its results hold a Series or a DataFrame
+    undemanding: tuple[str, ...] = ()  # laws that a constant passes
     unsearched: tuple[str, ...] = ()  # laws that need the reference's result, so only their stored cases are tried
 
 
@@ -39,7 +40,7 @@ class Trial:
     outcome: Outcome
     question: "Question"
     wrong: Wrong | None = None
-    slip: Wrong | None = None
+    wrong_form: Wrong | None = None  # such as a column for a vector
 
     @cached_property
     def value(self) -> Any:
@@ -61,7 +62,7 @@ class Trial:
 
     @property
     def is_flawed(self) -> bool:
-        return bool(self.wrong or self.slip)
+        return bool(self.wrong or self.wrong_form)
 
 
 @dataclass
@@ -133,7 +134,7 @@ class Question:
             return trial
         trial.wrong = self.verdict(check, case, trial.value)
         if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
-            value, trial.slip = mended
+            value, trial.wrong_form = mended
             trial.value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value  # as results come
             trial.wrong = self.verdict(check, case, trial.value)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:

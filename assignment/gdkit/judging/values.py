@@ -75,7 +75,7 @@ class Packer:
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
             return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, which is too large")
         if isinstance(value, np.ndarray):
-            exact = dict(f=float, M="datetime64[us]").get(value.dtype.kind, value.dtype)
+            exact = dict(f=float, M="datetime64[us]", m="timedelta64[us]").get(value.dtype.kind, value.dtype)
             return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]
         if isinstance(value, pd.DataFrame):
             columns = each(column.to_numpy() for _, column in value.items())
@@ -97,6 +97,8 @@ class Packer:
             return None if value is None else bool(value)
         if value is pd.NA or value is pd.NaT:
             return float("nan")
+        if isinstance(value, datetime.timedelta | np.timedelta64):
+            return self.tagged("duration", pd.Timedelta(value).total_seconds())
         if isinstance(value, Integral):
             return int(value) if abs(int(value)) < 2**63 else self.tagged("integer", hex(int(value)))
         if isinstance(value, Real | Decimal):
@@ -137,6 +139,8 @@ def real(data: Any, with_labels: bool) -> Any:
             return set(map(as_key, items))
         case "integer", [digits]:
             return int(digits, 16)
+        case "duration", [seconds]:
+            return pd.Timedelta(seconds=seconds)
         case "time", [text]:
             return pd.Timestamp(text)
     return Other(str(parts[0])[:200])
@@ -147,7 +151,8 @@ def as_key(value: Any) -> Any:
 
 
 def labels(values: list[Any]) -> pd.Index:
-    return pd.Index(list(map(as_key, values)))
+    """An index of one level is the same, whether or not pandas made it a MultiIndex."""
+    return pd.Index([as_key(each[0] if isinstance(each, list) and len(each) == 1 else each) for each in values])
 
 
 def as_a_judge_gets_it(value: Any) -> Any:

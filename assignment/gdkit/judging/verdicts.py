@@ -1,10 +1,12 @@
 """From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
 
+import ast
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from gdkit.feedback.diagnosis import Finding, diagnose
 from gdkit.feedback.mending.search import Mend, Search
+from gdkit.feedback.mending.trees import is_beside_the_point
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, Verdict
 from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
 from gdkit.judging.questions import Question, Trial
@@ -38,7 +40,7 @@ def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging
 
 
 def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdict]:
-    first_slip = next((trial.check for trial in trials if trial.slip), None)
+    first_misshapen = next((trial.check for trial in trials if trial.wrong_form), None)
     tried, failed = {trial.check for trial in trials}, {trial.check for trial in trials if trial.wrong}
     found = []
     for check in checks:
@@ -47,14 +49,15 @@ def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdic
             note = "not run, because an earlier call did not finish"
         elif check is ARGUMENTS and check in failed and not any(trial.has_side_effect for trial in trials):
             note = "this cannot be seen until the calls finish without an error"
-        elif check is first_slip and check not in failed:
+        elif check is first_misshapen and check not in failed:
             note = SLIP_OF_FORM
         found.append(Verdict(check.name, check.title, check not in failed and not note, check.hidden, note=note))
     # Doing no harm is no achievement in an answer that does nothing else right.
-    is_right_somewhere = first_slip in tried - failed
-    passed = [verdict for verdict in found if verdict.passed and not verdict.hidden]
-    if [verdict.name for verdict in passed] == ["arguments"] and not is_right_somewhere:
-        passed[0].passed, passed[0].note = False, "this counts once another public check passes"
+    easy = (ARGUMENTS.name, *trials[0].question.facts.undemanding)
+    is_right = [check in tried - failed for check in checks if not check.hidden and check.name not in easy]
+    for verdict in found:
+        if verdict.passed and verdict.name in easy and not any(is_right):
+            verdict.passed, verdict.note = False, "this counts once another public check passes"
     return found
 
 
@@ -92,7 +95,7 @@ def call_rows(question: Question, case: Case) -> list[tuple[str, str]]:
 
 def example_of(question: Question, finding: Finding) -> list[tuple[str, str]]:
     trial, rows = finding.trial, call_rows(question, finding.trial.case)
-    case, outcome, wrong = trial.case, trial.outcome, trial.slip if finding.is_slip else trial.wrong
+    case, outcome, wrong = trial.case, trial.outcome, trial.wrong_form if finding.is_of_form else trial.wrong
     value = question.value_of(outcome)
     looks_the_same = wrong and show(value) == show(wrong.expected)
     digits = 17 if looks_the_same else 10
@@ -131,8 +134,8 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
 
 
 def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
-    if question.convention.is_value:
-        return None  # trying other constants would only be guessing the answer
+    if question.convention.is_value or (len(code) == 1 and does_no_work(code[0].node)):
+        return None  # an edit would be the whole answer
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
@@ -140,6 +143,14 @@ def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statemen
             return search.find() if search.shows_the_fault() else None
     except RecursionError:  # an expression of hundreds of terms
         return None
+
+
+def does_no_work(definition: ast.stmt | None) -> bool:
+    """It only returns a name or a constant."""
+    match [each for each in getattr(definition, "body", []) if not is_beside_the_point(each)]:
+        case [ast.Return(ast.Name() | ast.Constant())]:
+            return True
+    return False
 
 
 def lines_of_mend(mend: Mend | None, sources: Mapping[str, str]) -> list[Line]:

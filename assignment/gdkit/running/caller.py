@@ -39,6 +39,10 @@ class Caller:
         self.worker = self.run.worker
         return reply
 
+    def start_afresh(self) -> None:
+        """The next call finds the answer as it was before any."""
+        self.worker = None
+
     def ask(self, request: Request[Reply], count: int) -> Iterator[Reply]:
         if not self.worker or self.worker is not self.run.worker:
             self.select()

@@ -30,7 +30,7 @@ class Finding:
     hint: str = ""
     rows: list[tuple[str, str]] = field(default_factory=list)  # more to show with the example
     is_side_effect: bool = False
-    is_slip: bool = False
+    is_of_form: bool = False
 
 
 def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
@@ -60,10 +60,12 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
     elif overwrote := [trial for trial in trials if trial.outcome.overwrote]:
         rows = [("and", "the result of the call before this one changed")]
         found.append(finding(Clue("shared_result", overwrote), rows=rows, is_side_effect=True))
-    elif not found and (slips := [trial for trial in trials if trial.slip]):
-        trial = smallest(slips)
+    elif not found and (misshapen := [trial for trial in trials if trial.wrong_form]):
+        trial = smallest(misshapen)
         shapes = patterns.shapes(as_array(trial.outcome.value), trial.yours)
-        found.append(finding(Clue(trial.slip.label if trial.slip else "", [trial], shapes), is_slip=True))
+        found.append(
+            finding(Clue(trial.wrong_form.label if trial.wrong_form else "", [trial], shapes), is_of_form=True)
+        )
     return [each for each in found if each.label or each.trial.outcome.error] or found[:1]
 
 
@@ -78,7 +80,9 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
         if not clue and all(trial.has_shape for trial in failed):
             clue = patterns.explain([trial for trial in judged if trial.case.is_numeric], {})
             clue = clue if clue and len(clue.trials) == len(failed) else None
-    return bool(clue and clue.is_a_slip) and not is_junk([trial for trial in judged if not trial.outcome.error])
+    if not clue or not clue.is_a_slip:
+        return False
+    return question.convention.is_value or not is_junk([trial for trial in judged if not trial.outcome.error])
 
 
 def is_junk(trials: list[Trial]) -> bool:

@@ -13,7 +13,7 @@ def explain(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
     failed = [trial for trial in trials if trial.wrong]
     if not failed or not all(trial.has_shape for trial in failed):
         return stops_early(failed)
-    trials = [trial for trial in trials if trial.has_shape and np.isfinite(trial.yours).all()]
+    trials = [t for t in trials if t.has_shape and (np.isfinite(t.yours) >= np.isfinite(t.case.expected)).all()]
     finite = [trial for trial in trials if trial.wrong]
     if len(finite) < len(failed) / 2:
         return Clue("not_finite", [trial for trial in failed if trial not in finite])
@@ -33,8 +33,10 @@ def points(trial: Trial) -> int:
 
 
 def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) -> Clue | None:
-    clearest = max(failed, key=lambda trial: np.max(abs(trial.case.expected) / trial.case.tolerance))
-    entry = abs(clearest.case.expected).argmax()
+    clearest = max(failed, key=lambda t: np.max(abs(np.nan_to_num(t.case.expected)) / t.case.tolerance, initial=0))
+    if not clearest.yours.size:
+        return None
+    entry = abs(np.nan_to_num(clearest.case.expected)).argmax()
     ratio = clearest.yours.flat[entry] / clearest.case.expected.flat[entry]
 
     def by(factor: Callable[[int], float]) -> bool:
@@ -63,7 +65,7 @@ def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) 
 
 def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     """The right numbers, put through something afterwards."""
-    if len(failed) > 1 and all(is_whole_part(trial) for trial in failed):
+    if len(failed) > 1 and all(t.case.expected.dtype == float and is_whole_part(t) for t in failed):
         return Clue("truncated", failed)
     for digits in range(1, 14):
         if all(is_rounded(trial, digits) for trial in trials):

@@ -129,5 +129,5 @@ def rank_for(edit: Edit, probe: Trial) -> int:
         return edit.rank + 2 if min(edit.lines) > error.number > 0 else edit.rank
     if probe.has_side_effect:
         return edit.rank - 5 if edit.kind == SIDE_EFFECT else edit.rank
-    is_misshapen = probe.slip or (probe.case.is_numeric and not probe.has_shape)
+    is_misshapen = probe.wrong_form or (probe.case.is_numeric and not probe.has_shape)
     return edit.rank - 2 if is_misshapen and edit.kind == SHAPE else edit.rank
