@@ -159,6 +159,7 @@ def test_a_script_exported_by_jupyter(grade):
     assert lost(grade({"hw.py": script})) == set()
 
 
+@pytest.mark.thorough
 def test_every_answer_hanging_still_gives_a_report(grade):
     report = grade(cells(*(with_first_line(name, "while True: pass") for name in NAMES)))
     assert [question.label for question in report.questions] == ["never_ends"] * len(NAMES)

@@ -123,6 +123,7 @@ def test_a_faulty_question_is_named_by_its_line(old, new, message, tmp_path):
         build(course_with(tmp_path, {"clip.py": CLIP.replace(old, new, 1)}, questions=["clip.py"]), tmp_path / "dist")
 
 
+@pytest.mark.thorough
 def test_every_choice_of_questions_makes_a_whole_lesson():
     course = load_course(ROOT / "otter_config.json")
     choices = [chosen for size in (1, 2, 9) for chosen in itertools.combinations(NAMES, size)]

@@ -134,6 +134,7 @@ def test_run_all_on_the_blank(built, tmp_path):
     assert [output for output in outputs if output.get("name") == "stderr"] == []
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("ignore")
 def test_run_all_on_the_solution(built, tmp_path):
     document, outputs = run_all(built, tmp_path, built / "dist/solution.ipynb")

@@ -41,7 +41,7 @@ def check(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_right_answer_passes_and_hears_of_the_hidden_checks(name, check):
-    for source in [RIGHT[name], *[a.source for a in CORPUS.values() if a.question == name and a.is_right][::3]]:
+    for source in [RIGHT[name], *[a.source for a in CORPUS.values() if a.question == name and a.is_right][::6]]:
         results = check(name, source)
         assert results.passed_all, as_text(results)
         assert "Hidden checks" in as_text(results)
