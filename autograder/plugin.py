@@ -15,6 +15,8 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
+from autograder.grading.sandbox.launch import scratch_folder
+
 
 def run_script(path: Path, scratch: str) -> None:
     """In a copy of this process, which has Otter and NumPy loaded already."""
@@ -30,8 +32,7 @@ class Gdlab(AbstractOtterPlugin):
         self.results = submission.parent / "results"
         shutil.rmtree(submission / "gdlab_grader", ignore_errors=True)  # Otter's copy of the zip's files
         # The zip's own code, not the installed one: a score depends on the built autograder alone.
-        with tempfile.TemporaryDirectory(prefix="gdlab-") as scratch:
-            os.chmod(scratch, 0o711)  # workers may run as another user
+        with scratch_folder() as scratch:
             context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
             process = context.Process(target=run_script, args=(submission.parent / "source/run_otter.py", scratch))
             process.start()

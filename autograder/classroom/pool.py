@@ -12,7 +12,7 @@ from autograder.classroom.job import Job, Result
 from autograder.classroom.submissions import Submission
 from autograder.grading.report import fault
 from autograder.grading.sandbox.client import NO_FORK
-from autograder.grading.sandbox.launch import discard_spare
+from autograder.grading.sandbox.launch import discard_spare, scratch_folder
 from autograder.problems import Problem
 
 _job: Job  # in a process of the pool
@@ -31,8 +31,7 @@ def run_all(job: Job, submissions: Sequence[Submission], jobs: int | None) -> Ge
     discard_spare()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with contextlib.ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True))
-        os.chmod(scratch, 0o711)  # workers may run as another user
+        scratch = stack.enter_context(scratch_folder())
         gc.freeze()  # or each process's collector would copy every page
         stack.callback(gc.unfreeze)
         pool = ProcessPool(jobs or cores, 0, start, (job, scratch), multiprocessing.get_context("fork"))

@@ -37,9 +37,9 @@ def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
 
 
 def mend_of(attempt: Attempt, caller: Caller, public: Attempt | None) -> Mend | None:
-    if public and not public.mend:
-        return None  # where no one edit passed the public checks, none passes them all
-    if public and public.mend:
+    if public:
+        if not public.mend:
+            return None  # where no one edit passed the public checks, none passes them all
         search = Search(attempt.question, attempt.trials, [], caller)
         search.queue = [(check, case) for check, case in search.queue if check.hidden]
         if search.passes_all(public.mend.patch):

@@ -14,11 +14,17 @@ from gdkit.running.environment import VARIABLES
 SPARE: list["Server"] = []
 
 
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """For workers' folders to lie in."""
+    folder = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # they may run as another user, who can enter their own alone
+        os.chmod(folder.name, 0o711)
+    return folder
+
+
 class Server:
     def __init__(self) -> None:
-        self.scratch = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
-        if os.geteuid() == 0:  # its workers may run as another user, who can then enter their own folder alone
-            os.chmod(self.scratch.name, 0o711)
+        self.scratch = scratch_folder()
         self.data = Path(self.scratch.name, "data")  # the course's files
         self.control, theirs = socket.socketpair()
         self.lines = self.control.makefile("rb")
