@@ -8,9 +8,8 @@ from typing import Any
 
 import click
 
-from autograder.clone import require_edits_to_count
-from autograder.grading.sandbox.launch import start_early, tune_this_process
 from autograder.problems import Problem
+from autograder.process import tune_this_process
 
 GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -43,7 +42,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
     tune_this_process()
-    require_edits_to_count()
 
 
 @main.command()
@@ -82,8 +80,6 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
 
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
-    if not docker and len(options["paths"]) == 1 and options["paths"][0].is_file():
-        start_early()
     from autograder.classroom import Options, grade_class
     from autograder.course import load_course, read_course
     from autograder.grading.upload.files import readable_name
@@ -129,7 +125,7 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is stale.")
 def sync(check: bool) -> None:
     """In a checkout, remake the built files in assignment/."""
-    from autograder.clone import sync_built_files
+    from autograder.building.syncing import sync_built_files
 
     for change in sync_built_files(check):
         click.echo(change)

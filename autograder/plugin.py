@@ -15,7 +15,7 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
-from autograder.grading.sandbox.launch import scratch_folder
+from autograder.process import scratch_folder
 
 
 def run_script(path: Path, scratch: str) -> None:

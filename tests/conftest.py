@@ -49,7 +49,7 @@ def built(tmp_path_factory):
 @pytest.fixture
 def no_search(monkeypatch):
     """The search for a line is slow, and changes no verdict or hint."""
-    monkeypatch.setattr("gdkit.feedback.mending.search.Search.find", lambda search: None)
+    monkeypatch.setattr("gdkit.feedback.mending.search.likeliest_mend", lambda draft, tester: None)
 
 
 @pytest.fixture

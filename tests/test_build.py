@@ -76,11 +76,6 @@ def test_sync_notices_a_test_file_that_is_left_over(tmp_path, monkeypatch):
     assert CliRunner().invoke(main, ["sync", "--check"]).exit_code == 0
 
 
-def test_edits_in_a_clone_are_not_silently_ignored(tmp_path, monkeypatch):
-    monkeypatch.chdir(write(tmp_path, {"solutions/lesson.md": "edited", "autograder/cli.py": ""}))
-    assert "pip install -e ." in CliRunner().invoke(main, ["build"]).output
-
-
 def test_changed_settings_apply_without_a_rebuild(tmp_path):
     config = json.loads(CONFIG) | {"show_hidden": False}
     config["plugins"][0][PLUGIN]["points"]["gradient"]["reference"] = 13

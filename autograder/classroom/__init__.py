@@ -25,6 +25,7 @@ from autograder.classroom.to_mark import WrittenAnswer, marking_page, write_shee
 from autograder.course import Course
 from autograder.grading.formats import encode_results
 from autograder.grading.report import QuestionResult
+from autograder.grading.sandbox.client import Sandbox
 from autograder.problems import Problem
 from autograder.templating import render
 
@@ -47,7 +48,7 @@ class Options:
 def grade_class(course: Course, options: Options) -> tuple[str, int]:
     """Returns a summary, and how many submissions the grader could not score."""
     run = Run(course, options)
-    job = Job(course, run.folder, options.allow_unconfined, options.is_in_container)
+    job = Job(course, run.folder, Sandbox(course.limits, options.allow_unconfined, options.is_in_container))
     try:
         with closing(run_all(job, run.submissions, options.jobs)) as results:
             for submission, result in tqdm(results, total=len(run.submissions), leave=False, disable=None):

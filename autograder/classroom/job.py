@@ -33,9 +33,7 @@ class Result:
 class Job:
     course: Course
     folder: OutputFolder
-    allow_unconfined: bool
-    is_in_container: bool
-    sandbox: Sandbox | None = None
+    sandbox: Sandbox  # not started yet, so each process of the pool gets a server of its own
 
     def run(self, submission: Submission) -> Result:
         try:
@@ -47,13 +45,8 @@ class Job:
             raise
         except Exception as error:
             traceback.print_exc()
-            self.close()
-            return Result(fault(f"({type(error).__name__})"))
-
-    def close(self) -> None:
-        if self.sandbox:
             self.sandbox.close()
-        self.sandbox = None
+            return Result(fault(f"({type(error).__name__})"))
 
     def grade(self, submission: Submission) -> Report:
         if submission.is_absent:
@@ -62,7 +55,6 @@ class Job:
         counted = self.choose(uploads) if len(uploads) > 1 else uploads[0]
         if counted.is_text_or_link:
             return Report("by hand", message="Text or a link was handed in, and no file, so there is no score yet.")
-        self.sandbox = self.sandbox or Sandbox(self.course.limits, self.allow_unconfined, self.is_in_container)
         report = grade(counted.files, self.course, self.sandbox)
         report.upload = counted.name
         if others := ", ".join(upload.name for upload in uploads if upload is not counted):

@@ -8,33 +8,26 @@ import tempfile
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, as_completed
 
+from pebble import ProcessExpired, ProcessPool
+
 from autograder.classroom.job import Job, Result
 from autograder.classroom.submissions import Submission
 from autograder.grading.report import fault
-from autograder.grading.sandbox.client import NO_FORK
-from autograder.grading.sandbox.launch import discard_spare, scratch_folder
-from autograder.problems import Problem
+from autograder.process import scratch_folder
 
 _job: Job  # in a process of the pool
 
 
 def run_all(job: Job, submissions: Sequence[Submission], jobs: int | None) -> Generator[tuple[Submission, Result]]:
     """Gives results as they come. Closing it ends every process."""
-    if not hasattr(os, "fork"):
-        raise Problem(NO_FORK)
-    if len(submissions) == 1:  # in this process, whose sandbox may be ready already
-        with contextlib.closing(job):
-            yield submissions[0], job.run(submissions[0])
-        return
-    from pebble import ProcessExpired, ProcessPool
-
-    discard_spare()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with contextlib.ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())
         gc.freeze()  # or each process's collector would copy every page
         stack.callback(gc.unfreeze)
-        pool = ProcessPool(jobs or cores, 0, start, (job, scratch), multiprocessing.get_context("fork"))
+        pool = ProcessPool(
+            min(jobs or cores, len(submissions)), 0, start, (job, scratch), multiprocessing.get_context("fork")
+        )
         stack.callback(pool.join)
         stack.callback(pool.stop)
         waiting: dict[Future[Result], Submission] = {

@@ -53,7 +53,7 @@ class Chooser:
         round.explain(run, failed)
 
     def has_open_places(self, names: list[str], strict: bool) -> bool:
-        for position, due in (self.program.stops or {}).items():
+        for position, due in self.program.pauses.items():
             if any(self.final.is_open(name, strict, position) for name in due if name in names):
                 return True
         return False

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from autograder.grading.attempt import Attempt
-from gdkit.feedback.mending.search import Mend, Search
+from gdkit.feedback.mending.search import Mend, find_a_mend, lines_of_mend
+from gdkit.feedback.mending.testing import PatchTester
 from gdkit.feedback.record import as_text
-from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain, find_a_mend, lines_of_mend
+from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
 from gdkit.running.requests import Select
@@ -40,9 +41,7 @@ def mend_of(attempt: Attempt, caller: Caller, public: Attempt | None) -> Mend | 
     if public:
         if not public.mend:
             return None  # where no one edit passed the public checks, none passes them all
-        search = Search(attempt.question, attempt.trials, [], caller)
-        search.queue = [(check, case) for check, case in search.queue if check.hidden]
-        if search.passes_all(public.mend.patch):
+        if PatchTester(attempt.question, attempt.trials, caller, public=False, hidden=True).passes(public.mend.patch):
             return public.mend
     return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)
 

@@ -1,6 +1,5 @@
 """Tries answers wherever a run pauses, and keeps the attempt that earns most."""
 
-import contextlib
 from dataclasses import replace
 
 from autograder.course import Course
@@ -13,7 +12,6 @@ from gdkit.judging.questions import Trial
 from gdkit.judging.verdicts import explain, verdicts_of
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Usage
-from gdkit.running.client import Stopped
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
 
@@ -49,7 +47,8 @@ class Round:
         for name in names:
             if name not in run.definitions or not self.is_open(name, run.strict, run.position):
                 continue
-            for attempt in filter(None, (self.attempt(run, name, tidy) for tidy in (False, True))):
+            for tidy in (False, True):
+                attempt = self.attempt(run, name, tidy)
                 self.attempts[name][attempt.place] = attempt
                 if attempt.passed:
                     attempt.feedback = explain(attempt.question, attempt.verdicts, attempt.trials, Usage())
@@ -57,14 +56,13 @@ class Round:
                     break
                 attempt.moment = run.keep()
                 failed.append(attempt)
+                if not run.kept[attempt.moment].is_untidy:
+                    break
         return failed
 
-    def attempt(self, run: Run, name: str, tidy: bool) -> Attempt | None:
-        """None if there was nothing to tidy."""
+    def attempt(self, run: Run, name: str, tidy: bool) -> Attempt:
         question, place = self.course.questions[name], Place(run.strict, run.position, tidy)
         caller = Caller(run, Select(name, question.convention, tidy))
-        if tidy and not finds_something_to_tidy(caller):
-            return None
         code = editable_code(name, run.setters | {name: [run.definitions[name]]}, question.facts.given)
         if tried := self.before and self.before.attempts[name].get(place):  # on the public cases, at this place
             trials, caller.finished_seconds = tried.trials, tried.finished_seconds
@@ -110,9 +108,3 @@ class Round:
             if not best.passed:
                 name_limits(best, self.attempts[name].values(), self.program)
         return self.best
-
-
-def finds_something_to_tidy(caller: Caller) -> bool:
-    with contextlib.suppress(Stopped):
-        return caller.select()
-    return False

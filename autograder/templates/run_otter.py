@@ -13,10 +13,9 @@ if __name__ == "__main__":
     (source.parent / "results").mkdir(exist_ok=True)
     (source.parent / "results" / "results.json").write_text(json.dumps({"score": 0, "output": STOPPED}))
 
-    from autograder.grading.sandbox.launch import start_early, tune_this_process
+    from autograder.process import tune_this_process
 
     tune_this_process()
-    start_early()
     from autograder.grading.otter_results import run
 
     run(source.parent, throwaway_container="--container" in sys.argv)

@@ -1,20 +1,13 @@
 """From trials to verdicts, and to what a student is told. The notebook and the grader share all of it."""
 
-import ast
-import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gdkit.feedback.diagnosis import Finding, diagnose
-from gdkit.feedback.mending.search import Mend, Search
-from gdkit.feedback.mending.trees import is_beside_the_point
-from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, Verdict
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.showing import show, show_arguments
-from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Outcome, Usage
-from gdkit.running.cells import lines_of
-from gdkit.running.statements import Statement
 
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
 Judging = Callable[[Check, Case, Outcome], Trial]
@@ -131,31 +124,3 @@ def cases_to_inspect(trials: Sequence[Trial]) -> list[bytes]:
     finished = [trial for trial in trials if not trial.outcome.is_fatal]
     chosen = [trial for trial in finished if trial.wrong] or finished
     return sorted((trial.case.packed for trial in chosen), key=len)[:3]
-
-
-def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
-    if question.convention.is_value or (len(code) == 1 and does_no_work(code[0].node)):
-        return None  # an edit would be the whole answer
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            search = Search(question, trials, code, caller)
-            return search.find() if search.shows_the_fault() else None
-    except RecursionError:  # an expression of hundreds of terms
-        return None
-
-
-def does_no_work(definition: ast.stmt | None) -> bool:
-    """It only returns a name or a constant."""
-    match [each for each in getattr(definition, "body", []) if not is_beside_the_point(each)]:
-        case [ast.Return(ast.Name() | ast.Constant())]:
-            return True
-    return False
-
-
-def lines_of_mend(mend: Mend | None, sources: Mapping[str, str]) -> list[Line]:
-    if not mend or not mend.is_clear:
-        return []
-    place, owner = mend.edit.statement.place, min(mend.edit.statement.sets, default="")
-    texts = lines_of(sources[place])
-    return [Line(place, number, texts[number - 1][:300], owner) for number in sorted(mend.edit.lines)]

@@ -7,9 +7,10 @@ import contextlib
 from collections.abc import Iterator
 
 from gdkit.feedback.mending.patches import editable_code
+from gdkit.feedback.mending.search import find_a_mend, lines_of_mend
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
-from gdkit.judging.verdicts import find_a_mend, lines_of_mend, run_cases
+from gdkit.judging.verdicts import run_cases
 from gdkit.jupyter.history import CannotCheck, History
 from gdkit.jupyter.second_python import SecondPython
 from gdkit.running.budget import Budget

@@ -31,13 +31,12 @@ class Caller:
     def seconds_per_call(self) -> float:
         return self.run.program.budget.per_call + SECONDS_EARNED_PER_SLOW_SECOND * self.finished_seconds
 
-    def select(self) -> bool:
+    def select(self) -> None:
         self.run.has_gone_back |= self.selection.moment is not None
         if self.run.worker:
             self.run.worker.restock()
-        [reply] = self.run.ask(self.selection, 1, self.seconds_per_call, self.allowance)
+        list(self.run.ask(self.selection, 1, self.seconds_per_call, self.allowance))
         self.worker = self.run.worker
-        return reply
 
     def start_afresh(self) -> None:
         """The next call finds the answer as it was before any."""

@@ -1,5 +1,6 @@
 """The requests that a worker obeys. Each yields its replies, which are plain data."""
 
+import contextlib
 import marshal
 import pickle
 import signal
@@ -11,7 +12,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from gdkit.feedback.mending.loops import COUNTER, MANY_PASSES, PassCounter
+from gdkit.feedback.mending.limits import COUNTER, MANY_PASSES, PassCounter, little_memory
 from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage
 from gdkit.running.session import RECURSION_LIMIT, Session, Step
 from gdkit.running.snapshots import seed_everything
@@ -74,17 +75,17 @@ class Keep(Request[Step]):
     def serve(self, session: Session) -> Iterator[Step]:
         session.undo.close()
         session.kept[self.moment] = session.snapshot()
-        yield Step()
+        yield Step(is_untidy=bool(session.to_put_back()))
 
 
 @dataclass
 class Select(Request[bool]):
-    """Chooses the answer to call. The reply is False if it was to `tidy` first, and found nothing to put back."""
+    """Chooses the answer to call."""
 
     reply_type: ClassVar[type] = bool
     name: str
     convention: Convention
-    tidy: bool = False
+    tidy: bool = False  # hidden builtins and patched libraries are put back first
     moment: int | None = None  # one that was kept, to go back to for good
 
     def serve(self, session: Session) -> Iterator[bool]:
@@ -92,7 +93,9 @@ class Select(Request[bool]):
         if self.moment in session.kept:
             session.kept[self.moment].put_back()
         session.select(self.name, self.convention)
-        yield session.tidy() if self.tidy else True
+        for owner, name, original in session.to_put_back() if self.tidy else []:
+            setattr(owner, name, original)
+        yield True
 
 
 @dataclass
@@ -136,9 +139,11 @@ class TryPatches(Request[Outcome]):
         seed_everything()
         sys.setrecursionlimit(min(max(self.passes), RECURSION_LIMIT))  # recursion is a loop too
         session.undo.callback(sys.setrecursionlimit, RECURSION_LIMIT)
-        for patch in self.patches:
-            session.notebook.update(before)
-            yield from self.outcomes(patch, session)
+        is_a_small_probe = max(self.passes) < MANY_PASSES
+        with little_memory() if is_a_small_probe else contextlib.nullcontext():
+            for patch in self.patches:
+                session.notebook.update(before)
+                yield from self.outcomes(patch, session)
         session.notebook.update(before)
 
     def outcomes(self, patch: Patch, session: Session) -> Iterator[Outcome]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import TypeVar
 
 from gdkit.running.budget import Allowance, Budget
@@ -31,7 +32,7 @@ class Program:
     budget: Budget
     stopped: dict[Statement, Error] = field(default_factory=dict)  # they hung or crashed, and are never run again
     seconds: dict[Statement, float] = field(default_factory=dict)  # that each took
-    stops: dict[int, set[str]] | None = None  # by position, the answers that count there, once a run has found out
+    pauses: dict[int, set[str]] = field(default_factory=dict)  # by position, the answers that count there
 
     @cached_property
     def last_word(self) -> dict[str, int]:
@@ -64,7 +65,7 @@ class Run:
         self.worker: Worker | None = None
         self.position = 0  # how many statements lie behind
         self.done: list[tuple[Statement, Execute]] = []  # which brings a new worker to the same state
-        self.kept: set[int] = set()  # lengths of `done` at which the worker has kept its state
+        self.kept: dict[int, Step] = {}  # by the lengths of `done` at which the worker has kept its state
         self.errors = {each: Error("SyntaxError", each.syntax_error) for each in program.statements if not each.code}
         self.failed_places = {each.place for each in self.errors}
         self.too_early: dict[Statement, str] = {}  # with the name that each lacked
@@ -87,39 +88,36 @@ class Run:
 
     def pauses(self) -> Iterator[list[str]]:
         """Gives the answers that count wherever there are any."""
-        for due in self.finding_stops() if self.program.stops is None else self.following(self.program.stops):
+        for due in self.following(self.program.pauses) if self.program.pauses else self.finding_pauses():
             if due:
                 for early, lacked in list(self.too_early.items()):
                     self.execute(early, lacked)
                 yield [name for name in self.program.questions if name in due and name in self.definitions]
 
-    def following(self, stops: dict[int, set[str]]) -> Iterator[set[str]]:
+    def following(self, pauses: dict[int, set[str]]) -> Iterator[set[str]]:
         for statement in self.program.statements:
             self.advance(statement)
-            yield stops.get(self.position, set())
+            yield pauses.get(self.position, set())
 
-    def finding_stops(self) -> Iterator[set[str]]:
+    def finding_pauses(self) -> Iterator[set[str]]:
         """An answer counts at its checks, at the end, and after its last cell if no check follows that.
 
-        Only the end tells which cell is the last, so this run pauses where the text says that it is.
+        Only the end tells which cell is the last, so this run also pauses where the text says that it is.
         """
-        program, stops = self.program, dict[int, set[str]]()
-        unchecked: dict[str, int] = {}  # with the end of the cell that defined it, or 0 while that is running
-        for statement, following in zip(program.statements, [*program.statements[1:], None]):
+        program, found = self.program, dict[int, set[str]]()
+        unchecked: dict[str, int] = {}  # answers, each with the end of the cell that defined it
+        for statement, end_of_cell in zip(program.statements, ends_of_cells(program.statements)):
             step = self.advance(statement)
-            unchecked |= dict.fromkeys(step.defined, 0)
-            if due := set(step.checked if following else program.questions):
-                stops[self.position] = set(due)
+            unchecked |= dict.fromkeys(step.defined, end_of_cell)
             unchecked = {name: end for name, end in unchecked.items() if name not in step.checked}
-            if not following or following.place != statement.place or statement.place == SCRIPT:
-                for name in [name for name, end in unchecked.items() if not end]:
-                    unchecked[name] = self.position
-                    if program.last_word.get(name, 0) <= self.position:
-                        due.add(name)
-            yield due
+            checked = set(step.checked if self.position < len(program.statements) else program.questions)
+            if checked:
+                found[self.position] = checked
+            just_defined = [name for name, end in unchecked.items() if end == self.position]
+            yield checked | {name for name in just_defined if program.last_word.get(name, 0) <= self.position}
         for name, end in unchecked.items():
-            stops.setdefault(end, set()).add(name)
-        program.stops = stops
+            found.setdefault(end, set()).add(name)
+        program.pauses = found
 
     def advance(self, statement: Statement) -> Step:
         self.position += 1
@@ -182,9 +180,8 @@ class Run:
     def keep(self) -> int:
         """Has the worker remember the notebook as it stands. `Select` can go back to the moment that this gives."""
         moment = len(self.done)
-        if self.worker and moment not in self.kept:
-            self.perform(self.worker, self.done[-1][0], Keep(moment))
-        self.kept.add(moment)
+        if moment not in self.kept:
+            self.kept[moment] = self.perform(self.ready_worker(), self.done[-1][0], Keep(moment))
         return moment
 
     def ask(
@@ -198,3 +195,12 @@ class Run:
         except Stopped:
             self.end_worker()
             raise
+
+
+def ends_of_cells(statements: Sequence[Statement]) -> list[int]:
+    """For each statement, the position of the last in its cell. In a script, each is a cell of its own."""
+    ends: list[int] = []
+    for _, cell in groupby(statements, lambda each: each if each.place == SCRIPT else each.place):
+        count = len(list(cell))
+        ends += [len(ends) + count] * count
+    return ends

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import dis
 import linecache
 import marshal
 import os
@@ -36,6 +37,7 @@ class Step:
     rebound: list[str] = field(default_factory=list)  # any names that it gave a new value
     may_replace: bool = False  # it does more than add new names
     is_held_back: bool = False  # it was not run
+    is_untidy: bool = False  # there is something `to_put_back`; only `Keep` looks
 
 
 class Shell(Nothing):
@@ -123,6 +125,8 @@ class Session:
         except BaseException as error:
             step.error = describe(error)
             step.lacks = str(error.name or "") if type(error) is NameError else ""
+            if step.lacks and not sets and had_only_looked_names_up(error):
+                step.may_replace = False
         sys.setrecursionlimit(RECURSION_LIMIT)
         if "*" in sets:
             self.note_star_import(before)
@@ -166,8 +170,8 @@ class Session:
         self.notebook.update(self.answers)
         self.selected, self.observer = name, Observer(self.answers.get(name, NOTHING), convention)
 
-    def tidy(self) -> bool:
-        """Puts back what a variable or a star import hides, and what was replaced in a library. Says if any was."""
+    def to_put_back(self) -> list[tuple[Any, str, Any]]:
+        """The owner, name and value of what a variable or a star import hides, and what was replaced in a library."""
         found = replaced_in(self.libraries)
         for name, original in (vars(builtins) | self.provided).items():
             if is_code(original) and not is_code(self.notebook.get(name, original)) and not name.startswith("_"):
@@ -175,9 +179,14 @@ class Session:
         for name, (earlier, imported) in self.hidden_by_star.items():
             if self.notebook.get(name) is imported:
                 found.append((self.module, name, earlier))
-        for owner, name, original in found:
-            setattr(owner, name, original)
-        return bool(found)
+        return found
+
+
+def had_only_looked_names_up(error: Any) -> bool:
+    """As `print(path)` has, where the line that sets `path` failed. `error` was caught in `Session.run`."""
+    failed = error.__traceback__.tb_next
+    done = [step.opname for step in dis.get_instructions(failed.tb_frame.f_code) if step.offset <= failed.tb_lasti]
+    return all(name.startswith(("LOAD", "PUSH_NULL", "RESUME", "NOP", "EXTENDED_ARG")) for name in done)
 
 
 def is_code(value: Any) -> bool:

@@ -1,9 +1,6 @@
 """The judge's side: opens the sandbox, and starts confined workers in it."""
 
-import contextlib
 import os
-import pickle
-import shutil
 import socket
 from functools import cache
 from pathlib import Path
@@ -12,13 +9,10 @@ from typing import Any
 import msgspec
 
 from autograder.course import Course
-from autograder.course.libraries import with_their_needs
 from autograder.course.settings import Limits
-from autograder.grading.sandbox.launch import SPARE, Server
-from autograder.grading.sandbox.orders import Orders
+from autograder.grading.sandbox.launch import Server
 from autograder.problems import Problem
 from gdkit.running.client import TICK_SECONDS, Worker
-from gdkit.running.libraries import SHOWING
 
 NO_FORK = "This system cannot run the grader itself. Grade with `gdlab grade --docker`, and build under WSL."
 CANNOT_CONFINE = (
@@ -36,9 +30,9 @@ class Sandbox:
     def __init__(self, limits: Limits, allow_unconfined: bool = False, throwaway_container: bool = False) -> None:
         if not hasattr(os, "fork"):
             raise Problem(NO_FORK)
-        self.limits, self.allow_unconfined, self.throwaway_container = limits, allow_unconfined, throwaway_container
+        self.limits = limits
+        self.allowances = dict(allow_unconfined=allow_unconfined, throwaway_container=throwaway_container)
         self.server: Server | None = None
-        self.serves: object = None
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -52,30 +46,13 @@ class Sandbox:
         self.server = None
 
     def start_worker(self, course: Course) -> Worker:
-        if not self.server or self.serves != (course.environment, course.files):
+        if not self.server or self.server.serves != (course.environment, course.files):
             self.close()
-            self.server, self.serves = self.start_server(course), (course.environment, course.files)
+            self.server = Server(course, memory_mb=self.limits.memory_mb, **self.allowances)
+            if reason := self.server.read_line():
+                self.close()
+                raise Problem(CANNOT_CONFINE.format(reason=reason))
         return ConfinedWorker(self.server)
-
-    def start_server(self, course: Course) -> Server:
-        server = SPARE.pop() if SPARE else Server()
-        shutil.copytree(course.folder.name, server.data)
-        for path in [server.data, *server.data.rglob("*")]:
-            path.chmod(0o755 if path.is_dir() else 0o444)
-        libraries = with_their_needs(each for each in course.libraries if SHOWING.isdisjoint(each.modules))
-        # What the references import is loaded once, and not by every worker.
-        modules = [module for each in libraries for module in each.modules]
-        for question in course.questions.values() if libraries else []:
-            modules += [name for name in question.modules.imported_by(question.file) if name.split(".")[0] in modules]
-        paths = [path for each in libraries for path in each.paths]
-        orders = Orders(course.environment, modules, paths, self.limits.memory_mb, self.throwaway_container)
-        orders.allow_unconfined = self.allow_unconfined
-        with contextlib.suppress(ConnectionError):  # reading says why
-            server.control.sendall(pickle.dumps(orders))
-        if reason := server.read_line():
-            server.close()
-            raise Problem(CANNOT_CONFINE.format(reason=reason))
-        return server
 
 
 class ConfinedWorker(Worker):

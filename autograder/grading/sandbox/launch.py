@@ -1,50 +1,51 @@
-"""Starts the server process. This file imports little, so that the server can load while the judge still does."""
+"""Starts the server process for a course, and tells it what to load and to allow."""
 
-import atexit
-import gc
+import contextlib
 import os
+import pickle
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from autograder.course import Course
+from autograder.course.libraries import with_their_needs
+from autograder.process import scratch_folder
 from gdkit.running.environment import VARIABLES
-
-SPARE: list["Server"] = []
-
-
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """For workers' folders to lie in."""
-    folder = tempfile.TemporaryDirectory(prefix="gdlab-", ignore_cleanup_errors=True)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:  # they may run as another user, who can enter their own alone
-        os.chmod(folder.name, 0o711)
-    return folder
+from gdkit.running.libraries import SHOWING
 
 
 class Server:
-    def __init__(self) -> None:
+    """`how` is passed on to `server.serve`. Its first line is empty if it is ready, and else says why it is not."""
+
+    def __init__(self, course: Course, **how: object) -> None:
+        self.serves = course.environment, course.files
         self.scratch = scratch_folder()
-        self.data = Path(self.scratch.name, "data")  # the course's files
+        self.data = Path(shutil.copytree(course.folder.name, Path(self.scratch.name, "data")))
+        for path in [self.data, *self.data.rglob("*")]:
+            path.chmod(0o755 if path.is_dir() else 0o444)
         self.control, theirs = socket.socketpair()
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         paths = [os.path.abspath(entry) for entry in sys.path if entry]
         start = f"import gc, sys; gc.disable(); sys.path[:] = {paths!a}; "
-        start += f"from {__package__}.server import serve; serve({theirs.fileno()})"
+        start += f"from {__package__}.server import main; main({theirs.fileno()})"
         needed = {name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
-        needed |= dict(VARIABLES, MALLOC_ARENA_MAX="1")
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-S", "-X", "utf8", "-c", start],
                 cwd=self.scratch.name,
-                env=needed,
+                env=needed | dict(VARIABLES, MALLOC_ARENA_MAX="1"),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=self.errors,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # so that it outlives a killed judge, and ends the worker
             )
+        with contextlib.suppress(ConnectionError):  # reading says why
+            self.control.sendall(pickle.dumps(dict(environment=course.environment, **libraries_of(course), **how)))
 
     def read_line(self) -> str:
         line = self.lines.readline()
@@ -61,21 +62,10 @@ class Server:
         self.scratch.cleanup()
 
 
-def tune_this_process() -> None:
-    """Call it before NumPy is imported. It saves about a fifth of the time for one file."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the judge's arrays are small, and idle threads spin
-    gc.set_threshold(50_000)  # modules and results are many small objects, and few become garbage in cycles
-    atexit.register(gc.freeze)
-
-
-def start_early() -> None:
-    """For the next Sandbox that this process opens."""
-    if hasattr(os, "fork"):
-        SPARE.append(Server())
-        atexit.register(discard_spare)
-
-
-def discard_spare() -> None:
-    while SPARE:
-        SPARE[-1].process.kill()
-        SPARE.pop().close()
+def libraries_of(course: Course) -> dict[str, object]:
+    """Where they lie, and what the references import from them, which is loaded once and not by every worker."""
+    libraries = with_their_needs(each for each in course.libraries if SHOWING.isdisjoint(each.modules))
+    modules = [module for each in libraries for module in each.modules]
+    for question in course.questions.values() if libraries else []:
+        modules += [name for name in question.modules.imported_by(question.file) if name.split(".")[0] in modules]
+    return dict(modules=modules, paths=[path for each in libraries for path in each.paths])

@@ -6,34 +6,50 @@ import importlib
 import os
 import pickle
 import signal
+import site
 import socket
 import sys
+from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from autograder.grading.sandbox.confinement import Confinement
-from autograder.grading.sandbox.orders import Orders
-from autograder.grading.sandbox.warm_up import warm_up
 from gdkit.running import requests
-from gdkit.running.environment import VARIABLES
+from gdkit.running.environment import VARIABLES, Environment
 from gdkit.running.session import Session
 
+COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.linalg", "fractions", "statistics", "heapq", "tzdata")
 
-def serve(control_fd: int) -> None:
+
+def main(control_fd: int) -> None:
     control = socket.socket(fileno=control_fd)
-    warm_up()
-    with control.makefile("rb") as stream:
-        orders: Orders = pickle.load(stream)
-    for name in orders.modules:
+    with control.makefile("rb") as stream:  # while it is open, a worker could not close the socket
+        orders = pickle.load(stream)
+    serve(control, **orders)
+
+
+def serve(
+    control: socket.socket,
+    environment: Environment,
+    modules: list[str],
+    paths: list[Path],
+    memory_mb: int,
+    allow_unconfined: bool,
+    throwaway_container: bool,
+) -> None:
+    for name in (*COMMON_IMPORTS, *modules):
         with contextlib.suppress(ImportError):  # `from a import b` need not name a module
             importlib.import_module(name)
+    np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
+    site.setquit()
     with contextlib.chdir("data"):
-        session = Session(orders.environment)
-    confinement, memory_mb = None, orders.memory_mb
+        session = Session(environment)
+    confinement = None
     try:
-        confinement = Confinement(orders.throwaway_container, orders.paths)
+        confinement = Confinement(throwaway_container, paths)
     except Exception as error:
-        if not orders.allow_unconfined:
+        if not allow_unconfined:
             control.sendall(f"{error}\n".encode())
             return
     # An answer may import the same libraries on every route, whatever else is installed.

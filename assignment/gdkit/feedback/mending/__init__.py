@@ -1,4 +1,4 @@
 """Finds the faulty line: tries small edits to the student's own code, and sees whether one makes the checks pass.
 
-`search` chooses among the `edits`, `patches` compiles each, and a worker calls the answer as the patch leaves it.
+`search` chooses among the `edits`, `patches` compiles each, and `testing` has a worker try it, within `limits`.
 """

@@ -9,7 +9,7 @@ from typing import Any
 
 from gdkit.feedback.mending.blocks import rearrangements, replacements
 from gdkit.feedback.mending.expressions import additions, variations
-from gdkit.feedback.mending.loops import is_counting
+from gdkit.feedback.mending.limits import is_counting
 from gdkit.feedback.mending.trees import Names, is_beside_the_point
 from gdkit.running.statements import Statement, set_by
 
@@ -43,6 +43,10 @@ class Edit:
     @property
     def lines(self) -> set[int]:
         return {change.line for change in self.changes}
+
+    @property
+    def spans_lines(self) -> bool:
+        return len(self.lines) > 1
 
     def swap(self) -> None:
         for change in self.changes:

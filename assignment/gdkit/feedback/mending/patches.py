@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Container, Mapping, Sequence
 
 from gdkit.feedback.mending.edits import Edit, edits_of
-from gdkit.feedback.mending.loops import count_passes
+from gdkit.feedback.mending.limits import count_passes
 from gdkit.running.requests import Patch
 from gdkit.running.statements import NOT_PYTHON, Statement, behind, body_of, compile_node
 

@@ -1,6 +1,9 @@
-"""Stops an edit that loops for ever. It counts passes and not seconds, so every machine finds the same line."""
+"""Stops an edit that loops or grows for ever. No clock is read, so every machine finds the same line."""
 
 import ast
+import contextlib
+import mmap
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,6 +12,7 @@ from gdkit.running.tracing import Timeout
 
 COUNTER = "__passes__"  # its name in the notebook
 FEW_PASSES, MANY_PASSES, MOST_PASSES = 1_000, 100_000, 20_000_000  # in one call
+LITTLE_MEMORY = 64 * 2**20
 
 
 class PassCounter:
@@ -41,3 +45,15 @@ def is_counting(node: Any) -> bool:
         case ast.Call(ast.Attribute(ast.Name(name))):
             return name == COUNTER
     return False
+
+
+@contextlib.contextmanager
+def little_memory() -> Iterator[None]:
+    """A worker may not change its limit, so this holds the rest of its address space, which takes no real memory."""
+    held = []
+    if sys.platform == "linux":
+        for size in (LITTLE_MEMORY, *(2**power for power in range(40, 21, -1))):
+            with contextlib.suppress(OSError):
+                held.append(mmap.mmap(-1, size, mmap.MAP_PRIVATE, prot=0))
+    del held[:1]
+    yield
