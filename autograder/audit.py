@@ -10,7 +10,7 @@ from autograder.course import Course
 from autograder.course.markdown import code_blocks
 from autograder.grading.report import QuestionResult
 from autograder.grading.sandbox.client import Sandbox
-from autograder.grading.scoring import grade_notebook
+from autograder.grading.scoring import grade_versions
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem
 from gdkit.feedback.record import as_text
@@ -57,7 +57,7 @@ def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionRe
     blocks = [*course.outline.code, *code_blocks(course.questions[answer.question].text)]
     given = [(f"given cell {number}", code) for number, code in enumerate(blocks, 1)]
     notebook = Notebook(str(answer), [*given, ("cell 1", answer.source)], python=sys.version_info[:2])
-    return grade_notebook(notebook, [answer.question], course, sandbox).questions[0]
+    return grade_versions([notebook], [answer.question], course, sandbox).questions[0]
 
 
 @dataclass

@@ -260,3 +260,9 @@ def test_the_example_gets_them_from_otter_grade_too(example):
     run(BIN / "otter", "grade", "-n", "gdlab-example", "-a", "autograder.zip", *IMAGE, "in", cwd=example, check=True)
     row = table(example / "final_grades.csv")[1]
     assert {name: float(row[name]) for name in EXAMPLE_SCORES} == EXAMPLE_SCORES
+
+
+def test_changing_an_argument_is_not_blamed_where_it_is_allowed(answer_to):
+    text = question("return max(v) - min(v)", more="POINTS = dict(arguments=0)")
+    result = answer_to(text, "def f(v):\n    v.sort()\n    return v[-1] - v[len(v) > 3]")
+    assert not result.final.passed and "changes the data" not in as_text(result.final) + as_text(result.public)

@@ -179,6 +179,26 @@ def test_a_lone_column_with_another_title_is_taken_only_if_it_is_empty(tmp_path)
         read_gradebook(tmp_path / "marked.csv", None)
 
 
+@pytest.mark.parametrize(
+    ("title", "heading", "fits"),
+    [
+        ("Lab 1", "Prelab 1", False),
+        ("Lab 1", "Lab 10", False),
+        ("Lab 1", "Week2_Lab1: descent", True),
+        ("Assignment", "Assignment 4", False),
+        ("Assignment", "Reading assignment", False),
+        ("Assignment", "Assignment", True),
+    ],
+)
+def test_a_column_is_chosen_only_by_a_title_that_tells_it_from_others(title, heading, fits, tmp_path):
+    book = write(tmp_path, {"book.csv": f"Student,ID,{heading} (5),Quiz (6)\nSample,1,,\n"}) / "book.csv"
+    if fits:
+        assert canvas.read_gradebook(book, None, title).column == f"{heading} (5)"
+    else:
+        with pytest.raises(Problem, match="--assignment"):
+            canvas.read_gradebook(book, None, title)
+
+
 def test_files_with_one_name_are_kept_apart(graded, tmp_path):
     write(tmp_path, {"a/hw.ipynb": FULL, "b/hw.ipynb": HALF, "b/HW.py": RIGHT["gradient"], "b/hw-1.ipynb": cells()})
     graded(tmp_path / "a", tmp_path / "b", tmp_path / "a/hw.ipynb")

@@ -182,6 +182,20 @@ def test_a_released_course_builds_and_its_notebook_and_sheets_give_the_same_tota
     assert (row["automatic"], row["total_points_earned"]) == ("10.0", "11.5") and "another course" not in said
 
 
+def test_an_edition_follows_its_helper_and_keeps_it(tmp_path):
+    writer = "from helpers import V\ndef for_edition(edition):\n    return f'best = {V}'\n"
+    for value in (0.1, 0.7, 0.7):
+        files = {"best.py": writer, "helpers.py": f"V = {value}"}
+        course = course_with(tmp_path, files, questions=["best.py"], edition="2027")
+        assert course.questions["best"].reference == value and course.data.sources.keys() == files.keys()
+
+
+def test_the_settings_can_give_points_to_a_question_that_has_none(tmp_path):
+    files = {"why.md": "---\npoints: 0\n---\nWhy?", "clip.py": CLIP + "POINTS = 0"}
+    course = course_with(tmp_path, files, questions=list(files), points=dict(why=5, clip=6))
+    assert (course.worth("why"), course.points["clip"]["reference"]) == (5, 3)
+
+
 def test_another_editions_answer_fails(grade, tmp_path):
     one, other = (course_with(tmp_path, questions=["challenge_gradient"], edition=name) for name in ("2027", "2028"))
     answer = cells(Source(one.questions["challenge_gradient"]).solution())

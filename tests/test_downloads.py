@@ -1,6 +1,7 @@
 """Two uploads are one student's only on the platform's own evidence."""
 
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -130,6 +131,18 @@ def test_in_doubt_both_are_graded_until_the_gradebook_settles_it():
     names = ["sampleana_101_71_draft.ipynb", "sampleana_101_72_final.ipynb", "samplebo_102_73_hw.ipynb"]
     assert [bool(each.doubt) for each in found(names)] == [True, True, False]
     assert len(found(names, roster={"101": "Sample, Ana"})) == 2
+
+
+def test_an_environment_or_faulty_notes_in_a_class_folder_lose_nobody():
+    files = dict.fromkeys(["ana/hw.ipynb", "ana/pyvenv.cfg", "bo.ipynb", "env/pyvenv.cfg", "env/.gitignore"], FILLED)
+    submissions = found(files | {"README.md": "---\ntitle: Lab 3: notes\n---\n"})
+    assert [each.name for each in submissions] == ["ana", "bo.ipynb"]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_files_of_one_name_in_a_zip_of_a_class_are_both_graded():
+    names = [*map(zipfile.ZipInfo, ["class/hw.ipynb"] * 2), "class/ana.ipynb"]
+    assert len(found(names, is_zipped=True)) == 3
 
 
 def test_a_plain_zip_of_a_class_is_not_one_student():

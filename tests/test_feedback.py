@@ -101,6 +101,16 @@ def test_a_hint_stands_under_the_example_that_shows_it(result):
     assert f"it is {len(eval(dict(shape.example)['yours']))} rows of" in shape.hint
 
 
+def test_a_series_for_a_number_is_described_by_its_shape(result):
+    source = "def avg_sq_loss(w, x, y):\n    return pd.DataFrame(dict(square=(y - model(w, x)) ** 2)).mean()"
+    assert "should be one number, and it is a list of 1 number" in result("avg_sq_loss", source).failure.hint
+
+
+def test_a_line_goes_by_the_name_that_it_sets_and_not_by_its_loops_variable(result):
+    source = "linear_gradient = lambda x, y, params: [2 * (params[0] * x + params[1] + y) * k for k in (x, 1)]"
+    assert "this line of `linear_gradient`" in result("linear_gradient", source).final.pointer
+
+
 def test_an_estimate_is_refused_in_the_notebook_already(result):
     assert "calculus" in as_text(result("gradient", MISJUDGED["central_difference"]["source"]).public)
 

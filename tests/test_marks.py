@@ -138,6 +138,14 @@ def test_a_forgotten_sheet_is_missed_until_it_is_given(term):
     assert term.imported == {"101": 24, "102": 17.5}
 
 
+def test_one_change_does_not_stand_in_for_a_forgotten_one(term):
+    bonus, late = WITH_CHANGE + "102,,,+1,Found a typo", WITH_CHANGE + "102,,,-5,Two days late"
+    term.run(bonus, late)
+    assert term.imported == {"101": 24, "102": 13.5}
+    assert "An earlier run followed sheet1.csv" in term.run(bonus)
+    assert term.imported == {"101": 24}
+
+
 def test_only_a_grade_that_gdlab_wrote_is_replaced(term):
     term.run()
     term.export({"101": "23.00", "102": "17.50"})

@@ -83,6 +83,20 @@ def test_a_class_of_200_is_marked_across_a_closed_tab_and_reaches_the_import(pag
     require_a_fit_at_every_width(page, "marking")
 
 
+def test_marks_outlast_a_run_with_the_gradebook_and_none_is_above_the_maximum(page, tmp_path):
+    sample_class(tmp_path, 3)
+    command = ["grade", "in", "--out", "out", "--allow-unconfined"]
+    gdlab(*command, cwd=tmp_path)
+    page.goto((tmp_path / "out/marking.html").as_uri())
+    page.locator("#own-score").fill("40")
+    expect(page.locator("#score")).to_have_text("Not marked")
+    page.locator("#own-score").fill("3.5")
+    gdlab(*command, "--canvas", "book.csv", cwd=tmp_path)
+    page.reload()
+    expect(page.locator("#who")).to_contain_text("Sample, ")
+    expect(page.locator("#score")).to_have_text("3.5 of 4")
+
+
 def require_a_fit_at_every_width(page, name):
     for width, scheme in ((390, "light"), (800, "dark"), (1280, "light")):
         page.set_viewport_size({"width": width, "height": 800})

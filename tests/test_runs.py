@@ -17,6 +17,7 @@ from support import (
     cells,
     course_with,
     lost,
+    needs_linux,
     notebook,
     result_of,
     with_first_line,
@@ -53,11 +54,13 @@ def requests(monkeypatch):
         ("", WRONG_IF_HIDDEN, 2),
         (FAILS_HALF_WAY, WRONG, 3),
         (FAILS_HALF_WAY, WRONG_IF_HIDDEN, 3),
+        ("path = typo\nprint(path)\npath[-1]", WRONG, 2),
+        ("path = typo\nprint(np.seterr(), path)", WRONG, 3),
         ("while True: pass", {}, 1 + 1),
         ("", HANGS, 2),
         ("", CRASHES, 2 + 4),  # at its check, at the end, and twice in the search
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_wrong_answers_do_not_multiply_the_runs(first, answers, runs, grade, requests):
     assert lost(grade(with_checks(first, answers))) == answers.keys()
@@ -146,6 +149,14 @@ def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests
     report = grade(cells(with_first_line("gradient", f"{accident}\n" * 5)))
     assert result_of(report, "gradient").score == 0
     assert 0 < sum(len(request.patches) for _, request in requests if isinstance(request, TryPatches)) < 60
+
+
+@needs_linux
+@pytest.mark.parametrize(("megabytes", "score"), [(40, 11.5), (100, 5)])
+def test_an_edit_has_little_memory_for_a_small_input(megabytes, score, grade, monkeypatch):
+    monkeypatch.setattr("autograder.grading.rounds.is_a_known_slip", lambda *_: False)
+    hungry = with_first_line("gradient", f"np.empty({megabytes} * 2**20, bool)").replace("-2 *", "-")
+    assert result_of(grade(cells(hungry)), "gradient").score == score
 
 
 def test_wrong_answers_do_not_fill_the_memory_of_a_notebook_that_holds_much(grade):

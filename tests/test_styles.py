@@ -12,7 +12,7 @@ import pytest
 import tomllib
 
 from autograder.building import handout
-from autograder.grading.scoring import grade_notebook
+from autograder.grading.scoring import grade_versions
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.running.statements import compile_node
 from support import COURSE, RIGHT, as_text, cells, result_of, run, with_first_line
@@ -78,7 +78,7 @@ def test_slow_experiments_change_no_score(part, course, sandbox):
         other = Notebook(name, [(place, source.replace("40000", "30")) for place, source in sources])
         other.statements = list(map(slowed, other.statements))
         scores = [
-            grade_notebook(each, [style["question"]], course, sandbox).score
+            grade_versions([each], [style["question"]], course, sandbox).score
             for each in (Notebook(name, sources), other)
         ]
         assert scores[0] == scores[1], name

@@ -63,6 +63,10 @@ GRADED = {
             | {f"hw/env/lib/{k}.py": "x = 1" for k in range(20_001)}
         )
     },
+    "in a folder that is an environment": {
+        "hw.zip": zipped({"hw/hw.ipynb": FILLED, "hw/pyvenv.cfg": ""} | {f"hw/bin/{k}.py": "x = 1" for k in range(51)})
+    },
+    "beside notes whose front matter is faulty": {"hw.ipynb": FILLED, "README.md": "---\ntitle: Lab 3: notes\n---\n"},
     "beside a scrap": {"hw.ipynb": FILLED, "scratch.ipynb": cells(HALVED_GRADIENT)},
     "with a PDF": {"hw.ipynb": FILLED, "hw.pdf": "%PDF-1.4"},
     "with modules": {

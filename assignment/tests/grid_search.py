@@ -1,6 +1,4 @@
 # The public checks for grid_search. This file is built; editing it changes no grade.
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 import numpy as np
 import pandas as pd
@@ -60,13 +58,8 @@ def has_every_pair(case: Case, value: Any) -> None:
         raise Wrong(expected, "repeated_pairs")
 
 
-@lru_cache(maxsize=100)
-def remembering(loss: Formula) -> Callable[[tuple[float, float]], float]:
-    return lru_cache(maxsize=2000)(loss.build())
-
-
 def has_right_losses(case: Case, value: Any) -> None:
-    loss = remembering(case.arguments["loss"])
+    loss = case.arguments["loss"].build()
     for a, b, yours in table(value).tolist():
         due = float(loss((a, b)))
         if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:

@@ -11,7 +11,7 @@ from gdkit.authoring import Wrong
 from gdkit.authoring import drawn
 from gdkit.authoring import examples
 from gdkit.authoring import listed
-from gdkit.lesson.sketches import rows_in_groups
+from gdkit.lesson.sketches import rows_in_batches
 
 
 def batches_of(case: Case, value: Any) -> list[list[Any]]:
@@ -141,7 +141,7 @@ def shuffles() -> list[Case]:
 
 def sketch(trial: Trial) -> Sketch:
     try:
-        return rows_in_groups(rows_given(trial.case), batches_of(trial.case, trial.value), "batch")
+        return rows_in_batches(rows_given(trial.case), batches_of(trial.case, trial.value))
     except Wrong:
         return None
 

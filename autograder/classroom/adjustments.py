@@ -23,7 +23,8 @@ class Adjustments:
     def __init__(self, marks: Marks, sheets: Sequence[Path], folder: OutputFolder) -> None:
         self.marks, self.folder = marks, folder
         self.sheets = {each: readable_name(os.path.relpath(each.resolve(), folder.root.resolve())) for each in sheets}
-        self.followed: dict[str, Followed] = {}  # in this run
+        self.followed: set[str] = set()  # the ledger's keys, in this run
+        self.scored: set[tuple[str, str]] = set()  # identities and kinds; a score replaces another, but changes add up
         self.lowered: dict[Mark, list[str]] = defaultdict(list)
         self.outdated: list[str] = []
         self.concerns: list[str] = []
@@ -72,7 +73,10 @@ class Adjustments:
         kind = repr((mark.question, mark.is_change, mark.is_for_everyone))
         key = digest(ascii((submission.identity, kind, mark.points, mark.reason)).encode())
         entry = self.folder.ledger.followed.setdefault(key, Followed("", submission.identity, kind, automatic))
-        entry.sheet, self.followed[key] = self.sheets[mark.sheet], entry
+        entry.sheet = self.sheets[mark.sheet]
+        self.followed.add(key)
+        if not mark.is_change:
+            self.scored.add((submission.identity, kind))
         return entry.automatic
 
     def finish(self, rows: Sequence[Row]) -> list[str]:
@@ -89,12 +93,11 @@ class Adjustments:
     def forgotten_sheets(self, rows: Sequence[Row]) -> set[str]:
         """Those with a row that this run lacks. Its student's row is marked, and the ledger keeps it."""
         ledger, given = self.folder.ledger, set(self.sheets.values())
-        replaced = {(entry.identity, entry.kind) for entry in self.followed.values()}
         by_identity = {row.submission.identity: row for row in rows}
         for key, entry in list(ledger.followed.items()):
             if key in self.followed:
                 continue
-            if entry.sheet in given or (entry.identity, entry.kind) in replaced:
+            if entry.sheet in given or (entry.identity, entry.kind) in self.scored:
                 del ledger.followed[key]
             elif entry.identity in by_identity:
                 by_identity[entry.identity].lacks_sheet = Path(entry.sheet).name

@@ -10,6 +10,7 @@ from autograder.classroom.roster import name_letters
 from autograder.classroom.sheets import Sheet, as_id, csv_bytes, folded, read_sheet, require_no_faults
 from autograder.classroom.submissions import Enrolled, Student
 from autograder.classroom.tables import Row
+from autograder.course.outline import UNTITLED
 from autograder.problems import Problem
 
 NAME_COLUMNS = ["Student", "LastName", "FirstName"]
@@ -62,7 +63,8 @@ def choose_column(sheet: Sheet, assignment: str | None, title: str) -> str:
         fitting = [columns[0][0]]  # the only one, and with nothing to lose
     else:
         words = r"[\W_]*".join(re.findall(r"\w+", folded(title)))
-        fitting = [m[0] for m in columns if re.search(rf"{words}(?!\d)|gdlab", folded(m[1]))]
+        pattern = rf"^{words}$" if title == UNTITLED else rf"(?<![a-z\d]){words}(?!\d)"
+        fitting = [m[0] for m in columns if re.search(pattern, folded(m[1]))]
     if len(fitting) != 1:
         choices = "; ".join(match[0] for match in columns)
         raise Problem(f"{sheet.path}: say which column to fill, with --assignment TITLE or ID. It has: {choices}")

@@ -86,7 +86,7 @@ class Downloads:
         """A zip is a class's if a platform named what is in it, or if it holds several students' answers."""
         if self.platform_upload(readable_name(path.name)) or not zipfile.is_zipfile(path):
             return []
-        before = len(self.left_out), len(self.missed_work)
+        before = len(self.left_out)
         try:
             files = members(opened(path, os.getpid()), "", partial(open_in_zip, path))
         except DAMAGE:
@@ -100,7 +100,7 @@ class Downloads:
         is_a_students_folder = uploads and any(map(Path(uploads[0].home).is_relative_to, homes))
         if not is_a_students_folder and self.are_several_filled(uploads):
             return uploads
-        del self.left_out[before[0] :], self.missed_work[before[1] :]
+        del self.left_out[before:]
         return []
 
     def are_several_filled(self, uploads: list[Upload]) -> bool:
@@ -165,7 +165,7 @@ def by_student(uploads: Sequence[Upload], roster: Roster) -> list[Submission]:
     seen: dict[tuple[str, str], Upload] = {}
     for upload in uploads:
         first = seen.setdefault((upload.home, upload.name), upload)
-        if first is not upload and not upload.home.lower().endswith(".zip"):
+        if first is not upload and Path(upload.home).is_dir():
             continue  # named twice, as by a folder and a file in it
         if upload.students:
             named[upload.students].append(upload)

@@ -133,5 +133,4 @@ class OutputFolder:
             self.moved.append(name)
 
     def save_ledger(self) -> None:
-        if self.root.exists():
-            write_whole(self.root / LEDGER, msgspec.json.encode(self.ledger))
+        write_whole(self.root / LEDGER, msgspec.json.encode(self.ledger))

@@ -14,7 +14,7 @@ from autograder.classroom.tables import Row
 from autograder.course import Course
 from autograder.grading.report import QuestionResult, Report
 from autograder.templating import render
-from gdkit.feedback.record import as_points
+from gdkit.feedback.record import as_points, question_title
 
 # A person might give more than the grader could, since the answer never ran to its end.
 ACCIDENTS = {
@@ -31,7 +31,7 @@ GROUPS_WITH_CODE, CHANGES_SHOWN = 30, 20
 
 class Overview:
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
-        self.course, self.folder, self.left_out = course, folder, downloads.left_out
+        self.course, self.left_out = course, downloads.left_out
         self.notes: list[str] = []
         self.changes: list[str] = []  # of totals, since the last run
         self.rows: dict[str, Row] = {}  # by stem
@@ -39,7 +39,7 @@ class Overview:
         self.concerns = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
         self.counts: Counter[str] = Counter()
         self.questions = {
-            name: QuestionSummary(name, f"Question {course.number_of(name)}, {name}", course.worth(name))
+            name: QuestionSummary(name, question_title(course.number_of(name), name), course.worth(name))
             for name in course.all_questions
         }
         self.shared_code = SharedCode()

@@ -51,10 +51,6 @@ def from_moodle(match: re.Match[str]) -> Upload:
     return Upload(name, is_text_or_link=is_text, students=(Student(match["name"], match["id"], "Moodle"),))
 
 
-def from_gradescope(match: re.Match[str]) -> Upload:
-    return Upload(f"submission_{match['upload']}", order=int(match["upload"]))
-
-
 def from_blackboard(match: re.Match[str]) -> Upload:
     """The title and the user name may both hold underscores. The receipt tells them apart, where there is one."""
     student = Student(match["who"], match["who"].rpartition("_")[2], "Blackboard")
@@ -75,7 +71,7 @@ def platform_upload(name: str, beside: Container[str] = ()) -> Upload | None:
     if match := MOODLE.fullmatch(name):
         return from_moodle(match)
     if match := GRADESCOPE.fullmatch(name):
-        return from_gradescope(match)
+        return Upload(f"submission_{match['upload']}", order=int(match["upload"]))
     # Blackboard translates "attempt". In any language, each comes with a receipt.
     if (match := BLACKBOARD.fullmatch(name)) and (match["attempt"] == "attempt" or f"{match['upload']}.txt" in beside):
         return from_blackboard(match)

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.marks import COLUMNS, key_of, read_marks, version_of
 from autograder.classroom.sheets import csv_bytes, folded
@@ -33,17 +35,7 @@ def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str)
     questions = []
     for name, question in course.written.items():
         theirs = [
-            dict(
-                student=each.student,
-                who=each.who,
-                file=each.file,
-                text=each.text,
-                version=version_of(each.text),
-                html=as_html(each.text, each.pictures),
-                isEmpty=not each.text,
-                isMissing=each.text == NOT_LOCATED,
-                given=each.given and dict(score=each.given.score, reason=each.given.reason),
-            )
+            vars(each) | dict(version=version_of(each.text), html=as_html(each.text, each.pictures))
             for each in answers
             if each.question == name
         ]
@@ -51,7 +43,8 @@ def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str)
         texts = dict(prompt=as_html(question.text), solution=as_html(question.solution))
         title = f"Question {course.number_of(name)}: {question.heading}"
         questions.append(dict(texts, name=name, title=title, outOf=round(course.worth(name), 2), answers=theirs))
-    return render("marking.html", course=course, data=dict(course=course.mark, command=command, questions=questions))
+    data = dict(course=course.mark, command=command, questions=questions, notLocated=NOT_LOCATED)
+    return render("marking.html", course=course, data=msgspec.to_builtins(data))
 
 
 def write_sheet_to_mark(folder: OutputFolder, answers: Sequence[WrittenAnswer], course: Course) -> list[str]:

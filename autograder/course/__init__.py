@@ -112,8 +112,9 @@ class Course:
         if self.settings.edition is None:
             raise Problem(f'`{Path(file.path).stem}` is made anew for each `edition`. Set one, such as "Spring 2027".')
         edition, self.is_generated = str(self.settings.edition), True
+        inputs = [each.text for each in modules.with_helpers(file)], self.files, edition
         with file.blaming("for_edition"):
-            text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), file.text, edition)
+            text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), inputs)
         return replace(file, text=text)
 
     def drawn_for(self, question: CodeQuestion) -> Drawn:

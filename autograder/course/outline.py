@@ -14,6 +14,7 @@ LESSON = OURS.file("solutions/lesson.md")
 KEYS = ("title", "notebook", "given")
 LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *KEYS, "questions", "more_questions")
 OUR_NAMES = [*LESSON_DETAILS["questions"], *LESSON_DETAILS["more_questions"]]
+UNTITLED = "Assignment"
 IN_EVERY_NOTEBOOK = "import numpy as np\nimport pandas as pd\n"
 
 
@@ -51,7 +52,7 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool) -> Outline
     else:
         file, details, text = SourceFile("the notebook", "", sources), {}, ""
     heading = re.match(r"\s*# ([^<\n]+)\n", text)
-    title = settings.title or str(details.get("title") or (heading[1].strip() if heading else "Assignment"))
+    title = settings.title or str(details.get("title") or (heading[1].strip() if heading else UNTITLED))
     notebook = settings.notebook or str(details.get("notebook", "assignment"))
     if not re.fullmatch(r"\w[\w .()-]*", notebook) or notebook.removesuffix(".ipynb").lower() == "solution":
         raise file.problem(1, f"`notebook` should be a plain file name other than solution.ipynb, not `{notebook}`.")

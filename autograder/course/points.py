@@ -30,7 +30,8 @@ def points_of(
             shares, where = {"answer": 1}, f"{name}.md: points"
         table[name] = overridden(shares, question.default_points, where)
         if name in settings.points:
-            table[name] = overridden(table[name], settings.points[name], f"points.{name}")
+            has_shares = any(table[name].values()) or isinstance(settings.points[name], dict)
+            table[name] = overridden(table[name] if has_shares else shares, settings.points[name], f"points.{name}")
     worths = {name: sum(checks.values()) for name, checks in table.items()}
     if not any(worths.values()):
         raise Problem("`points` are all 0.")

@@ -118,6 +118,8 @@ def written_question(name: str, file: SourceFile) -> WrittenQuestion:
 
 def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion:
     tree, files = file.tree, modules.with_helpers(file)
+    for each in files:
+        modules.require_its_libraries(each)
     opening = ast.get_source_segment(file.text, tree.body[0]) if ast.get_docstring(tree) else ""
     if re.match(r"""["'].*?\\[a-z]{2}""", opening or "", re.DOTALL):
         raise file.problem(tree.body[0].lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.')

@@ -4,20 +4,20 @@ import math
 import random
 from collections.abc import Callable
 from typing import Any, TypeVar
+from unittest.mock import patch
 
 import hypothesis
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 
 from gdkit.judging.strategies import SEARCH
-from gdkit.running.libraries import replaced
 
 T = TypeVar("T")
 
 SMALLEST, LARGEST, USUAL = 1e-3, 1e7, 10
 
 
-def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int = 6) -> list[T]:
+def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int) -> list[T]:
     """`digits` is how many a float keeps."""
     found: list[T] = []
 
@@ -30,9 +30,9 @@ def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int = 
     floats = moderated(providers.HypothesisProvider.draw_float, random.Random(seed), digits)
     # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
     with (
-        replaced(providers, "_get_local_constants", providers.Constants),
-        replaced(providers, "CONSTANTS_CACHE", {}),
-        replaced(providers.HypothesisProvider, "draw_float", floats),
+        patch.object(providers, "_get_local_constants", providers.Constants),
+        patch.object(providers, "CONSTANTS_CACHE", {}),
+        patch.object(providers.HypothesisProvider, "draw_float", floats),
     ):
         record()
     return found

@@ -102,16 +102,16 @@ class Modules:
         return found + [f"{n.module}.{alias.name}" for n in nodes if isinstance(n, ast.ImportFrom) for alias in n.names]
 
     def with_helpers(self, file: SourceFile) -> list[SourceFile]:
-        """Raises Problem if any of them imports what the grader lacks."""
         files = [file]
         for each in files:  # which grows
-            for line, module, helper in self.imports_in(each):
-                if not helper and module.partition(".")[0] not in self.libraries:
-                    advice = 'Add its package to "libraries" in the settings.'
-                    raise each.problem(line, f"the grader will not have `{module}`. {advice}")
-                if helper and helper not in files:
-                    files.append(helper)
+            files += dict.fromkeys(helper for _, _, helper in self.imports_in(each) if helper and helper not in files)
         return files
+
+    def require_its_libraries(self, file: SourceFile) -> None:
+        for line, module, helper in self.imports_in(file):
+            if not helper and module.partition(".")[0] not in self.libraries:
+                advice = 'Add its package to "libraries" in the settings.'
+                raise file.problem(line, f"the grader will not have `{module}`. {advice}")
 
     def run(self, file: SourceFile) -> dict[str, Any]:
         def importing(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:

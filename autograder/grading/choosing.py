@@ -20,7 +20,7 @@ class Chooser:
         self.first_run = self.run = Run(program)
 
     def close(self) -> None:
-        self.run.end_worker()
+        self.run.close()
 
     def choose_public(self) -> dict[str, Attempt]:
         """For each question that has an answer."""
@@ -32,19 +32,23 @@ class Chooser:
 
     def choose_final(self) -> dict[str, Attempt]:
         answered = list(self.public.best)
-        if self.run.position == len(self.program.statements) and not self.run.has_gone_back:
-            # If another run must follow anyway, an answer that passed is cheaper to try at its check.
-            unsettled = [name for name, best in self.public.best.items() if not best.passed or best.place.strict]
-            self.final.explain(self.run, self.final.try_here(self.run, unsettled or answered))
-        if self.has_open_places(answered, strict=False):
+        if self.run.is_at_its_end:
+            self.try_hidden_cases_at_the_end()
+        if self.has_places_to_try(answered, strict=False):
             self.go_through(Run(self.program), self.final, answered)
-        doubtful = list(filter(self.may_differ_if_strict, answered))
-        if self.first_run.would_differ_if_strict and self.has_open_places(doubtful, strict=True):
-            self.go_through(Run(self.program, strict=True), self.final, doubtful)
+        may_gain = list(filter(self.may_differ_if_strict, answered))
+        if self.first_run.would_differ_if_strict and self.has_places_to_try(may_gain, strict=True):
+            self.go_through(Run(self.program, strict=True), self.final, may_gain)
         return self.final.settle()
 
+    def try_hidden_cases_at_the_end(self) -> None:
+        """In the last public run. If some answer needs another run anyway, those that passed can wait for it."""
+        need_a_run = [name for name, best in self.public.best.items() if not best.passed or best.place.strict]
+        failed = self.final.try_here(self.run, need_a_run or list(self.public.best))
+        self.final.explain(self.run, failed)
+
     def go_through(self, run: Run, round: Round, names: list[str]) -> None:
-        self.run.end_worker()
+        self.run.close()
         self.run, failed = run, []
         for due in run.pauses():
             failed += round.try_here(run, [name for name in due if name in names])
@@ -52,9 +56,9 @@ class Chooser:
                 break
         round.explain(run, failed)
 
-    def has_open_places(self, names: list[str], strict: bool) -> bool:
+    def has_places_to_try(self, names: list[str], strict: bool) -> bool:
         for position, due in self.program.pauses.items():
-            if any(self.final.is_open(name, strict, position) for name in due if name in names):
+            if any(self.final.is_still_to_try(name, strict, position) for name in due if name in names):
                 return True
         return False
 

@@ -5,44 +5,50 @@ from collections.abc import Iterable, Mapping
 from autograder.grading.attempt import Attempt
 from gdkit.feedback.mending.search import Mend, find_a_mend, lines_of_mend
 from gdkit.feedback.mending.testing import PatchTester
-from gdkit.feedback.record import as_text
-from gdkit.judging.verdicts import VAGUE, cases_to_inspect, explain
+from gdkit.feedback.record import Failure, Feedback, as_text
+from gdkit.judging.verdicts import cases_to_inspect, explain
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Usage
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
 from gdkit.running.statements import Statement, reached_from
 
+VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 
 
 def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
-    """What the `public` attempt showed stays, if it was about the same code."""
+    """`public` is the answer's best attempt on the public checks alone, once there is one."""
     selection = Select(attempt.name, attempt.question.convention, attempt.place.tidy, attempt.moment)
     caller = Caller(run, selection, attempt.finished_seconds)
-    public = public if public and not public.passed and public.is_like(attempt) else None
-    shown = public.feedback.failures if public else []
-    is_explained = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+    earlier = public if public and not public.passed and public.is_like(attempt) else None  # a failure of this code
     usage = caller.usage(cases_to_inspect(attempt.trials))
     attempt.missed = missed_by(attempt.name, usage, run)
     usage.unset = {name: error for statement, error in attempt.missed.items() for name in statement.sets}
-    feedback = explain(attempt.question, attempt.verdicts, attempt.trials, usage, shown if is_explained else [])
-    labels = [each.label for each in feedback.failures]
-    feedback.failures += [each for each in shown if each.label and each.label not in labels]
-    attempt.feedback = feedback
-    feedback.notes += notes_on(attempt.missed)
-    attempt.mend = mend_of(attempt, caller, public)
-    feedback.lines = lines_of_mend(attempt.mend, run.program.sources)
-    if caller.allowance.seconds <= 0 or public and public.is_search_cut_short:
+    attempt.feedback = with_hints(attempt, usage, earlier.feedback.failures if earlier else [])
+    attempt.feedback.notes += notes_on(attempt.missed)
+    attempt.mend = mend_of(attempt, caller, earlier)
+    attempt.feedback.lines = lines_of_mend(attempt.mend, run.program.sources)
+    if caller.allowance.seconds <= 0 or earlier and earlier.is_search_cut_short:
         attempt.is_search_cut_short = not attempt.mend
 
 
-def mend_of(attempt: Attempt, caller: Caller, public: Attempt | None) -> Mend | None:
-    if public:
-        if not public.mend:
+def with_hints(attempt: Attempt, usage: Usage, shown: list[Failure]) -> Feedback:
+    """The hints that were `shown` before publication stay. If they name the mistake, it is not looked for again."""
+    is_named = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+    feedback = explain(attempt.question, attempt.verdicts, attempt.trials, usage, shown if is_named else [])
+    labels = [each.label for each in feedback.failures]
+    feedback.failures += [each for each in shown if each.label and each.label not in labels]
+    return feedback
+
+
+def mend_of(attempt: Attempt, caller: Caller, earlier: Attempt | None) -> Mend | None:
+    if earlier:
+        if not earlier.mend:
             return None  # where no one edit passed the public checks, none passes them all
-        if PatchTester(attempt.question, attempt.trials, caller, public=False, hidden=True).passes(public.mend.patch):
-            return public.mend
+        cases, trials = attempt.question.queue(hidden=True), [each for each in attempt.trials if each.check.hidden]
+        if PatchTester(attempt.question, cases, trials, caller).passes(earlier.mend.patch):
+            return earlier.mend
     return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)
 
 

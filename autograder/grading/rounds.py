@@ -34,8 +34,7 @@ class Round:
     def has_passed(self, name: str) -> bool:
         return name in self.best and self.best[name].passed
 
-    def is_open(self, name: str, strict: bool, position: int) -> bool:
-        """The answer is still to be tried there."""
+    def is_still_to_try(self, name: str, strict: bool, position: int) -> bool:
         if self.has_passed(name) or Place(strict, position, False) in self.attempts[name]:
             return False
         is_the_end = position == len(self.program.statements)
@@ -45,7 +44,7 @@ class Round:
         """Gives the attempts that failed."""
         failed = []
         for name in names:
-            if name not in run.definitions or not self.is_open(name, run.strict, run.position):
+            if name not in run.definitions or not self.is_still_to_try(name, run.strict, run.position):
                 continue
             for tidy in (False, True):
                 attempt = self.attempt(run, name, tidy)

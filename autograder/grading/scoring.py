@@ -17,9 +17,8 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.written import NOT_LOCATED, course_of, written_text
+from autograder.grading.written import course_of, written_results
 from autograder.problems import Refusal
-from gdkit.feedback.record import Feedback
 from gdkit.running.budget import Budget
 from gdkit.running.calls import Error, Usage
 from gdkit.running.run import Program, Run
@@ -38,7 +37,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
         notebooks, notes = read_upload(files, names, course.limits.file_mb)
     except Refusal as refusal:
         results = [unscored(name, course, f"not graded. {refusal}") for name in names]
-        return Report("refused", results + [written_result(name, [], course) for name in course.written], str(refusal))
+        return Report("refused", results + written_results([], course), str(refusal))
     by_code: dict[tuple[str, ...], Notebook] = {}
     for notebook in notebooks:
         by_code.setdefault(tuple(notebook.code_of(names)) if notebooks[1:] else (), notebook)
@@ -46,13 +45,9 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     report.is_from_another_course = not course.handed_out(course_of(notebooks[0]))
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
-        report.questions += [written_result(name, notebooks, course) for name in course.written]
+        report.questions += written_results(notebooks, course)
         report.threshold = course.settings.otter.score_threshold
     return report
-
-
-def grade_notebook(notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
-    return grade_versions([notebook], names, course, sandbox)
 
 
 def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
@@ -97,13 +92,3 @@ def failures_of(name: str, attempt: Attempt | None, run: Run) -> Sequence[tuple[
         return [*missed_by(name, Usage(), run).items()][:10]
     errors = [(None, trial.outcome.error) for trial in attempt.trials if trial.outcome.error]
     return [*[*attempt.missed.items()][:10], *errors[:10]]
-
-
-def written_result(name: str, notebooks: list[Notebook], course: Course) -> QuestionResult:
-    text, pictures = written_text(notebooks, course.written[name])
-    is_answered = text not in ("", NOT_LOCATED)
-    feedback = Feedback(name, "a person marks this answer." if is_answered else "no written answer was found.")
-    feedback.number = course.number_of(name)
-    return QuestionResult(
-        name, course.worth(name), feedback, feedback, 0, is_answered, is_written=True, text=text, pictures=pictures
-    )

@@ -9,8 +9,11 @@ from urllib.parse import quote
 
 import msgspec
 
+from autograder.course import Course
 from autograder.course.questions import WrittenQuestion
+from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
+from gdkit.feedback.record import Feedback
 from gdkit.written import Cell, written_answer
 
 COURSE_MARK = "# Course:"
@@ -31,21 +34,37 @@ def course_of(notebook: Notebook) -> str:
     return next((mark[1] for mark in marks if mark), notebook.course)
 
 
-def written_text(notebooks: list[Notebook], question: WrittenQuestion) -> tuple[str, dict[str, bytes]]:
-    """With its pictures, by the names that it gives them. Where the files of one upload differ, it holds each."""
-    files, pictures = dict[str, str](), dict[str, bytes]()
-    for notebook in notebooks:
+def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionResult]:
+    pictures: dict[str, bytes] = {}
+    cells = {notebook: cells_of(notebook, pictures) for notebook in notebooks if course.written}
+    results = []
+    for name, question in course.written.items():
+        text = written_text(cells, question)
+        is_answered = text not in ("", NOT_LOCATED)
+        headline = "a person marks this answer." if is_answered else "no written answer was found."
+        feedback = Feedback(name, headline, number=course.number_of(name))
+        result = QuestionResult(
+            name, course.worth(name), feedback, feedback, 0, is_answered, is_written=True, text=text
+        )
+        result.pictures = dict([each for each in pictures.items() if each[0] in text][:MAX_PICTURES])
+        results.append(result)
+    return results
+
+
+def written_text(cells: dict[Notebook, list[Cell]], question: WrittenQuestion) -> str:
+    """Where the files of one upload differ, it holds each."""
+    files: dict[str, str] = {}
+    for notebook in cells:
         # The wording may have changed since the notebook was handed out.
         prompt = f"### Question 0: {question.heading} (0 points)\n{question.text}"
         prompt = notebook.prompts.get(question.name, prompt)
-        if (answer := written_answer(cells_of(notebook, pictures), question.name, prompt)) is not None:
+        if (answer := written_answer(cells[notebook], question.name, prompt)) is not None:
             files.setdefault(answer, notebook.name)
     if not files:
-        return NOT_LOCATED, {}
+        return NOT_LOCATED
     files.pop("", "")
     text = "\n\n".join(f"[In {file}]\n\n{answer}" if len(files) > 1 else answer for answer, file in files.items())
-    text = text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]} [cut off here; see the notebook]"
-    return text, {name: pictures[name] for name in [each for each in pictures if each in text][:MAX_PICTURES]}
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]} [cut off here; see the notebook]"
 
 
 def cells_of(notebook: Notebook, pictures: dict[str, bytes]) -> list[Cell]:

@@ -1,7 +1,7 @@
 const KEYS = "123456789qwertyuiop";
 const NO_ANSWER = 1; // the position of that comment
 const $ = (id) => document.getElementById(id);
-const { course, command, questions } = JSON.parse($("data").textContent);
+const { course, command, questions, notLocated } = JSON.parse($("data").textContent);
 const storageKey = `gdlab marks ${course}`;
 let state, question, answer, work;
 
@@ -34,7 +34,7 @@ function verdict(question, answer) {
 }
 
 const isUnmarked = (answer) => !answer.given && !verdict(question, answer);
-const emptyAnswers = () => question.answers.filter((answer) => answer.isEmpty && isUnmarked(answer));
+const emptyAnswers = () => question.answers.filter((answer) => !answer.text && isUnmarked(answer));
 
 function showQuestion() {
   question = questions[state.question] ?? questions[0];
@@ -69,7 +69,7 @@ function showAnswer(position) {
   $("answer").innerHTML = answer.html || "<p><em>Left empty.</em></p>";
   $("typed").textContent = answer.text;
   $("own-score").max = question.outOf;
-  $("answer").className = answer.isMissing ? "warning" : "";
+  $("answer").className = answer.text === notLocated ? "warning" : "";
   $("own-score").value = markOf(answer).score ?? "";
   $("note").value = markOf(answer).note;
   update();

@@ -25,6 +25,7 @@ from gdkit.authoring import (
 from gdkit.lesson import Vector, model
 from gdkit.lesson.laws import strict, tolerance_for
 
+from .averaging_mistakes import averaging_mistakes
 from .hidden_inputs import IDENTITY_ERROR, residual_terms, scatter, sine_data, sine_edges
 
 MINUTES = 12
@@ -120,6 +121,9 @@ def edge_cases() -> Iterator[Case]:
 # Classic mistakes.
 
 
+SHARED_MISTAKES = averaging_mistakes(avg_sq_loss)
+
+
 @mistake
 def root_mean_square(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
     """This is the square root of the loss. The average of the squares is already the answer."""
@@ -187,39 +191,9 @@ def median_not_mean(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
 
 
 @mistake
-def n_minus_one(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """It divides by n - 1, as a sample variance does. This is a plain average."""
-    return np.sum((y - model(w, x)) ** 2) / (len(x) - 1)
-
-
-@mistake
 def not_averaged(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
     """It returns a squared error for every point. The loss is one number for them all."""
     return (y - model(w, x)) ** 2
-
-
-@mistake
-def first_point_only(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """Only the first point counts. Is the `return` inside the loop?"""
-    return (y - model(w, x))[0] ** 2 / len(x)
-
-
-@mistake
-def last_point_only(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """Only the last point counts. Does the loop add to its total, or replace it?"""
-    return (y - model(w, x))[-1] ** 2 / len(x)
-
-
-@mistake
-def skips_first_point(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """The first point is left out. Positions start at 0."""
-    return np.sum((y - model(w, x))[1:] ** 2) / len(x)
-
-
-@mistake
-def skips_last_point(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """The last point is left out. A range already stops one short of its end."""
-    return np.sum((y - model(w, x))[:-1] ** 2) / len(x)
 
 
 @mistake

@@ -30,6 +30,7 @@ from gdkit.lesson import Vector, model
 from gdkit.lesson.laws import CALCULUS_HINTS, strict, tolerance_for
 from gdkit.lesson.sketches import two_arrows
 
+from .averaging_mistakes import averaging_mistakes
 from .avg_sq_loss import avg_sq_loss
 from .hidden_inputs import IDENTITY_ERROR, residual_terms, scatter, sine_data, sine_edges
 
@@ -146,6 +147,9 @@ def edge_cases() -> Iterator[Case]:
 # Classic mistakes.
 
 
+SHARED_MISTAKES = averaging_mistakes(gradient)
+
+
 def _averaged(by_angle: np.ndarray, x: np.ndarray | float) -> Any:
     return [np.mean(by_angle * x), np.mean(by_angle)]
 
@@ -243,36 +247,6 @@ def not_averaged(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
 def averaged_together(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
     """The two derivatives are averaged into one number. Average over the points only."""
     return np.mean(gradient(w, x, y))
-
-
-@mistake
-def n_minus_one(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """It divides by n - 1, as a sample variance does. The loss is a plain average."""
-    return gradient(w, x, y) * len(x) / (len(x) - 1)
-
-
-@mistake
-def first_point_only(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """Only the first point counts. Is the `return` inside the loop?"""
-    return gradient(w, x[:1], y[:1]) / len(x)
-
-
-@mistake
-def last_point_only(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """Only the last point counts. Does the loop add to its totals, or replace them?"""
-    return gradient(w, x[-1:], y[-1:]) / len(x)
-
-
-@mistake
-def skips_first_point(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """The first point is left out. Positions start at 0."""
-    return _averaged(_by_angle(w, x, y) * (np.arange(len(x)) > 0), x)
-
-
-@mistake
-def skips_last_point(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """The last point is left out. A range already stops one short of its end."""
-    return _averaged(_by_angle(w, x, y) * (np.arange(len(x)) < len(x) - 1), x)
 
 
 @mistake

@@ -5,7 +5,6 @@ no need to know what data lie behind it.
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -80,13 +79,8 @@ def has_every_pair(case: Case, value: Any) -> None:
         raise Wrong(expected, "repeated_pairs")
 
 
-@lru_cache(maxsize=100)
-def remembering(loss: Formula) -> Callable[[tuple[float, float]], float]:
-    return lru_cache(maxsize=2000)(loss.build())
-
-
 def has_right_losses(case: Case, value: Any) -> None:
-    loss = remembering(case.arguments["loss"])
+    loss = case.arguments["loss"].build()
     for a, b, yours in table(value).tolist():
         due = float(loss((a, b)))
         if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:

@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from gdkit.authoring import Case, Draw, Sketch, Trial, Wrong, drawn, examples, listed
-from gdkit.lesson.sketches import rows_in_groups
+from gdkit.lesson.sketches import rows_in_batches
 
 from .hidden_inputs import scatter
 
@@ -166,7 +166,7 @@ def shuffles() -> list[Case]:
 
 def sketch(trial: Trial) -> Sketch:
     try:
-        return rows_in_groups(rows_given(trial.case), batches_of(trial.case, trial.value), "batch")
+        return rows_in_batches(rows_given(trial.case), batches_of(trial.case, trial.value))
     except Wrong:
         return None
 

@@ -52,7 +52,7 @@ class Feedback:
 
     @property
     def title(self) -> str:
-        return f"Question {self.number}, {self.name}" if self.number else self.name
+        return question_title(self.number, self.name)
 
     @property
     def passed(self) -> bool:
@@ -65,6 +65,10 @@ class Feedback:
         if self.lines[1:]:
             return f"Look at these lines of `{owner}`, where the same small change is enough:"
         return f"Look at this line of `{owner}`, where one small change is enough:"
+
+
+def question_title(number: int, name: str) -> str:
+    return f"Question {number}, {name}" if number else name
 
 
 def as_points(score: float) -> str:

@@ -18,7 +18,7 @@ class Formula:
         return self.source
 
     def build(self) -> Callable[..., Any]:
-        return eval(compiled(self.source), dict(names_from(self.given)))
+        return eval(code_of(self.source), dict(names_from(self.given)))
 
 
 def built(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def built(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=4096)
-def compiled(source: str) -> CodeType:
+def code_of(source: str) -> CodeType:
     return compile(source, "<formula>", "eval")
 
 

@@ -42,6 +42,10 @@ class Trial:
     wrong: Wrong | None = None
     wrong_form: Wrong | None = None  # such as a column for a vector
 
+    def __post_init__(self) -> None:
+        if self.question.facts.may_change_arguments:
+            self.outcome = replace(self.outcome, changed="", overwrote=False)
+
     @cached_property
     def value(self) -> Any:
         """The result, with any slip of form mended."""
@@ -126,8 +130,6 @@ class Question:
         return unpacked(outcome.value, self.facts.has_labels) if outcome.is_tagged else outcome.value
 
     def trial(self, check: Check, case: Case, outcome: Outcome) -> Trial:
-        if self.facts.may_change_arguments:
-            outcome = replace(outcome, changed="", overwrote=False)
         trial = Trial(check, case, outcome, self)
         if outcome.error:
             trial.wrong = Wrong(case.expected)

@@ -9,7 +9,7 @@ import pandas as pd
 MOST_SHOWN = 12  # entries of a list that is shown whole
 
 
-def listed(texts: Iterable[str]) -> str:
+def with_commas(texts: Iterable[str]) -> str:
     items = list(texts)
     return ", ".join(items if len(items) <= MOST_SHOWN else [*items[:3], "...", *items[-2:]])
 
@@ -22,17 +22,17 @@ def show(value: Any, digits: int = 10) -> str:
         return repr(float(f"{value:.{digits}g}"))
     if isinstance(value, list):
         ends = value if len(value) <= MOST_SHOWN else value[:MOST_SHOWN] + value[-2:]
-        return f"[{listed(show(item, digits) for item in ends)}]"
+        return f"[{with_commas(show(item, digits) for item in ends)}]"
     if isinstance(value, dict):
-        return f"{{{listed(f'{show(key)}: {show(item, digits)}' for key, item in value.items())}}}"
+        return f"{{{with_commas(f'{show(key)}: {show(item, digits)}' for key, item in value.items())}}}"
     if isinstance(value, set):
-        return f"{{{listed(sorted(map(show, value)))}}}" if value else "set()"
+        return f"{{{with_commas(sorted(map(show, value)))}}}" if value else "set()"
     if isinstance(value, pd.Series | pd.DataFrame):
         is_numbered = value.index.tolist() == list(range(len(value)))
         index = "" if is_numbered else f", index={show(value.index.tolist(), digits)}"
         if isinstance(value, pd.Series):
             return f"pd.Series({show(value.tolist(), digits)}{index})"
-        columns = listed(f"{show(name)}: {show(column.tolist(), digits)}" for name, column in value.items())
+        columns = with_commas(f"{show(name)}: {show(column.tolist(), digits)}" for name, column in value.items())
         return f"pd.DataFrame({{{columns}}}{index})"
     if isinstance(value, int) and value.bit_length() > 3000:
         return "an integer of over 900 digits"

@@ -12,7 +12,6 @@ from gdkit.running.calls import Error, Outcome, Usage
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
 Judging = Callable[[Check, Case, Outcome], Trial]
 
-VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 
 
@@ -22,10 +21,10 @@ def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging
     A call that hangs or crashes is the last. Checks that finished before it keep their points.
     """
     trials: list[Trial] = []
-    examples = iter(trials)
     outcomes = call([case.call for check, case in queue if check is not ARGUMENTS])
     for check, case in queue:
-        outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
+        # The examples come first, and this check has the same cases in the same order.
+        outcome = trials[sum(each.check is check for each in trials)].outcome if check is ARGUMENTS else next(outcomes)
         trials.append(judge(check, case, outcome))
         if outcome.is_fatal:
             break

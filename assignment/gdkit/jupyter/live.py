@@ -40,8 +40,7 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
         observer = Observer(function, question.convention)
         with showing_nothing(notebook):
             trials = try_public_cases(question, observer)
-            with time_limit(SECONDS_PER_CALL):
-                usage = observer.usage(cases_to_inspect(trials), notebook)
+            usage = observer.usage(cases_to_inspect(trials), notebook)
         HISTORY.require_latest_edit(usage.names, notebook)
         with quietly():
             feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)

@@ -58,7 +58,7 @@ class Replay:
     @contextlib.contextmanager
     def caller_after(self, statements: list[Statement]) -> Iterator[Caller]:
         name = self.question.name
-        with Run(Program(statements, self.sources, [name], self.start_worker, self.budget)) as run:
+        with contextlib.closing(Run(Program(statements, self.sources, [name], self.start_worker, self.budget))) as run:
             for _ in run.pauses():
                 pass
             yield Caller(run, Select(name, self.question.convention))

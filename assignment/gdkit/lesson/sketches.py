@@ -66,16 +66,16 @@ def two_paths(yours: Any, expected: np.ndarray) -> Sketch:
     return canvas.png(), "The first weight, row by row of the path. Yours is thin and orange; the right one is blue."
 
 
-def rows_in_groups(rows: Sequence[Any], groups: Sequence[Sequence[Any]], noun: str) -> Sketch:
-    """A column for each row of the data, and a line for each group, marked where it holds that row."""
-    if not (0 < len(groups) <= 16 and len(set(rows)) == len(rows) <= 30):
+def rows_in_batches(rows: Sequence[Any], batches: Sequence[Sequence[Any]]) -> Sketch:
+    """A column for each row of the data, and a line for each batch, marked where it holds that row."""
+    if not (0 < len(batches) <= 16 and len(set(rows)) == len(rows) <= 30):
         return None
     side = min(40, WIDTH // len(rows))
-    canvas = Canvas(height=side * len(groups))
+    canvas = Canvas(height=side * len(batches))
     for column, row in enumerate(rows):
-        uses = sum(group.count(row) for group in groups)
-        for line, group in enumerate(groups):
+        uses = sum(batch.count(row) for batch in batches)
+        for line, batch in enumerate(batches):
             box = (column * side + 2, line * side + 2, (column + 1) * side - 3, (line + 1) * side - 3)
-            fill = (BLUE if uses == 1 else RED) if row in group else WHITE
+            fill = (BLUE if uses == 1 else RED) if row in batch else WHITE
             canvas.pen.rectangle(box, fill, RED if uses == 0 else GREY, 2)
-    return canvas.png(), f"A line for each {noun}, a column for each row. Orange marks a row that is lost or repeated."
+    return canvas.png(), "A line for each batch, a column for each row. Orange marks a row that is lost or repeated."

@@ -102,8 +102,8 @@ class Observer:
     def call(self, packed_arguments: bytes, repeat: int = 1) -> Outcome:
         """Call with a fresh copy of the arguments. A repeated call's value is the list of its results."""
         arguments = pickle.loads(packed_arguments)
-        before = {name: snapshot(value) for name, value in arguments.items()}
-        earlier_before = snapshot(self.earlier)
+        before = {name: fingerprint(value) for name, value in arguments.items()}
+        earlier_before = fingerprint(self.earlier)
         try:
             values, packer = [], Packer()
             for _ in range(repeat):
@@ -113,9 +113,9 @@ class Observer:
             return Outcome(error=describe(error))
         outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged)
         for name, value in arguments.items():
-            if snapshot(value) != before[name]:
+            if fingerprint(value) != before[name]:
                 outcome.changed = f"{name} became {show_argument(value)}"
-        outcome.overwrote = snapshot(self.earlier) != earlier_before
+        outcome.overwrote = fingerprint(self.earlier) != earlier_before
         self.earlier = result
         return outcome
 
@@ -145,13 +145,15 @@ def is_stub(answer: Any) -> bool:
 
 
 def unused_parameters(code: Any) -> list[str]:
-    """Never read, or set before they are."""
-    first_use = dict.fromkeys(code.co_cellvars, "LOAD")
+    """Never read, or surely set before they are."""
+    first_use, has_branched = dict.fromkeys(code.co_cellvars, "LOAD"), False
     for step in dis.get_instructions(code):
+        has_branched |= step.opcode in dis.hasjrel + dis.hasjabs
         if "FAST" in step.opname:  # newer Pythons fuse two uses into one step, such as STORE_FAST_LOAD_FAST
             uses = [word for word in step.opname.split("_") if word in ("LOAD", "STORE")]
             for name, use in zip(step.argval if len(uses) == 2 else [step.argval], uses):
-                first_use.setdefault(name, use)
+                if use == "LOAD" or not has_branched:
+                    first_use.setdefault(name, use)
     return [name for name in code.co_varnames[: code.co_argcount] if first_use.get(name) != "LOAD"]
 
 
@@ -162,16 +164,20 @@ def is_fixed(value: Any) -> bool:
     return isinstance(value, ModuleType) or (callable(value) and getattr(value, "__module__", "") != "__main__")
 
 
-def snapshot(value: Any, depth: int = MAX_DEPTH) -> Any:
+def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:
     """Differs whenever data changes, however deep inside, even in its last bit or its type."""
     if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, snapshot(value.tolist(), depth) if value.dtype.hasobject else value.tobytes()
+        return (
+            value.shape,
+            value.dtype,
+            fingerprint(value.tolist(), depth) if value.dtype.hasobject else value.tobytes(),
+        )
     if isinstance(value, float):
         return value.hex()
     if isinstance(value, int | str):
         return type(value), value
     if isinstance(value, list | tuple | dict) and depth:
-        return [snapshot(item, depth - 1) for item in (value.items() if isinstance(value, dict) else value)]
+        return [fingerprint(item, depth - 1) for item in (value.items() if isinstance(value, dict) else value)]
     if isinstance(value, pd.Series | pd.DataFrame):
         columns = value.items() if isinstance(value, pd.DataFrame) else [(value.name, value)]
         return repr(value.index.tolist()), [(name, str(each.dtype), repr(each.tolist())) for name, each in columns]

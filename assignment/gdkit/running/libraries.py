@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,10 @@ class Nothing:
     __call__ = __getitem__ = __setitem__ = __setattr__ = __neg__ = __next__ = absorb
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = absorb
     __all__ = ()
+
+    def track(self, sequence: Iterable[Any] = (), *arguments: Any, **options: Any) -> Any:
+        """Rich's progress bar."""
+        return ProgressBar(sequence)
 
     def __enter__(self) -> Any:
         return self
@@ -139,16 +144,6 @@ def quietly() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
-    was_set, before = name in vars(owner), vars(owner).get(name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, before) if was_set else delattr(owner, name)
-
-
-@contextlib.contextmanager
 def showing_nothing(
     notebook: dict[str, Any], allowed: Container[str] | None = None, gdkit: Gdkit | None = None
 ) -> Iterator[None]:
@@ -166,12 +161,12 @@ def showing_nothing(
     with contextlib.ExitStack() as stack:
         stack.callback(notebook.update, real)
         stack.enter_context(quietly())
-        stack.enter_context(replaced(builtins, "__import__", importer(allowed, gdkit)))
-        stack.enter_context(replaced(builtins, "display", NOTHING))
-        for table, method in itertools.product((pd.DataFrame, pd.Series), PANDAS_SHOWING):
-            stack.enter_context(replaced(table, method, NOTHING))
-        for table, method in itertools.product((pd.DataFrame, pd.Series), ("apply", "map")):
-            stack.enter_context(replaced(table, f"progress_{method}", getattr(table, method)))  # as tqdm adds
+        stack.enter_context(patch.object(builtins, "__import__", importer(allowed, gdkit)))
+        stack.enter_context(patch.object(builtins, "display", NOTHING, create=True))
+        for table in (pd.DataFrame, pd.Series):
+            methods: dict[str, Any] = dict.fromkeys(PANDAS_SHOWING, NOTHING)
+            methods |= dict(progress_apply=table.apply, progress_map=table.map)  # as tqdm adds
+            stack.enter_context(patch.multiple(table, create=True, **methods))
         yield
 
 

@@ -55,7 +55,7 @@ class Program:
 
 
 class Run:
-    """One pass from the top. A statement that fails is skipped. Use it in a `with` block.
+    """One pass from the top. A statement that fails is skipped. Close it afterwards.
 
     IPython ends a cell where it fails. In a `strict` run, what lies below that may only add new names.
     """
@@ -75,13 +75,12 @@ class Run:
         self.would_differ_if_strict = False
         self.has_gone_back = False  # to a moment that it kept, so it no longer stands at its position
 
-    def __enter__(self) -> "Run":
-        return self
+    @property
+    def is_at_its_end(self) -> bool:
+        return self.position == len(self.program.statements) and not self.has_gone_back
 
-    def __exit__(self, *details: object) -> None:
-        self.end_worker()
-
-    def end_worker(self) -> None:
+    def close(self) -> None:
+        """Ends the worker. If the run goes on, a new one takes its place."""
         if self.worker:
             self.worker.end()
         self.worker = None
@@ -124,7 +123,7 @@ class Run:
         return self.execute(statement) if statement.code else Step()
 
     def execute(self, statement: Statement, lacked: str = "") -> Step:
-        """With the name that it `lacked`, this is its second try."""
+        """A statement that came too early is given again with the name that it `lacked`."""
         is_below_failure = statement.place in self.failed_places and not lacked
         request = Execute(statement.code, statement.sets, self.strict and is_below_failure, lacked)
         step = Step(self.program.reason_to_skip(statement))
@@ -154,7 +153,7 @@ class Run:
             if step.error and step.error.is_fatal:
                 raise Stopped("MemoryError", "it ran out of memory")
         except Stopped as stop:
-            self.end_worker()
+            self.close()
             allowance.charge(2 * TICK_SECONDS)  # for starting the next, or endless crashes would cost no time
             program.stopped[statement] = stop.error
             return Step(stop.error)
@@ -193,7 +192,7 @@ class Run:
         try:
             yield from self.ready_worker().ask(request, count, limit, allowance)
         except Stopped:
-            self.end_worker()
+            self.close()
             raise
 
 

@@ -113,6 +113,8 @@ def set_by(node: ast.stmt) -> frozenset[str]:
                 names.add(name)
             case ast.alias(name, asname):
                 names.add(asname or name.partition(".")[0])
+            case ast.comprehension(_, source, conditions):  # its variable is its own
+                pending += [source, *conditions]
             case _:
                 pending += ast.iter_child_nodes(part)
     return frozenset(names)

@@ -21,6 +21,8 @@ CLUTTER = re.compile(
     r"|(^|.*/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|__init__\.py)$"
     r"|(^|.*/)tests/(?=[^/]*\.py$)"
 )
+# `python -m venv .` makes one of the folder that holds the work.
+WORK_IN_AN_ENVIRONMENT = re.compile(r"(?!(bin|scripts|lib\d*|include|share|etc)/).*\.(ipynb|py|zip)", re.IGNORECASE)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 
 
@@ -71,8 +73,9 @@ def without_clutter(files: Sequence[File]) -> tuple[list[File], set[str]]:
     environments = tuple(file.name.removesuffix("pyvenv.cfg") for file in files if file.name.endswith("/pyvenv.cfg"))
     kept, clutter = [], set()
     for file in files:
-        if file.name.startswith(environments):
-            clutter.add(next(filter(file.name.startswith, environments)))
+        environment = next(filter(file.name.startswith, environments), "")
+        if environment and not WORK_IN_AN_ENVIRONMENT.fullmatch(file.name, len(environment)):
+            clutter.add(environment)
         elif match := CLUTTER.match(file.name):
             clutter.add(match[0])
         else:

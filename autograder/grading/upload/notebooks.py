@@ -81,7 +81,10 @@ def read_notebook(file: File) -> Notebook:
     if suffix in TEXT_NOTEBOOKS:
         import jupytext
 
-        document = jupytext.reads(text, fmt={"extension": ".md"} if suffix == ".md" else "Rmd")
+        try:
+            document = jupytext.reads(text, fmt={"extension": ".md"} if suffix == ".md" else "Rmd")
+        except Exception as error:  # it promises nothing for text that is not a notebook
+            raise Unreadable(f"cannot be read as a notebook ({' '.join(str(error).split())[:200]})") from None
         return from_document(file.name, as_document(document))
     restored = COMMENTED_OUT.sub(lambda cell: "\n" + re.sub(r"(?m)^# ?", "", cell[1]), text.replace("\r\n", "\n"))
     return Notebook(file.name, [(SCRIPT, restored)], is_script=True)

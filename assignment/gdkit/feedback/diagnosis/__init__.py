@@ -49,7 +49,7 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
     found = []
     with np.errstate(all="ignore"):
         if raised and not lookalike(judged, question.mistakes):
-            found.append(finding(errors.explain(raised, usage, question.facts.given)))
+            found.append(finding(errors.commonest(raised, usage, question.facts.given)))
         if failed := [trial for trial in returned if trial.wrong]:
             clue = next(filter(None, clues(returned, question, usage)), Clue("", failed))
             found.append(finding(clue))
@@ -62,7 +62,7 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
         found.append(finding(Clue("shared_result", overwrote), rows=rows, is_side_effect=True))
     elif not found and (misshapen := [trial for trial in trials if trial.wrong_form]):
         trial = smallest(misshapen)
-        shapes = patterns.shapes(as_array(trial.outcome.value), trial.yours)
+        shapes = patterns.shapes(as_array(question.value_of(trial.outcome)), trial.yours)
         found.append(
             finding(Clue(trial.wrong_form.label if trial.wrong_form else "", [trial], shapes), is_of_form=True)
         )
@@ -78,7 +78,7 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     with np.errstate(all="ignore"):
         clue = lookalike(judged, question.mistakes)
         if not clue and all(trial.has_shape for trial in failed):
-            clue = patterns.explain([trial for trial in judged if trial.case.is_numeric], {})
+            clue = patterns.near_miss([trial for trial in judged if trial.case.is_numeric], {})
             clue = clue if clue and len(clue.trials) == len(failed) else None
     if not clue or not clue.is_a_slip:
         return False
@@ -127,7 +127,7 @@ def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clu
     if usage.data:
         yield Clue("reads_global", failed, dict(name=usage.data[0]))
     yield broken_law(failed)
-    yield patterns.explain(numeric, question.parts.get("HINTS", {}))
+    yield patterns.near_miss(numeric, question.parts.get("HINTS", {}))
     yield from (lookalike(numeric, question.mistakes, slip) for slip in SECOND_SLIPS)
     if usage.unused:
         yield Clue("ignores_argument", failed, dict(name=usage.unused[0]))

@@ -27,13 +27,13 @@ CERTAIN = {
 }
 # These blame the line, so they hold only if it is the student's own, and raised the error itself.
 OF_THE_LINE = {
-    "list_arithmetic": r"can't multiply sequence|operand type.*'(list|tuple)'|can only concatenate",
+    "list_arithmetic": r"can't multiply sequence|operand type.*'(list|tuple)'|can only concatenate (list|tuple)",
     "bad_index": r"^IndexError.*out of",
     "shape_mismatch": r"could not be broadcast|could not broadcast|not aligned|inhomogeneous|mismatch in its core",
 }
 
 
-def explain(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
+def commonest(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
     """The error that ended the calls, or else the commonest."""
     kinds: dict[tuple[str, str], Clue] = {}
     for trial in raised:
@@ -42,10 +42,10 @@ def explain(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
         if trial.outcome.is_fatal:
             return clue
         kinds.setdefault((clue.label, str(clue.details)), replace(clue, trials=[])).trials.append(trial)
-    commonest = max(kinds.values(), key=lambda clue: len(clue.trials))
-    if usage.data and commonest.label in ("", *OF_THE_LINE):
-        return Clue("reads_global", commonest.trials, dict(name=usage.data[0]))
-    return commonest
+    clue = max(kinds.values(), key=lambda clue: len(clue.trials))
+    if usage.data and clue.label in ("", *OF_THE_LINE):
+        return Clue("reads_global", clue.trials, dict(name=usage.data[0]))
+    return clue
 
 
 def clue_from(trial: Trial, error: Error, usage: Usage, given: tuple[str, ...]) -> Clue:

@@ -9,7 +9,7 @@ from gdkit.feedback.hints import Clue
 from gdkit.judging.questions import Trial
 
 
-def explain(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
+def near_miss(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
     failed = [trial for trial in trials if trial.wrong]
     if not failed or not all(trial.has_shape for trial in failed):
         return stops_early(failed)

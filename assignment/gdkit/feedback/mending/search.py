@@ -33,8 +33,7 @@ class Mend:
 def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
     if question.convention.is_value or (len(code) == 1 and does_no_work(code[0].node)):
         return None  # an edit would be the whole answer
-    has_hidden = any(trial.check.hidden for trial in trials)
-    tester = PatchTester(question, trials, caller, public=True, hidden=has_hidden)
+    tester = PatchTester(question, question.queue(hidden=False) + question.queue(hidden=True), trials, caller)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gdkit.feedback.mending.limits import FEW_PASSES, MANY_PASSES, MOST_PASSES
-from gdkit.judging.checks import Case
+from gdkit.judging.checks import Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
 from gdkit.running.requests import Patch
@@ -16,12 +16,13 @@ CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches f
 
 
 class PatchTester:
-    """With the question's `public` cases, its `hidden` ones, or both. `trials` are those of the answer as it stands."""
+    """What the answer failed in `trials` is tried before the other `cases`."""
 
-    def __init__(self, question: Question, trials: Sequence[Trial], caller: Caller, public: bool, hidden: bool) -> None:
+    def __init__(
+        self, question: Question, cases: list[tuple[Check, Case]], trials: Sequence[Trial], caller: Caller
+    ) -> None:
         self.question, self.caller = question, caller
-        cases = question.queue(hidden=False) * public + question.queue(hidden=True) * hidden
-        flawed = [trial for trial in trials if trial.is_flawed and (hidden if trial.check.hidden else public)]
+        flawed = [trial for trial in trials if trial.is_flawed]
         self.failed = sorted(flawed, key=lambda trial: size(trial.case))
         failed_first = dict.fromkeys([(trial.check, trial.case) for trial in self.failed] + cases)
         self.queue = sorted(failed_first, key=lambda pair: is_costly(pair[1]))
