@@ -71,7 +71,7 @@ def time_marking(folder: Path, size: int = 2000) -> None:
 
     text = "Tag a bird if $p > \\frac{c}{1 + c}$, **not** at one half. " * 8
     answers = [
-        WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", f"{k}.ipynb", [], None) for k in range(size)
+        WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", [f"{k}.ipynb"], [], None) for k in range(size)
     ]
     course, times = load_course(EXAMPLE), [time.perf_counter()]
     (folder / "marking.html").write_text(marking_page(answers, course, "gdlab grade"))

@@ -125,6 +125,10 @@ def test_a_broken_helper_is_named(grade):
         [with_first_line("gradient", 'print(f"{dict(a=1)["a"]}")')],
         [" " * 200_000 + "not python at all\n" + RIGHT["gradient"]],
         [USES_TWO, "two = lambda: TWO", "TWO = ONE + 1", "ONE = 1"],
+        [USES_TWO, "two = lambda: K", "K = C", "C = B", "B = A", "A = 2"],
+        ["for K in [1, 3]:\n    trial = gradient([1, 1], x, y)", "K = 2", "two = lambda: K", USES_TWO],
+        ["pd.DataFrame = np.zeros((2, 2))", RIGHT["gradient"]],
+        [with_first_line("gradient", "%time")],
         ["two = lambda: 1", USES_TWO, "two = lambda: 2"],
         ["def two(): return 2\n" + USES_TWO, "def two(other, use): return 5"],
         ["T = {}", "def fill():\n    T['two'] = 2", "fill()", "two = lambda: T['two']", USES_TWO],
@@ -290,3 +294,31 @@ def test_a_score_is_withheld_only_when_the_graders_python_is_the_cause(line, pyt
     report = grade(cells(with_first_line("gradient", line), python=python))
     assert report.status == status
     assert ("--docker" in report.message) == (status == "withheld")
+
+
+PLT = "import matplotlib.pyplot as plt\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        PLT + "K = 0\nfor k, colour in zip([1, 1], plt.cm.viridis(np.linspace(0, 1, 2))): K += k",
+        PLT + "K = 2\ncolours = plt.cm.tab10.colors\nplt.plot(0, color=colours[K % len(colours)])",
+        PLT + "K = 2\nlow, high = plt.ylim()\nplt.plot(np.linspace(*plt.xlim()), min(low, 0))",
+        PLT + "counts, *_ = plt.hist(x)\nK = 2\nprint('%d' % round(np.max(x * counts[0]), 2), counts[0] > 1)",
+        PLT + "@plt.style.context('ggplot')\ndef two(): return 2\nK = two()",
+        "import pylab\npylab.plot(x)\nK = 2",
+        "pd.plotting.scatter_matrix(pd.DataFrame(dict(a=x)))\nK = 2",
+        "from tqdm import tqdm\nbar = tqdm(total=2)\nwhile bar.n < bar.total: bar.update()\nK = bar.n",
+        "from tqdm.contrib import tenumerate\nfor K, _ in tenumerate('ab', start=1): pass",
+        "from tqdm.contrib.concurrent import thread_map\nK = sum(thread_map(abs, [1, -1], max_workers=2))",
+    ],
+)
+def test_the_code_around_a_picture_or_a_progress_bar_runs(code, grade):
+    answer = with_first_line("gradient", code).replace("-2 *", "-K *")
+    assert result_of(grade(cells(answer)), "gradient").score == 18
+
+
+def test_a_star_brings_the_usual_names_of_a_library_that_only_shows(grade):
+    imports = "from IPython.display import *\nfrom matplotlib.pyplot import *"
+    assert grade(cells(imports, with_first_line("gradient", "clear_output(wait=True); plot(x, y)"))).score == 18

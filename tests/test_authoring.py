@@ -58,6 +58,7 @@ SERIES = pd.Series([1, 2], ["a", "b"])
         (equal, SERIES, SERIES[::-1], SERIES.set_axis(["b", "a"])),
         (in_order, *[SERIES.set_axis(["a", np.nan])] * 2, SERIES),
         (in_order, SERIES, SERIES * 1.0, SERIES[::-1]),
+        (in_order, (SERIES, 2), [SERIES, 2], (SERIES[::-1], 2)),
         (by_position, SERIES, SERIES.set_axis([7, 8]), SERIES[::-1]),
     ],
 )
@@ -266,3 +267,38 @@ def test_changing_an_argument_is_not_blamed_where_it_is_allowed(answer_to):
     text = question("return max(v) - min(v)", more="POINTS = dict(arguments=0)")
     result = answer_to(text, "def f(v):\n    v.sort()\n    return v[-1] - v[len(v) > 3]")
     assert not result.final.passed and "changes the data" not in as_text(result.final) + as_text(result.public)
+
+
+@pytest.mark.parametrize(("inputs", "limit"), [("st.integers(0, 10**5)", 12570), ("st.floats(0, 1)", 0.37)])
+def test_a_number_that_the_reference_compares_with_is_tried(inputs, limit, answer_to):
+    text = f"LIMIT = {limit}\n" + question("return 'high' if v >= LIMIT else 'low'", inputs)
+    sources = [f"def f(v): return 'high' if v {sign} {limit} else 'low'" for sign in (">=", ">")]
+    assert [answer_to(text, source).final.passed for source in sources] == [True, False]
+
+
+@pytest.mark.parametrize(("docstring", "passes"), [("The mean, or NaN if v is empty.", False), ("The mean.", True)])
+def test_nan_is_due_only_where_students_are_told_of_it(docstring, passes, answer_to):
+    text = question("return sum(v) / len(v) if v else np.nan", "st.lists(st.integers(1, 9), max_size=4)")
+    assert answer_to(text.replace("Do it.", docstring), "def f(v): return sum(v) / len(v)").final.passed == passes
+
+
+def test_a_value_of_zero_allows_for_rounding(answer_to):
+    with pytest.raises(Problem, match="If they are 0 apart from rounding, round them"):
+        answer_to("f = 0.1 + 0.2 - 0.3", "f = 0")
+    assert [answer_to("f = 0.0", f"f = {value}").score for value in ("0.1 + 0.2 - 0.3", 0.01)] == [10, 0]
+
+
+def test_two_questions_may_share_their_examples(tmp_path):
+    files = {
+        f"{name}.py": question(f"return {name[2:]}(v)", more="from both import EXAMPLES", name=name)
+        for name in ("mymin", "mymax")
+    }
+    shared = "from gdkit.authoring import examples\nEXAMPLES = examples(dict(v=[1, 2]), dict(v=[5, 3]))"
+    course = course_with(tmp_path, files | {"both.py": shared}, questions=list(files))
+    assert [each.cases["examples"][0].expected for each in course.questions.values()] == [1, 2]
+
+
+def test_a_file_that_the_zip_would_lack_is_refused(tmp_path):
+    files = {"f.py": "from pathlib import Path\nf = len(Path(__file__).with_name('a.csv').read_text())", "a.csv": "abc"}
+    with pytest.raises(Problem, match="List a data file"):
+        course_with(tmp_path, files, questions=["f.py"])

@@ -145,6 +145,22 @@ def test_two_files_of_one_name_in_a_zip_of_a_class_are_both_graded():
     assert len(found(names, is_zipped=True)) == 3
 
 
+CLASS = dict.fromkeys(["sampleana_101_71_hw.ipynb", "samplebo_102_72_hw.ipynb"], FILLED)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"submissions.zip": zipped(CLASS)},
+        {f"submissions/{name}": text for name, text in CLASS.items()},
+        {"monday.zip": zipped(CLASS), "tuesday.zip": zipped(CLASS)},
+    ],
+)
+def test_a_download_inside_a_folder_is_not_one_student(files):
+    submissions = found(files | {"emailed.ipynb": FILLED})
+    assert sorted(upload.name for each in submissions for upload in each.uploads) == ["emailed.ipynb", *CLASS]
+
+
 def test_a_plain_zip_of_a_class_is_not_one_student():
     assert len(found(["class/ana.ipynb", "class/bo.ipynb", "class/cy/hw.ipynb"], is_zipped=True)) == 3
 

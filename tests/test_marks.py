@@ -146,6 +146,51 @@ def test_one_change_does_not_stand_in_for_a_forgotten_one(term):
     assert term.imported == {"101": 24}
 
 
+def test_a_forgotten_sheet_is_missed_for_a_student_who_is_absent_or_new(term):
+    term.run(HEADER + "103,,15,On paper")
+    assert "An earlier run followed sheet0.csv" in term.run()
+    term.run(WITH_CHANGE + "*,gradient,,+2,Unclear")
+    term.upload({"samplecy_103_73_hw.ipynb": term.half})
+    term.run()
+    assert term.imported == {}
+
+
+def test_a_sheet_that_was_moved_and_edited_is_not_missed(term, tmp_path):
+    term.run(WITH_CHANGE + "102,,,-5,Late")
+    (tmp_path / "sheet0.csv").unlink()
+    moved = write(tmp_path, {"sheets/sheet0.csv": WITH_CHANGE + "102,,,-2,Late"}) / "sheets/sheet0.csv"
+    grade_class(
+        term.course, Options([tmp_path / "uploads"], tmp_path / "out", 1, True, tmp_path / "book.csv", adjust=[moved])
+    )
+    assert term.imported == {"101": 24, "102": 15.5}
+
+
+def test_a_score_is_not_carried_over_to_other_points(term, tmp_path):
+    term.run(sheet := HEADER + "103,,20,On paper")
+    term.course = course_with(tmp_path, otter=dict(points_possible=100), questions=list(term.course.questions))
+    with pytest.raises(Problem, match="row 2 gave 20 out of 24, but the most is now 100"):
+        term.run(sheet)
+    term.run(HEADER + "103,,75,On paper")
+    assert term.imported["103"] == 18
+
+
+def test_an_emailed_notebook_counts_beside_an_upload_of_any_kind(term, tmp_path):
+    metadata = "submission_7:\n  :submitters:\n  - :name: Cy Sample\n    :sid: S103\n"
+    write(
+        tmp_path,
+        {"more/submission_metadata.yml": metadata, "more/submission_7/hw.ipynb": term.half, "103.ipynb": term.full},
+    )
+    term.run(paths=[tmp_path / "more", tmp_path / "103.ipynb"])
+    assert term.imported["103"] == 24
+
+
+def test_a_row_tells_apart_files_that_differ_only_in_case(term, tmp_path):
+    term.upload({"HW.ipynb": term.half, "hw.ipynb": term.half})
+    term.run(HEADER + "HW.ipynb,,20,Regraded")
+    totals = {row["file"]: row["total_points_earned"] for row in table(tmp_path / "out/students.csv")}
+    assert (totals["HW.ipynb"], totals["hw.ipynb"]) == ("20.0", "17.5")
+
+
 def test_only_a_grade_that_gdlab_wrote_is_replaced(term):
     term.run()
     term.export({"101": "23.00", "102": "17.50"})

@@ -83,7 +83,7 @@ def test_a_class_of_200_is_marked_across_a_closed_tab_and_reaches_the_import(pag
     require_a_fit_at_every_width(page, "marking")
 
 
-def test_marks_outlast_a_run_with_the_gradebook_and_none_is_above_the_maximum(page, tmp_path):
+def test_marks_outlast_the_gradebook_and_a_new_upload_and_none_is_above_the_maximum(page, tmp_path):
     sample_class(tmp_path, 3)
     command = ["grade", "in", "--out", "out", "--allow-unconfined"]
     gdlab(*command, cwd=tmp_path)
@@ -91,6 +91,8 @@ def test_marks_outlast_a_run_with_the_gradebook_and_none_is_above_the_maximum(pa
     page.locator("#own-score").fill("40")
     expect(page.locator("#score")).to_have_text("Not marked")
     page.locator("#own-score").fill("3.5")
+    for upload in list((tmp_path / "in").iterdir()):
+        upload.rename(upload.with_name(upload.name.replace("_7_hw", "_8_hw-1")))
     gdlab(*command, "--canvas", "book.csv", cwd=tmp_path)
     page.reload()
     expect(page.locator("#who")).to_contain_text("Sample, ")

@@ -165,7 +165,7 @@ def test_wrong_answers_do_not_fill_the_memory_of_a_notebook_that_holds_much(grad
 
 
 def test_a_statement_that_fills_the_folder_is_the_one_that_is_skipped(grade):
-    assert lost(grade(with_checks("for k in range(1001): open(f'r{k}', 'w').close()", {}))) == set()
+    assert lost(grade(with_checks("for k in range(2001): open(f'r{k}', 'w').close()", {}))) == set()
 
 
 def test_an_answer_counts_nowhere_else_when_a_strict_run_ends_early(grade):

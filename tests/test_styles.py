@@ -84,6 +84,7 @@ def test_slow_experiments_change_no_score(part, course, sandbox):
         assert scores[0] == scores[1], name
 
 
+@pytest.mark.thorough
 def test_the_check_names_what_stands_in_its_way():
     uses_two = RIGHT["gradient"].replace("-2 *", "-two() *")
     notebooks = {
@@ -103,6 +104,15 @@ def test_the_check_names_what_stands_in_its_way():
     shown = in_ipython(*[("gradient", cells_of(dict(question="gradient", cells=each))) for each in notebooks.values()])
     for due, [check] in zip(notebooks, shown, strict=True):
         assert due in check["text"]
+
+
+def test_the_check_agrees_with_the_grader_after_a_slip_elsewhere():
+    uses_k, ranks = RIGHT["gradient"].replace("-2 *", "-K *"), "pd.Series(x).corr(pd.Series(y), method='spearman')"
+    notebooks = [["np.random.seed = 42", "K = 2", uses_k, "K = 3\nprint(K"], [with_first_line("gradient", ranks)]]
+    [passes], [lacks] = in_ipython(
+        *[("gradient", cells_of(dict(question="gradient", cells=each))) for each in notebooks]
+    )
+    assert passes["passed"] and "no module named 'scipy'" in lacks["text"]
 
 
 def test_a_check_does_not_repeat_what_the_student_did_to_their_files(tmp_path):

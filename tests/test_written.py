@@ -65,6 +65,14 @@ def made_a_code_cell(cells, k):
     cells[k + 1] = new_code_cell(cells[k + 1].source)
 
 
+def typed_as_code_that_is_valid(cells, k):
+    cells[k + 1] = new_code_cell("Yes, it is not convex")
+
+
+def heading_repeated(cells, k):
+    cells[k + 1].source = cells[k].source.partition("\n")[0] + "\nBecause."
+
+
 def question_deleted(cells, k):
     del cells[k : k + 2]
 
@@ -79,6 +87,8 @@ def question_deleted(cells, k):
         (markers_overwritten, "Because."),
         (cells_merged, "Because."),
         (made_a_code_cell, "Because."),
+        (typed_as_code_that_is_valid, "Yes, it is not convex"),
+        (heading_repeated, "### Question 1: why (5 points) Because."),
         (question_deleted, NOT_LOCATED),
     ],
 )

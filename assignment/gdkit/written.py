@@ -30,14 +30,19 @@ def written_answer(cells: Sequence[Cell], name: str, prompt: str) -> str | None:
     if not marked and not headed:
         return None
     start = marked[0] - (marked[0] - 1 in headed) if marked else headed[0]
-    parts = [without_prompt(cells[start][1], name, prompt)]
+    span = [(False, without_prompt(cells[start][1], name, prompt))]
     for is_code, source in cells[start + 1 :]:
-        if END in parts[-1] or (marker(name) not in source and begins_another_part(is_code, source)):
+        is_its_own = marker(name) in source or titles.intersection(HEADING.findall(source))
+        if END in span[-1][1] or (not is_its_own and begins_another_part(is_code, source)):
             break
-        if not is_code or marker(name) in source or is_prose(source):
-            parts.append(source)
-    text = "\n\n".join(parts).partition(END)[0].replace(marker(name), "").replace(PLACEHOLDER, "")
-    return text.strip()
+        span.append((is_code, source))
+    words = [source for is_code, source in span if not is_code or marker(name) in source or is_prose(source)]
+    # A short sentence can be valid Python, so code is shown to the marker where there is nothing else.
+    return joined(words, name) or joined([source for _, source in span], name)
+
+
+def joined(sources: list[str], name: str) -> str:
+    return "\n\n".join(sources).partition(END)[0].replace(marker(name), "").replace(PLACEHOLDER, "").strip()
 
 
 def without_prompt(source: str, name: str, prompt: str) -> str:

@@ -66,58 +66,62 @@ EXAMPLES = examples(
 HINTS = {"not_a_step": "The result is none of the step sizes that were given. It should be one of them."}
 
 
-# The inputs that are always tried, and what classic mistakes give on the examples.
-import datetime
-import pandas
-from numpy import array, inf, nan
-from numpy.random import default_rng
-from gdkit.authoring import Case, Formula
+def gdkit_stored():
+    """The inputs that are always tried, and what classic mistakes give on the examples."""
+    import datetime
+    import pandas
+    from numpy import array, inf, nan
+    from numpy.random import default_rng
+    from gdkit.authoring import Case, Formula
 
-CASES = {
-    'examples': [
-        Case({'loss': Formula('lambda w: (w[0] - 3)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [0.5, 1, 2, 4]}, 2),
-        Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([4.0], 'float64'), 'direction': array([-8.0], 'float64'), 'step_sizes': [0.1, 0.4, 0.9, 0.7]}, 0.4),
-        Case({'loss': Formula('lambda w: (w[0] - 0)**2 + (w[1] - 0)**2'), 'w': array([1.0, 1.0], 'float64'), 'direction': array([2.0, 1.0], 'float64'), 'step_sizes': [3, 0.5, 1]}, 0.5),
-        Case({'loss': Formula('lambda w: -w[0]'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [2, 1, 5]}, 5),
-        Case({'loss': Formula('lambda w: (w[0] - 1)**2 + (w[1] - 2)**2'), 'w': array([0.0, 5.0], 'float64'), 'direction': array([1.0, -3.0], 'float64'), 'step_sizes': array([1.1, 0.2], 'float64')}, 1.1),
-        Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, -1.5, 0, -6, 3]}, -1.5),
-        Case({'loss': Formula('lambda w: np.cos(w[0])'), 'w': array([0.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, 4, 6, 9, 7]}, 9),
-    ],
-    'hits_bottom': [
-        Case({'loss': Formula('lambda w: (w[0] - 2.0)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 1.0),
-        Case({'loss': Formula('lambda w: (w[0] - 3.0)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 2.0),
-        Case({'loss': Formula('lambda w: (w[0] - 1.5)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 0.5),
-        Case({'loss': Formula('lambda w: (w[0] + 1.55)**2'), 'w': array([1.0], 'float64'), 'direction': array([-1.7], 'float64'), 'step_sizes': [1.5, 3.0, 0.5]}, 1.5),
-        Case({'loss': Formula('lambda w: (w[0] - 3.3)**2 + (w[1] + 7.0)**2 + (w[2] - 5.0)**2'), 'w': array([0.3, -3.0, -1.0], 'float64'), 'direction': array([1.5, -2.0, 3.0], 'float64'), 'step_sizes': [1.5, 2.0, 0.5, 2.6, 1.0, 0.3]}, 2.0),
-        Case({'loss': Formula('lambda w: (w[0] + 2.5)**2 + (w[1] + 1.55)**2'), 'w': array([0.5, 1.0], 'float64'), 'direction': array([-2.0, -1.7], 'float64'), 'step_sizes': [2.6, 3.0, 1.0, 2.0, 1.5]}, 1.5),
-        Case({'loss': Formula('lambda w: (w[0] - 3.9)**2'), 'w': array([3.0], 'float64'), 'direction': array([0.3], 'float64'), 'step_sizes': [3.0, 0.5, 0.3, 2.6, 1.5, 2.0]}, 3.0),
-        Case({'loss': Formula('lambda w: (w[0] + 4.5)**2 + (w[1] - 1.0)**2 + (w[2] - 3.2)**2'), 'w': array([-0.5, -1.0, -2.0], 'float64'), 'direction': array([-2.0, 1.0, 2.6], 'float64'), 'step_sizes': [1.5, 2.0, 2.6, 0.3, 0.5, 1.0]}, 2.0),
-        Case({'loss': Formula('lambda w: (w[0] - 1.1)**2 + (w[1] - 1.0)**2'), 'w': array([2.6, 2.0], 'float64'), 'direction': array([-3.0, -2.0], 'float64'), 'step_sizes': [2.6, 1.0, 0.5]}, 0.5),
-    ],
-}
-MISTAKES = {
-    'returns_loss': ('It returns the lowest loss. The step size that reaches it is due.', [0.0, 0.64, 6.25, -7.0, 0.1, 0.25, -0.91113026189]),
-    'returns_index': ("It returns the best step's position in the list. The step size itself is due.", [2.0, 1.0, 1.0, 2.0, 0.0, 1.0, 3.0]),
-    'returns_weights': ('It returns the weights after the step. The step size is due.', [[3.0], [0.8], [2.0, 1.5], [7.0], [1.1, 1.7], [0.5], [9.0]]),
-    'always_first': ('It always returns the first step size. Is the `return` inside the loop, or the best never updated?', [0.5, 0.1, 3.0, 2.0, 1.1, 1.0, 1.0]),
-    'always_last': ('It always returns the last step size. Is the lowest loss so far kept up to date?', [4.0, 0.7, 1.0, 5.0, 0.2, 3.0, 7.0]),
-    'smallest_step': ('It returns the smallest step. Compare the steps by the loss that they reach.', [0.5, 0.1, 0.5, 1.0, 0.2, -6.0, 1.0]),
-    'highest_loss': ('It picks the step with the highest loss.', [4.0, None, 3.0, 1.0, 0.2, 3.0, 6.0]),
-    'against_direction': ('It steps against `direction`. That already points the way to go: it is not a gradient.', [0.5, 0.1, 0.5, 1.0, 0.2, None, 9.0]),
-    'normalised_direction': ('`direction` is scaled to length 1. Use it as it comes.', [2.0, 0.9, 0.5, 5.0, 1.1, -1.5, 9.0]),
-    'steps_accumulate': ('Each trial step sets out from where the last one ended. All of them should set out from w.', [1.0, 0.4, 3.0, 5.0, 1.1, None, 7.0]),
-    'closest_to_zero': ('It picks the loss nearest to zero. A loss can be negative, and lower is still better.', [2.0, 0.4, 0.5, 1.0, 1.1, -1.5, 1.0]),
-    'stops_at_first_rise': ('It stops as soon as the loss stops falling. A later step may be better, so try them all.', [2.0, 0.4, 0.5, 2.0, 1.1, -1.5, 4.0]),
-    'stops_at_first_dip': ('It settles for the first dip along the line. A longer step may be better, so try them all.', [2.0, 0.4, 0.5, 5.0, 1.1, -1.5, 4.0]),
-    'first_improvement': ('It takes the first step that improves on w. The best of them all is due.', [0.5, 0.1, None, 2.0, 1.1, -1.5, 1.0]),
-    'last_improvement': ('It takes the last step that improves on w. Is the lowest loss so far kept up to date?', [2.0, 0.7, None, 5.0, 0.2, -1.5, 7.0]),
-    'must_improve': ('It returns 0 when no step improves on w. The best of the given steps is due even then.', [2.0, 0.4, 0.0, 5.0, 1.1, -1.5, 9.0]),
-    'skips_first_step': ('The first step size is never chosen. Positions start at 0.', [2.0, 0.4, 0.5, 5.0, 0.2, -1.5, 9.0]),
-    'skips_last_step': ('The last step size is never tried. A range already stops one short of its end.', [2.0, 0.4, 0.5, 2.0, 1.1, -1.5, 9.0]),
-}
+    CASES = {
+        'examples': [
+            Case({'loss': Formula('lambda w: (w[0] - 3)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [0.5, 1, 2, 4]}, 2),
+            Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([4.0], 'float64'), 'direction': array([-8.0], 'float64'), 'step_sizes': [0.1, 0.4, 0.9, 0.7]}, 0.4),
+            Case({'loss': Formula('lambda w: (w[0] - 0)**2 + (w[1] - 0)**2'), 'w': array([1.0, 1.0], 'float64'), 'direction': array([2.0, 1.0], 'float64'), 'step_sizes': [3, 0.5, 1]}, 0.5),
+            Case({'loss': Formula('lambda w: -w[0]'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [2, 1, 5]}, 5),
+            Case({'loss': Formula('lambda w: (w[0] - 1)**2 + (w[1] - 2)**2'), 'w': array([0.0, 5.0], 'float64'), 'direction': array([1.0, -3.0], 'float64'), 'step_sizes': array([1.1, 0.2], 'float64')}, 1.1),
+            Case({'loss': Formula('lambda w: (w[0] - 0)**2'), 'w': array([2.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, -1.5, 0, -6, 3]}, -1.5),
+            Case({'loss': Formula('lambda w: np.cos(w[0])'), 'w': array([0.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1, 4, 6, 9, 7]}, 9),
+        ],
+        'hits_bottom': [
+            Case({'loss': Formula('lambda w: (w[0] - 2.0)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 1.0),
+            Case({'loss': Formula('lambda w: (w[0] - 3.0)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 2.0),
+            Case({'loss': Formula('lambda w: (w[0] - 1.5)**2'), 'w': array([1.0], 'float64'), 'direction': array([1.0], 'float64'), 'step_sizes': [1.0, 2.0, 0.5]}, 0.5),
+            Case({'loss': Formula('lambda w: (w[0] + 1.55)**2'), 'w': array([1.0], 'float64'), 'direction': array([-1.7], 'float64'), 'step_sizes': [1.5, 3.0, 0.5]}, 1.5),
+            Case({'loss': Formula('lambda w: (w[0] - 3.3)**2 + (w[1] + 7.0)**2 + (w[2] - 5.0)**2'), 'w': array([0.3, -3.0, -1.0], 'float64'), 'direction': array([1.5, -2.0, 3.0], 'float64'), 'step_sizes': [1.5, 2.0, 0.5, 2.6, 1.0, 0.3]}, 2.0),
+            Case({'loss': Formula('lambda w: (w[0] + 2.5)**2 + (w[1] + 1.55)**2'), 'w': array([0.5, 1.0], 'float64'), 'direction': array([-2.0, -1.7], 'float64'), 'step_sizes': [2.6, 3.0, 1.0, 2.0, 1.5]}, 1.5),
+            Case({'loss': Formula('lambda w: (w[0] - 3.9)**2'), 'w': array([3.0], 'float64'), 'direction': array([0.3], 'float64'), 'step_sizes': [3.0, 0.5, 0.3, 2.6, 1.5, 2.0]}, 3.0),
+            Case({'loss': Formula('lambda w: (w[0] + 4.5)**2 + (w[1] - 1.0)**2 + (w[2] - 3.2)**2'), 'w': array([-0.5, -1.0, -2.0], 'float64'), 'direction': array([-2.0, 1.0, 2.6], 'float64'), 'step_sizes': [1.5, 2.0, 2.6, 0.3, 0.5, 1.0]}, 2.0),
+            Case({'loss': Formula('lambda w: (w[0] - 1.1)**2 + (w[1] - 1.0)**2'), 'w': array([2.6, 2.0], 'float64'), 'direction': array([-3.0, -2.0], 'float64'), 'step_sizes': [2.6, 1.0, 0.5]}, 0.5),
+        ],
+    }
+    MISTAKES = {
+        'returns_loss': ('It returns the lowest loss. The step size that reaches it is due.', [0.0, 0.64, 6.25, -7.0, 0.1, 0.25, -0.91113026189]),
+        'returns_index': ("It returns the best step's position in the list. The step size itself is due.", [2.0, 1.0, 1.0, 2.0, 0.0, 1.0, 3.0]),
+        'returns_weights': ('It returns the weights after the step. The step size is due.', [[3.0], [0.8], [2.0, 1.5], [7.0], [1.1, 1.7], [0.5], [9.0]]),
+        'always_first': ('It always returns the first step size. Is the `return` inside the loop, or the best never updated?', [0.5, 0.1, 3.0, 2.0, 1.1, 1.0, 1.0]),
+        'always_last': ('It always returns the last step size. Is the lowest loss so far kept up to date?', [4.0, 0.7, 1.0, 5.0, 0.2, 3.0, 7.0]),
+        'smallest_step': ('It returns the smallest step. Compare the steps by the loss that they reach.', [0.5, 0.1, 0.5, 1.0, 0.2, -6.0, 1.0]),
+        'highest_loss': ('It picks the step with the highest loss.', [4.0, None, 3.0, 1.0, 0.2, 3.0, 6.0]),
+        'against_direction': ('It steps against `direction`. That already points the way to go: it is not a gradient.', [0.5, 0.1, 0.5, 1.0, 0.2, None, 9.0]),
+        'normalised_direction': ('`direction` is scaled to length 1. Use it as it comes.', [2.0, 0.9, 0.5, 5.0, 1.1, -1.5, 9.0]),
+        'steps_accumulate': ('Each trial step sets out from where the last one ended. All of them should set out from w.', [1.0, 0.4, 3.0, 5.0, 1.1, None, 7.0]),
+        'closest_to_zero': ('It picks the loss nearest to zero. A loss can be negative, and lower is still better.', [2.0, 0.4, 0.5, 1.0, 1.1, -1.5, 1.0]),
+        'stops_at_first_rise': ('It stops as soon as the loss stops falling. A later step may be better, so try them all.', [2.0, 0.4, 0.5, 2.0, 1.1, -1.5, 4.0]),
+        'stops_at_first_dip': ('It settles for the first dip along the line. A longer step may be better, so try them all.', [2.0, 0.4, 0.5, 5.0, 1.1, -1.5, 4.0]),
+        'first_improvement': ('It takes the first step that improves on w. The best of them all is due.', [0.5, 0.1, None, 2.0, 1.1, -1.5, 1.0]),
+        'last_improvement': ('It takes the last step that improves on w. Is the lowest loss so far kept up to date?', [2.0, 0.7, None, 5.0, 0.2, -1.5, 7.0]),
+        'must_improve': ('It returns 0 when no step improves on w. The best of the given steps is due even then.', [2.0, 0.4, 0.0, 5.0, 1.1, -1.5, 9.0]),
+        'skips_first_step': ('The first step size is never chosen. Positions start at 0.', [2.0, 0.4, 0.5, 5.0, 0.2, -1.5, 9.0]),
+        'skips_last_step': ('The last step size is never tried. A range already stops one short of its end.', [2.0, 0.4, 0.5, 2.0, 1.1, -1.5, 9.0]),
+    }
 
-from gdkit.judging.questions import Convention, Environment, Facts
+    from gdkit.judging.questions import Convention, Environment, Facts
+
+    return Facts(number=6, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=()), CASES, MISTAKES
+
+
 from gdkit.notebook import otter_tests
 
-FACTS = Facts(number=6, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=())
 globals().update(otter_tests("line_search", globals()))

@@ -63,62 +63,66 @@ EXAMPLES = examples(
 HINTS = CALCULUS_HINTS
 
 
-# The inputs that are always tried, and what classic mistakes give on the examples.
-import datetime
-import pandas
-from numpy import array, inf, nan
-from numpy.random import default_rng
-from gdkit.authoring import Case, Formula
+def gdkit_stored():
+    """The inputs that are always tried, and what classic mistakes give on the examples."""
+    import datetime
+    import pandas
+    from numpy import array, inf, nan
+    from numpy.random import default_rng
+    from gdkit.authoring import Case, Formula
 
-CASES = {
-    'examples': [
-        Case({'x': 3, 'y': 5, 'params': [2, 4]}, [30, 10]),
-        Case({'x': -2.0, 'y': 1.0, 'params': [0.5, -1.0]}, [12.0, -6.0]),
-        Case({'x': 2.0, 'y': 7.0, 'params': [3.0, 1.0]}, [0.0, 0.0]),
-        Case({'x': 0.3, 'y': -0.7, 'params': array([1.5, 0.1], 'float64')}, [0.75, 2.5]),
-        Case({'x': -1.5, 'y': -4.0, 'params': (1, 2)}, [-13.5, 9.0]),
-        Case({'x': 0, 'y': 1, 'params': [2, 3]}, [0, 4]),
-        Case({'x': 0.7, 'y': 1000000.0, 'params': [0.3, 1.1]}, [-1399998.166, -1999997.38]),
-    ],
-    'perfect_fit': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
-        Case({'x': 2.0, 'y': 10.0, 'params': [4.0, 2.0]}, [0.0, 0.0]),
-        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
-        Case({'x': 2.0, 'y': 10.6, 'params': [3.5, 3.6]}, [0.0, 0.0]),
-        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
-        Case({'x': 2.0, 'y': 7.5, 'params': [2.5, 2.5]}, [0.0, 0.0]),
-    ],
-    'direction': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
-        Case({'x': -2.0, 'y': 0.0, 'params': [1.5, 0.0]}, [12.0, -6.0]),
-        Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
-        Case({'x': -2.0, 'y': 2.6, 'params': [1.0, 1.6]}, [12.0, -6.0]),
-        Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
-        Case({'x': -2.0, 'y': 3.5, 'params': [0.0, 0.5]}, [12.0, -6.0]),
-    ],
-    'same_error': [
-        Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
-        Case({'x': 3, 'y': 12.1, 'params': [3.5, 6.6]}, [30, 10]),
-        Case({'x': 0, 'y': 2.0, 'params': [2.3, 4.0]}, [0, 4]),
-        Case({'x': 2.0, 'y': -1.0, 'params': [0.0, -1.0]}, [0.0, 0.0]),
-        Case({'x': -2.0, 'y': 3.9, 'params': [-1.2, -1.5]}, [12.0, -6.0]),
-    ],
-}
-MISTAKES = {
-    'weight_for_input': ('The prediction is differentiated with respect to x. Here the example is fixed and the slope varies.', [[20.0, 10.0], [-3.0, -6.0], [0.0, 0.0], [3.75, 2.5], [9.0, 9.0], [8.0, 4.0], [-599999.214, -1999997.38]]),
-    'lost_inner_derivative': ('Both entries are the same. How fast does the prediction change with each of the two parameters?', [[10.0, 10.0], [-6.0, -6.0], [0.0, 0.0], [2.5, 2.5], [9.0, 9.0], [4.0, 4.0], [-1999997.38, -1999997.38]]),
-    'inner_derivative_twice': ('Both entries are the derivative by the slope. How does the prediction change with the intercept?', [[30.0, 30.0], [12.0, 12.0], [0.0, 0.0], [0.75, 0.75], [-13.5, -13.5], [0.0, 0.0], [-1399998.166, -1399998.166]]),
-    'swapped_params': ('The slope and the intercept have changed places. The slope comes first.', [[54.0, 18.0], [-6.0, 3.0], [-8.0, -4.0], [1.338, 4.46], [-6.0, 4.0], [0.0, 2.0], [-1399998.502, -1999997.86]]),
-    'swapped_data': ('x and y have changed places. The line takes x and predicts y.', [[110.0, 22.0], [3.0, 3.0], [280.0, 40.0], [1.75, -2.5], [4.0, -1.0], [10.0, 10.0], [600000800000.0, 600000.8]]),
-    'missing_brackets': ('The intercept has the wrong sign in the error. Is the whole prediction subtracted, in brackets?', [[-18.0, -6.0], [4.0, -2.0], [-8.0, -4.0], [0.63, 2.1], [-1.5, 1.0], [0.0, -8.0], [-1400001.246, -2000001.78]]),
-    'lost_intercept': ('The prediction leaves out the intercept.', [[6.0, 2.0], [8.0, -4.0], [-4.0, -2.0], [0.69, 2.3], [-7.5, 5.0], [0.0, -2.0], [-1399999.706, -1999999.58]]),
-    'still_squared': ('The error is still squared. Differentiating lowers a power.', [[150.0, 50.0], [-36.0, 18.0], [0.0, 0.0], [0.9375, 3.125], [-60.75, 40.5], [0.0, 8.0], [1399996332000.0, 1999994760000.0]]),
-    'unsigned_error': ('The error has lost its sign, which is what says whether the line is too high or too low.', [[30.0, 10.0], [-12.0, 6.0], [0.0, 0.0], [0.75, 2.5], [-13.5, 9.0], [0.0, 4.0], [1399998.166, 1999997.38]]),
-    'lost_residual': ('The error itself has dropped out. What is left of a square after it is differentiated?', [[6.0, 2.0], [-4.0, 2.0], [4.0, 2.0], [0.6, 2.0], [-3.0, 2.0], [0.0, 2.0], [1.4, 2.0]]),
-}
+    CASES = {
+        'examples': [
+            Case({'x': 3, 'y': 5, 'params': [2, 4]}, [30, 10]),
+            Case({'x': -2.0, 'y': 1.0, 'params': [0.5, -1.0]}, [12.0, -6.0]),
+            Case({'x': 2.0, 'y': 7.0, 'params': [3.0, 1.0]}, [0.0, 0.0]),
+            Case({'x': 0.3, 'y': -0.7, 'params': array([1.5, 0.1], 'float64')}, [0.75, 2.5]),
+            Case({'x': -1.5, 'y': -4.0, 'params': (1, 2)}, [-13.5, 9.0]),
+            Case({'x': 0, 'y': 1, 'params': [2, 3]}, [0, 4]),
+            Case({'x': 0.7, 'y': 1000000.0, 'params': [0.3, 1.1]}, [-1399998.166, -1999997.38]),
+        ],
+        'perfect_fit': [
+            Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
+            Case({'x': 2.0, 'y': 10.0, 'params': [4.0, 2.0]}, [0.0, 0.0]),
+            Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
+            Case({'x': 2.0, 'y': 10.6, 'params': [3.5, 3.6]}, [0.0, 0.0]),
+            Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
+            Case({'x': 2.0, 'y': 7.5, 'params': [2.5, 2.5]}, [0.0, 0.0]),
+        ],
+        'direction': [
+            Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
+            Case({'x': -2.0, 'y': 0.0, 'params': [1.5, 0.0]}, [12.0, -6.0]),
+            Case({'x': 3, 'y': 10.8, 'params': [4.6, 2.0]}, [30, 10]),
+            Case({'x': -2.0, 'y': 2.6, 'params': [1.0, 1.6]}, [12.0, -6.0]),
+            Case({'x': 3, 'y': 3.0, 'params': [1.5, 3.5]}, [30, 10]),
+            Case({'x': -2.0, 'y': 3.5, 'params': [0.0, 0.5]}, [12.0, -6.0]),
+        ],
+        'same_error': [
+            Case({'x': 3, 'y': 9.0, 'params': [3.0, 5.0]}, [30, 10]),
+            Case({'x': 3, 'y': 12.1, 'params': [3.5, 6.6]}, [30, 10]),
+            Case({'x': 0, 'y': 2.0, 'params': [2.3, 4.0]}, [0, 4]),
+            Case({'x': 2.0, 'y': -1.0, 'params': [0.0, -1.0]}, [0.0, 0.0]),
+            Case({'x': -2.0, 'y': 3.9, 'params': [-1.2, -1.5]}, [12.0, -6.0]),
+        ],
+    }
+    MISTAKES = {
+        'weight_for_input': ('The prediction is differentiated with respect to x. Here the example is fixed and the slope varies.', [[20.0, 10.0], [-3.0, -6.0], [0.0, 0.0], [3.75, 2.5], [9.0, 9.0], [8.0, 4.0], [-599999.214, -1999997.38]]),
+        'lost_inner_derivative': ('Both entries are the same. How fast does the prediction change with each of the two parameters?', [[10.0, 10.0], [-6.0, -6.0], [0.0, 0.0], [2.5, 2.5], [9.0, 9.0], [4.0, 4.0], [-1999997.38, -1999997.38]]),
+        'inner_derivative_twice': ('Both entries are the derivative by the slope. How does the prediction change with the intercept?', [[30.0, 30.0], [12.0, 12.0], [0.0, 0.0], [0.75, 0.75], [-13.5, -13.5], [0.0, 0.0], [-1399998.166, -1399998.166]]),
+        'swapped_params': ('The slope and the intercept have changed places. The slope comes first.', [[54.0, 18.0], [-6.0, 3.0], [-8.0, -4.0], [1.338, 4.46], [-6.0, 4.0], [0.0, 2.0], [-1399998.502, -1999997.86]]),
+        'swapped_data': ('x and y have changed places. The line takes x and predicts y.', [[110.0, 22.0], [3.0, 3.0], [280.0, 40.0], [1.75, -2.5], [4.0, -1.0], [10.0, 10.0], [600000800000.0, 600000.8]]),
+        'missing_brackets': ('The intercept has the wrong sign in the error. Is the whole prediction subtracted, in brackets?', [[-18.0, -6.0], [4.0, -2.0], [-8.0, -4.0], [0.63, 2.1], [-1.5, 1.0], [0.0, -8.0], [-1400001.246, -2000001.78]]),
+        'lost_intercept': ('The prediction leaves out the intercept.', [[6.0, 2.0], [8.0, -4.0], [-4.0, -2.0], [0.69, 2.3], [-7.5, 5.0], [0.0, -2.0], [-1399999.706, -1999999.58]]),
+        'still_squared': ('The error is still squared. Differentiating lowers a power.', [[150.0, 50.0], [-36.0, 18.0], [0.0, 0.0], [0.9375, 3.125], [-60.75, 40.5], [0.0, 8.0], [1399996332000.0, 1999994760000.0]]),
+        'unsigned_error': ('The error has lost its sign, which is what says whether the line is too high or too low.', [[30.0, 10.0], [-12.0, 6.0], [0.0, 0.0], [0.75, 2.5], [-13.5, 9.0], [0.0, 4.0], [1399998.166, 1999997.38]]),
+        'lost_residual': ('The error itself has dropped out. What is left of a square after it is differentiated?', [[6.0, 2.0], [-4.0, 2.0], [4.0, 2.0], [0.6, 2.0], [-3.0, 2.0], [0.0, 2.0], [1.4, 2.0]]),
+    }
 
-from gdkit.judging.questions import Convention, Environment, Facts
+    from gdkit.judging.questions import Convention, Environment, Facts
+
+    return Facts(number=8, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=()), CASES, MISTAKES
+
+
 from gdkit.notebook import otter_tests
 
-FACTS = Facts(number=8, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=())
 globals().update(otter_tests("linear_gradient", globals()))

@@ -179,51 +179,55 @@ HINTS = {
 }
 
 
-# The inputs that are always tried, and what classic mistakes give on the examples.
-import datetime
-import pandas
-from numpy import array, inf, nan
-from numpy.random import default_rng
-from gdkit.authoring import Case, Formula
+def gdkit_stored():
+    """The inputs that are always tried, and what classic mistakes give on the examples."""
+    import datetime
+    import pandas
+    from numpy import array, inf, nan
+    from numpy.random import default_rng
+    from gdkit.authoring import Case, Formula
 
-CASES = {
-    'examples': [
-        Case({'dataset': array([30, 10, 20], 'int64'), 'batch_size': 2, 'shuffle': False}, [[30, 10], [20]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19]]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25], [26, 27], [28, 29], [30, 31], [32, 33], [34, 35], [36, 37], [38, 39], [40, 41], [42, 43], [44, 45], [46, 47], [48, 49], [50, 51], [52, 53], [54, 55], [56, 57]], 'int64'), 'batch_size': 2, 'shuffle': True}, [[[32, 33], [30, 31]], [[54, 55], [38, 39]], [[50, 51], [12, 13]], [[36, 37], [56, 57]], [[42, 43], [26, 27]], [[22, 23], [44, 45]], [[18, 19], [14, 15]], [[20, 21], [46, 47]], [[28, 29], [24, 25]], [[48, 49], [16, 17]], [[10, 11], [52, 53]], [[40, 41], [34, 35]]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160, 170, 180, 190, 200, 210], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50, 60], [70, 80], [90, 100], [110, 120], [130, 140], [150, 160], [170, 180], [190, 200], [210]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160, 170, 180, 190, 200, 210], 'int64'), 'batch_size': 2, 'shuffle': True}, [[90, 140], [210, 20], [120, 110], [150, 190], [70, 200], [50, 30], [60, 170], [100, 80], [180, 40], [10, 160], [130]], is_one_of_many=True),
-    ],
-    'every_row': [
-        Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 40], [20, 10]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 10], [20, 40], [50]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25]], 'int64'), 'batch_size': 4, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15], [16, 17]], [[18, 19], [20, 21], [22, 23], [24, 25]]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25], [26, 27], [28, 29]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19], [20, 21]], [[22, 23], [24, 25], [26, 27]], [[28, 29]]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100], 'int64'), 'batch_size': 3, 'shuffle': True}, [[30, 90, 50], [100, 20, 70], [80, 40, 10], [60]], is_one_of_many=True),
-    ],
-    'sizes': [
-        Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 10], [20, 40], [50]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25]], 'int64'), 'batch_size': 2, 'shuffle': False}, [[[10, 11], [12, 13]], [[14, 15], [16, 17]], [[18, 19], [20, 21]], [[22, 23], [24, 25]]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19], [20, 21]], [[22, 23]]], is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130], 'int64'), 'batch_size': 3, 'shuffle': True}, [[70, 120, 50], [110, 30, 90], [20, 80, 100], [40, 10, 60], [130]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17]], 'int64'), 'batch_size': 2, 'shuffle': False}, [[[10, 11], [12, 13]], [[14, 15], [16, 17]]], is_one_of_many=True),
-        Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19]], 'int64'), 'batch_size': 2, 'shuffle': True}, [[[14, 15], [10, 11]], [[12, 13], [16, 17]], [[18, 19]]], is_one_of_many=True),
-    ],
-    'shuffles': [
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160], 'int64'), 'batch_size': 2, 'shuffle': True}, [[20, 70], [90, 100], [140, 50], [30, 150], [110, 80], [160, 120], [40, 10], [60, 130]], repeat=16, is_one_of_many=True),
-        Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160], 'int64'), 'batch_size': 2}, [[20, 70], [90, 100], [140, 50], [30, 150], [110, 80], [160, 120], [40, 10], [60, 130]], repeat=16, is_one_of_many=True),
-    ],
-}
-MISTAKES = {
-}
+    CASES = {
+        'examples': [
+            Case({'dataset': array([30, 10, 20], 'int64'), 'batch_size': 2, 'shuffle': False}, [[30, 10], [20]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19]]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25], [26, 27], [28, 29], [30, 31], [32, 33], [34, 35], [36, 37], [38, 39], [40, 41], [42, 43], [44, 45], [46, 47], [48, 49], [50, 51], [52, 53], [54, 55], [56, 57]], 'int64'), 'batch_size': 2, 'shuffle': True}, [[[32, 33], [30, 31]], [[54, 55], [38, 39]], [[50, 51], [12, 13]], [[36, 37], [56, 57]], [[42, 43], [26, 27]], [[22, 23], [44, 45]], [[18, 19], [14, 15]], [[20, 21], [46, 47]], [[28, 29], [24, 25]], [[48, 49], [16, 17]], [[10, 11], [52, 53]], [[40, 41], [34, 35]]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160, 170, 180, 190, 200, 210], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50, 60], [70, 80], [90, 100], [110, 120], [130, 140], [150, 160], [170, 180], [190, 200], [210]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160, 170, 180, 190, 200, 210], 'int64'), 'batch_size': 2, 'shuffle': True}, [[90, 140], [210, 20], [120, 110], [150, 190], [70, 200], [50, 30], [60, 170], [100, 80], [180, 40], [10, 160], [130]], is_one_of_many=True),
+        ],
+        'every_row': [
+            Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 40], [20, 10]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 10], [20, 40], [50]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25]], 'int64'), 'batch_size': 4, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15], [16, 17]], [[18, 19], [20, 21], [22, 23], [24, 25]]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25], [26, 27], [28, 29]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19], [20, 21]], [[22, 23], [24, 25], [26, 27]], [[28, 29]]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100], 'int64'), 'batch_size': 3, 'shuffle': True}, [[30, 90, 50], [100, 20, 70], [80, 40, 10], [60]], is_one_of_many=True),
+        ],
+        'sizes': [
+            Case({'dataset': array([10, 20, 30, 40], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': False}, [[10, 20], [30, 40], [50]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50], 'int64'), 'batch_size': 2, 'shuffle': True}, [[30, 10], [20, 40], [50]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23], [24, 25]], 'int64'), 'batch_size': 2, 'shuffle': False}, [[[10, 11], [12, 13]], [[14, 15], [16, 17]], [[18, 19], [20, 21]], [[22, 23], [24, 25]]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19], [20, 21], [22, 23]], 'int64'), 'batch_size': 3, 'shuffle': False}, [[[10, 11], [12, 13], [14, 15]], [[16, 17], [18, 19], [20, 21]], [[22, 23]]], is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130], 'int64'), 'batch_size': 3, 'shuffle': True}, [[70, 120, 50], [110, 30, 90], [20, 80, 100], [40, 10, 60], [130]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17]], 'int64'), 'batch_size': 2, 'shuffle': False}, [[[10, 11], [12, 13]], [[14, 15], [16, 17]]], is_one_of_many=True),
+            Case({'dataset': array([[10, 11], [12, 13], [14, 15], [16, 17], [18, 19]], 'int64'), 'batch_size': 2, 'shuffle': True}, [[[14, 15], [10, 11]], [[12, 13], [16, 17]], [[18, 19]]], is_one_of_many=True),
+        ],
+        'shuffles': [
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160], 'int64'), 'batch_size': 2, 'shuffle': True}, [[20, 70], [90, 100], [140, 50], [30, 150], [110, 80], [160, 120], [40, 10], [60, 130]], repeat=16, is_one_of_many=True),
+            Case({'dataset': array([10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 160], 'int64'), 'batch_size': 2}, [[20, 70], [90, 100], [140, 50], [30, 150], [110, 80], [160, 120], [40, 10], [60, 130]], repeat=16, is_one_of_many=True),
+        ],
+    }
+    MISTAKES = {
+    }
 
-from gdkit.judging.questions import Convention, Environment, Facts
+    from gdkit.judging.questions import Convention, Environment, Facts
+
+    return Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, undemanding=(), unsearched=()), CASES, MISTAKES
+
+
 from gdkit.notebook import otter_tests
 
-FACTS = Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, undemanding=(), unsearched=())
 globals().update(otter_tests("minibatches", globals()))

@@ -52,64 +52,68 @@ EXAMPLES = examples(
 )
 
 
-# The inputs that are always tried, and what classic mistakes give on the examples.
-import datetime
-import pandas
-from numpy import array, inf, nan
-from numpy.random import default_rng
-from gdkit.authoring import Case, Formula
+def gdkit_stored():
+    """The inputs that are always tried, and what classic mistakes give on the examples."""
+    import datetime
+    import pandas
+    from numpy import array, inf, nan
+    from numpy.random import default_rng
+    from gdkit.authoring import Case, Formula
 
-CASES = {
-    'examples': [
-        Case({'f': Formula('lambda a: a**2'), 'point': [3], 'var_idx': 0, 'h': 0.5}, 6.5),
-        Case({'f': Formula('lambda a, b: a * b**2'), 'point': [2, 2], 'var_idx': 1, 'h': 0.1}, 8.2),
-        Case({'f': Formula('lambda a, b: a**2 + 3 * b'), 'point': [1.0, 5.0], 'var_idx': 0, 'h': 2.0}, 4.0),
-        Case({'f': Formula('lambda a, b: a / b'), 'point': [1.0, 3.0], 'var_idx': 1, 'h': -0.25}, -0.12121212121),
-        Case({'f': Formula('lambda a, b, c: a * b * c**3'), 'point': array([2.0, -1.0, 0.1], 'float64'), 'var_idx': 2, 'h': 0.7}, -1.46),
-    ],
-    'flat': [
-        Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a: 0.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 0.0),
-        Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a, b: 0.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, 0.0),
-        Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a, b, c, d: 0.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, 0.0),
-    ],
-    'direction': [
-        Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a: -3.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, -3.0),
-        Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a, b: -3.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, -3.0),
-        Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
-        Case({'f': Formula('lambda a, b, c, d: -3.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, -3.0),
-    ],
-    'linear': [
-        Case({'f': Formula('lambda a: 1.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 1.0),
-        Case({'f': Formula('lambda a, b, c, d: 2.6 * a + 3.0 * b - 1.7 * c - 1.7 * d'), 'point': [-0.5, 1.5, 2.6, 1.0], 'var_idx': 2, 'h': -2.0}, -1.7),
-        Case({'f': Formula('lambda a, b, c: -1.0 * a + 0.5 * b - 1.7 * c'), 'point': [-0.5, -0.5, 1.0], 'var_idx': 2, 'h': 1.5}, -1.7),
-        Case({'f': Formula('lambda a, b, c, d: 1.0 * a + 3.0 * b - 1.0 * c + 2.6 * d'), 'point': [0.5, 1.5, -1.0, 1.0], 'var_idx': 1, 'h': 2.6}, 3.0),
-        Case({'f': Formula('lambda a: 3.0 * a'), 'point': [3.0], 'var_idx': 0, 'h': 1.5}, 3.0),
-    ],
-}
-MISTAKES = {
-    'central_difference': ('This is the central difference, which steps both ways. It is more accurate, but the forward one is due.', [6.0, 8.0, 2.0, -0.11188811189, -1.04]),
-    'half_step_central': ('This steps half of h each way. The forward quotient starts at the point and takes one whole step.', [6.0, 8.0, 2.0, -0.11130434783, -0.305]),
-    'backward_difference': ('This is the backward difference. The forward one steps in the direction of h.', [5.5, 7.8, 0.0, -0.10256410256, -0.62]),
-    'moves_every_coordinate': ('Every coordinate moves by h. A partial derivative holds all but one of them still.', [6.5, 12.61, 7.0, 0.24242424242, -0.5896]),
-    'repeated_values': ('Every coordinate that equals the chosen one moves with it. Choose by position, not by value.', [6.5, 12.61, 4.0, -0.12121212121, -1.46]),
-    'index_off_by_one': ('It moves the coordinate before the one asked for. var_idx already counts from 0.', [6.5, 4.0, 3.0, 0.33333333333, 0.002]),
-    'not_divided': ('This is the rise alone. A slope is the rise for each unit of run.', [3.25, 0.82, 8.0, 0.0303030303, -1.022]),
-    'missing_brackets': ('Only one of the two values is divided by h. Check the brackets.', [-5.75, -71.18, 16.0, 1.69696969697, -1.02114285714]),
-    'nothing_subtracted': ('This is a height over the run. The rise is the difference between two heights.', [24.5, 88.2, 12.0, -1.45454545455, -1.46285714286]),
-    'replaced_not_moved': ('The coordinate is set to h. It should move by h from where it was.', [-17.5, -79.8, 1.5, 17.3333333333, -0.97714285714]),
-    'relative_step': ('The step is scaled by the coordinate. It should be h itself.', [7.5, 8.4, 4.0, -0.14814814815, -0.1118]),
-    'integer_input': ('When the point holds integers, so does an array made from it, and the fraction of h is lost.', [0.0, 0.0, 4.0, -0.12121212121, -1.46]),
-    'same_point_twice': ('The result is always 0, so f sees the same point twice. Are two names sharing one list or array?', [0.0, 0.0, 0.0, 0.0, 0.0]),
-    'whole_gradient': ('It returns a quotient for every coordinate. Only the one for var_idx is due.', [[6.5], [4.0, 8.2], [4.0, 3.0], [0.33333333333, -0.12121212121], [-0.001, 0.002, -1.46]]),
-}
+    CASES = {
+        'examples': [
+            Case({'f': Formula('lambda a: a**2'), 'point': [3], 'var_idx': 0, 'h': 0.5}, 6.5),
+            Case({'f': Formula('lambda a, b: a * b**2'), 'point': [2, 2], 'var_idx': 1, 'h': 0.1}, 8.2),
+            Case({'f': Formula('lambda a, b: a**2 + 3 * b'), 'point': [1.0, 5.0], 'var_idx': 0, 'h': 2.0}, 4.0),
+            Case({'f': Formula('lambda a, b: a / b'), 'point': [1.0, 3.0], 'var_idx': 1, 'h': -0.25}, -0.12121212121),
+            Case({'f': Formula('lambda a, b, c: a * b * c**3'), 'point': array([2.0, -1.0, 0.1], 'float64'), 'var_idx': 2, 'h': 0.7}, -1.46),
+        ],
+        'flat': [
+            Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a: 0.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 0.0),
+            Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a, b: 0.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, 0.0),
+            Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a, b, c, d: 0.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, 0.0),
+        ],
+        'direction': [
+            Case({'f': Formula('lambda a: 2.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a: -3.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, -3.0),
+            Case({'f': Formula('lambda a, b, c: 2.0 * a + 1.0 * b - 0.5 * c'), 'point': [-1.7, 2.6, -1.7], 'var_idx': 0, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a, b: -3.0 * a - 0.5 * b'), 'point': [0.5, 1.0], 'var_idx': 0, 'h': -0.5}, -3.0),
+            Case({'f': Formula('lambda a, b, c, d: 1.0 * a - 3.0 * b + 2.0 * c + 1.5 * d'), 'point': [1.5, 2.0, 0.3, 3.0], 'var_idx': 2, 'h': 1.0}, 2.0),
+            Case({'f': Formula('lambda a, b, c, d: -3.0 * a + 0.5 * b - 1.0 * c - 1.0 * d'), 'point': [0.5, 2.0, -2.0, 2.6], 'var_idx': 0, 'h': -2.0}, -3.0),
+        ],
+        'linear': [
+            Case({'f': Formula('lambda a: 1.0 * a'), 'point': [1.0], 'var_idx': 0, 'h': 1.0}, 1.0),
+            Case({'f': Formula('lambda a, b, c, d: 2.6 * a + 3.0 * b - 1.7 * c - 1.7 * d'), 'point': [-0.5, 1.5, 2.6, 1.0], 'var_idx': 2, 'h': -2.0}, -1.7),
+            Case({'f': Formula('lambda a, b, c: -1.0 * a + 0.5 * b - 1.7 * c'), 'point': [-0.5, -0.5, 1.0], 'var_idx': 2, 'h': 1.5}, -1.7),
+            Case({'f': Formula('lambda a, b, c, d: 1.0 * a + 3.0 * b - 1.0 * c + 2.6 * d'), 'point': [0.5, 1.5, -1.0, 1.0], 'var_idx': 1, 'h': 2.6}, 3.0),
+            Case({'f': Formula('lambda a: 3.0 * a'), 'point': [3.0], 'var_idx': 0, 'h': 1.5}, 3.0),
+        ],
+    }
+    MISTAKES = {
+        'central_difference': ('This is the central difference, which steps both ways. It is more accurate, but the forward one is due.', [6.0, 8.0, 2.0, -0.11188811189, -1.04]),
+        'half_step_central': ('This steps half of h each way. The forward quotient starts at the point and takes one whole step.', [6.0, 8.0, 2.0, -0.11130434783, -0.305]),
+        'backward_difference': ('This is the backward difference. The forward one steps in the direction of h.', [5.5, 7.8, 0.0, -0.10256410256, -0.62]),
+        'moves_every_coordinate': ('Every coordinate moves by h. A partial derivative holds all but one of them still.', [6.5, 12.61, 7.0, 0.24242424242, -0.5896]),
+        'repeated_values': ('Every coordinate that equals the chosen one moves with it. Choose by position, not by value.', [6.5, 12.61, 4.0, -0.12121212121, -1.46]),
+        'index_off_by_one': ('It moves a neighbour of the coordinate that was asked for. var_idx already counts from 0.', [6.5, 4.0, 3.0, 0.33333333333, 0.002]),
+        'not_divided': ('This is the rise alone. A slope is the rise for each unit of run.', [3.25, 0.82, 8.0, 0.0303030303, -1.022]),
+        'missing_brackets': ('Only one of the two values is divided by h. Check the brackets.', [-5.75, -71.18, 16.0, 1.69696969697, -1.02114285714]),
+        'nothing_subtracted': ('This is a height over the run. The rise is the difference between two heights.', [24.5, 88.2, 12.0, -1.45454545455, -1.46285714286]),
+        'replaced_not_moved': ('The coordinate is set to h. It should move by h from where it was.', [-17.5, -79.8, 1.5, 17.3333333333, -0.97714285714]),
+        'relative_step': ('The step is scaled by the coordinate. It should be h itself.', [7.5, 8.4, 4.0, -0.14814814815, -0.1118]),
+        'integer_input': ('When the point holds integers, so does an array made from it, and the fraction of h is lost.', [0.0, 0.0, 4.0, -0.12121212121, -1.46]),
+        'same_point_twice': ('The result is always 0, so f sees the same point twice. Are two names sharing one list or array?', [0.0, 0.0, 0.0, 0.0, 0.0]),
+        'whole_gradient': ('It returns a quotient for every coordinate. Only the one for var_idx is due.', [[6.5], [4.0, 8.2], [4.0, 3.0], [0.33333333333, -0.12121212121], [-0.001, 0.002, -1.46]]),
+    }
 
-from gdkit.judging.questions import Convention, Environment, Facts
+    from gdkit.judging.questions import Convention, Environment, Facts
+
+    return Facts(number=3, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=()), CASES, MISTAKES
+
+
 from gdkit.notebook import otter_tests
 
-FACTS = Facts(number=3, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()', libraries=(), files=(), values=()), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=0, has_labels=False, undemanding=(), unsearched=())
 globals().update(otter_tests("partial_derivative", globals()))

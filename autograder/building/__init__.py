@@ -4,6 +4,7 @@ import inspect
 import json
 import pickle
 from pathlib import Path
+from typing import Any
 
 from autograder.building import handout
 from autograder.building.cutting import Source, require_no_reference
@@ -20,6 +21,8 @@ from autograder.output import write_whole, zipped
 from autograder.problems import Problem
 from autograder.templating import TEMPLATES
 from gdkit.feedback.record import as_text
+from gdkit.judging.questions import public_question
+from gdkit.running.calls import Observer
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "environment.yml")
 
@@ -53,24 +56,32 @@ def build(course: Course, out: Path) -> float:
     texts[notebook] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[notebook])["cells"])
     for question in course.questions.values():
         require_no_reference(Source(question), texts)
-        try_pictures(question, texts[f"tests/{question.name}.py"], course)
+        with course.in_its_folder():
+            try_pictures(question, course)
+            try_the_students_copy(question, texts[f"tests/{question.name}.py"])
     for name, data in zip(outputs, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
         write_whole(out / name, data)
     return full.score
 
 
-def try_pictures(question: CodeQuestion, test_file: str, course: Course) -> None:
-    """With the reference, and then that students' copy of the file loads at all."""
+def try_pictures(question: CodeQuestion, course: Course) -> None:
     for picture in question.with_role("picture"):
         names = list(inspect.signature(picture).parameters)
-        with question.file.blaming(picture.__name__), course.in_its_folder():
+        with question.file.blaming(picture.__name__):
             if unknown := set(names) - {*course.questions, *OUR_NAMES}:
                 raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
             if set(names) <= course.questions.keys():
                 picture(*(course.questions[name].reference for name in names))
+
+
+def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
     more = " That is in the students' copy, which holds only the statements that set the names which public code uses."
-    with question.file.blaming(more=more), course.in_its_folder():
-        exec(test_file.rpartition("globals().update")[0], {})
+    with question.file.blaming(more=more):
+        exec(test_file.rpartition("globals().update")[0], names := dict[str, Any]())
+        copy, observer = public_question(question.name, names), Observer(question.reference, question.convention)
+        for check, case in copy.queue(hidden=False):
+            if copy.trial(check, case, observer.call(*case.call)).is_flawed:
+                raise AssertionError(f"the reference fails `{check.name}`")
 
 
 def require_no_work_in(path: Path, course: Course) -> None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from autograder.course.questions import CodeQuestion
-from autograder.course.slicing import Code
-from gdkit.running.statements import Statement, reached_from
+from autograder.course.slicing import Code, needed_for
+from gdkit.running.statements import Statement, set_by
 
 PUBLIC_PARTS = ("judge", "mend_form", "sketch", "EXAMPLES", "TOLERANCE")
 TO_REPLACE = "raise NotImplementedError  # replace this line with your answer"
@@ -37,10 +37,14 @@ class Source:
         return f"{above}\n\n\n".lstrip() + "\n\n".join(map(self.head_of, parts))
 
     def parts_of(self, node: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
-        """A class shows its fields, and its methods apart from the private ones."""
+        """A class shows its fields, its methods apart from the private ones, and the constants in their signatures."""
         members = node.body if isinstance(node, ast.ClassDef) else []
         public = [each for each in members if isinstance(each, ast.FunctionDef) and not re.match("_[^_]", each.name)]
-        return [node, *(each for each in members if each in public or isinstance(each, ast.AnnAssign))]
+        read = {getattr(part, "id", "") for each in public for part in ast.walk(outside_its_body(each))}
+        return [
+            node,
+            *(each for each in members if each in public or isinstance(each, ast.AnnAssign) or set_by(each) & read),
+        ]
 
     def head_of(self, node: ast.stmt) -> str:
         """Down to the end of its docstring, or else of its signature."""
@@ -64,7 +68,7 @@ class Source:
 
     def secrets(self) -> list[Statement]:
         """The reference and its helpers, apart from any that the handout's own text gives to students."""
-        reached, given = reached_from([self.question.name], self.code.statements), set(self.question.facts.given)
+        reached, given = needed_for([self.question.name], self.code.statements), set(self.question.facts.given)
         return [each for each in reached if each is self.reference or defines_code(each) and not each.sets <= given]
 
     def handed_out(self, statements: list[Statement]) -> list[Statement]:
@@ -90,16 +94,23 @@ def defines_code(statement: Statement) -> bool:
 
 def require_no_reference(source: Source, handout: dict[str, str]) -> None:
     """Most of the reference's lines, or of a helper's, must not be found together in any file of the handout."""
-    squashed = {name: re.sub(r"\s", "", text) for name, text in handout.items()}
-    stub = re.sub(r"\s", "", source.stub())
+    texts, stub = {name: squashed(text) for name, text in handout.items()}, squashed(source.stub())
     for secret in source.secrets():
         node = secret.node
         body = node.body[bool(ast.get_docstring(node)) :] if isinstance(node, ast.FunctionDef) else [node]
         lines = [line for part in body if part for line in source.code.lines_of(secret, part.lineno, part.end_lineno)]
-        lines = [line for line in (re.sub(r"#.*|\s", "", line) for line in lines) if line not in stub]
-        for name, text in squashed.items():
+        lines = [line for line in (squashed(line.partition("#")[0]) for line in lines) if line not in stub]
+        for name, text in texts.items():
             found = sum(len(line) for line in lines if line in text and len(line) > 12)
-            if found > max(24, sum(map(len, lines)) / 2):
+            is_whole = (
+                secret is source.reference and defines_code(secret) and squashed(source.code.text_of([secret])) in text
+            )
+            if is_whole or found > max(24, sum(map(len, lines)) / 2):
                 raise source.code.problem(
                     secret, f"the code of `{min(secret.sets)}` also stands in the handout's {name}."
                 )
+
+
+def squashed(code: str) -> str:
+    """The same, whether it stands as code or inside a string."""
+    return re.sub(r"\\n|\\|\s", "", code)

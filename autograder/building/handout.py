@@ -9,6 +9,7 @@ from autograder.course import Course
 from autograder.course.storing import grader_files
 from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
+from gdkit.running.cells import CellReader
 
 
 def notebook(course: Course, answers: Mapping[str, str]) -> str:
@@ -23,8 +24,20 @@ def solution_notebook(course: Course) -> str:
 def otter_test(course: Course, name: str) -> str:
     """In ASCII, because Otter opens it in the locale's encoding."""
     question = course.questions[name]
-    parts = dict(public=Source(question).public(), data=course.drawn[name].public, facts=ascii(question.public.facts))
-    return render("otter_test.py.jinja", name=name, **parts).encode("ascii", "backslashreplace").decode()
+    public = Source(question).public()
+    if not public.isascii() and not means_the_same(public, as_ascii(public)):  # as with a variable named μ
+        public = f"exec({public!a})"
+    parts = dict(public=public, data=course.drawn[name].public, facts=ascii(question.public.facts))
+    return as_ascii(render("otter_test.py.jinja", name=name, **parts))
+
+
+def as_ascii(code: str) -> str:
+    return code.encode("ascii", "backslashreplace").decode()
+
+
+def means_the_same(code: str, other: str) -> bool:
+    one, two = ([each.meaning for each in CellReader().read("", text)] for text in (code, other))
+    return one == two
 
 
 def requirements(course: Course) -> str:

@@ -24,6 +24,7 @@ MINUTES_TO_START = 15
 # LaTeX is full of Jinja's usual braces.
 JINJA = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True, undefined=jinja2.StrictUndefined)
 template_of = lru_cache(JINJA.from_string)
+FENCED = re.compile(r"(?ms)^```(\w*)[^`\n]*\n.*?^```")  # Jupytext would make a cell of any language
 OPENING = ("preamble", "summary", "set_up", "rules")  # parts that come first, unless the outline places them
 
 
@@ -78,6 +79,7 @@ class Lesson:
         closing = "" if "hand_in" in self.used else f"\n\n{self.part('hand_in')}"
         text = text[:first_part] + opening + text[first_part:] + closing
         text = for_the_solution(text) if self.is_worked else for_students(text, self.course.outline.file)
+        text = FENCED.sub(lambda block: block[0] if block[1] in ("", "python") else f"~~~{block[0][3:-3]}~~~", text)
         return re.sub(r"\n{3,}", "\n\n\n", text)
 
     def rendered_outline(self) -> str:

@@ -104,10 +104,9 @@ class Run:
         for name, data in answer.pictures.items():
             self.folder.write(f"pictures/{name}", data)
         student, pictures = self.marks.name_for(submission), list(answer.pictures)
+        known_as = [submission.identity, submission.name]
         self.written.append(
-            WrittenAnswer(
-                student, answer.name, answer.text, submission.who, submission.name, pictures, answer.adjustment
-            )
+            WrittenAnswer(student, answer.name, answer.text, submission.who, known_as, pictures, answer.adjustment)
         )
 
     def finish(self) -> None:

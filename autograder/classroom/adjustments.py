@@ -14,8 +14,8 @@ from autograder.grading.report import Adjustment, Report
 from autograder.grading.upload.files import readable_name
 
 WHAT_TO_DO = (
-    "Delete each such row, or edit its reason if it still holds, and run again. The grading is kept, and no table or "
-    "import was written."
+    "Change or delete each such row, or edit its reason if it still holds, and run again. The grading is kept, and no "
+    "table or import was written."
 )
 
 
@@ -55,11 +55,19 @@ class Adjustments:
         for mark in scores + changes:
             before, points = points, round(points + mark.points if mark.is_change else mark.points, 5)
             what = f"{submission.who}'s {mark.question or 'total'} from {before:g} to {max(0, points):g}"
-            first = self.first_automatic(mark, submission, automatic)
+            first = self.as_first_applied(mark, submission, automatic)
             is_a_policy = mark.is_for_everyone and mark.is_change  # which holds whatever the score
-            is_now_extra = mark.is_change and (first or 0) + mark.points <= most < points
-            if first != automatic and not is_a_policy and (points < before or is_now_extra):
-                was = "there was no automatic score" if first is None else f"the automatic score was {first:g}"
+            is_now_extra = mark.is_change and (first.automatic or 0) + mark.points <= most < points
+            if first.out_of and mark.out_of and first.out_of != mark.out_of:
+                self.outdated.append(
+                    f"{mark} gave {mark.points:g} out of {first.out_of:g}, but the most is now {mark.out_of:g}."
+                )
+            elif first.automatic != automatic and not is_a_policy and (points < before or is_now_extra):
+                was = (
+                    "there was no automatic score"
+                    if first.automatic is None
+                    else f"the automatic score was {first.automatic:g}"
+                )
                 self.outdated.append(f"{mark} would now take {what}. When it was first applied, {was}.")
                 points = before
             elif points < before:
@@ -68,20 +76,20 @@ class Adjustments:
             max(0.0, points), " ".join(filter(None, (mark.reason for mark in scores + changes))), not scores
         )
 
-    def first_automatic(self, mark: Mark, submission: Submission, automatic: float | None) -> float | None:
-        """The automatic score that was under this row when it was first applied."""
+    def as_first_applied(self, mark: Mark, submission: Submission, automatic: float | None) -> Followed:
         kind = repr((mark.question, mark.is_change, mark.is_for_everyone))
         key = digest(ascii((submission.identity, kind, mark.points, mark.reason)).encode())
-        entry = self.folder.ledger.followed.setdefault(key, Followed("", submission.identity, kind, automatic))
+        new = Followed("", submission.identity, kind, automatic, mark.out_of, mark.is_for_everyone)
+        entry = self.folder.ledger.followed.setdefault(key, new)
         entry.sheet = self.sheets[mark.sheet]
         self.followed.add(key)
         if not mark.is_change:
             self.scored.add((submission.identity, kind))
-        return entry.automatic
+        return entry
 
     def finish(self, rows: Sequence[Row]) -> list[str]:
         """Says which rows lower a score. Raises Problem if a row is outdated."""
-        require_no_faults([*sorted(self.outdated), WHAT_TO_DO] if self.outdated else [])
+        require_no_faults([*sorted(set(self.outdated)), WHAT_TO_DO] if self.outdated else [])
         for name in sorted(self.forgotten_sheets(rows)):
             self.concerns.append(
                 f"An earlier run followed {name}, and this one does not. Pass it with --adjust. "
@@ -91,15 +99,22 @@ class Adjustments:
         return [f"{mark} lowers {f'{len(what)} scores' if what[1:] else what[0]}." for mark, what in lowered]
 
     def forgotten_sheets(self, rows: Sequence[Row]) -> set[str]:
-        """Those with a row that this run lacks. Its student's row is marked, and the ledger keeps it."""
-        ledger, given = self.folder.ledger, set(self.sheets.values())
-        by_identity = {row.submission.identity: row for row in rows}
+        """Those with a row that this run lacks. Its students' rows are marked, and the ledger keeps it."""
+        ledger, forgotten = self.folder.ledger, set()
         for key, entry in list(ledger.followed.items()):
             if key in self.followed:
                 continue
-            if entry.sheet in given or (entry.identity, entry.kind) in self.scored:
+            if self.is_given(entry.sheet) or (entry.identity, entry.kind) in self.scored:
                 del ledger.followed[key]
-            elif entry.identity in by_identity:
-                by_identity[entry.identity].lacks_sheet = Path(entry.sheet).name
+                continue
+            forgotten.add(name := Path(entry.sheet).name)
+            for row in rows:
+                if entry.is_for_everyone or row.submission.identity == entry.identity:
+                    row.lacks_sheet = name
         ledger.adjusted_by = [name for name in ledger.adjusted_by if name not in [each.name for each in self.sheets]]
-        return {*ledger.adjusted_by, *(row.lacks_sheet for row in rows)} - {""}
+        return forgotten.union(ledger.adjusted_by)
+
+    def is_given(self, sheet: str) -> bool:
+        """From where it was, or under the same name if it has moved."""
+        has_moved = not self.folder.path(sheet).exists() and Path(sheet).name in [each.name for each in self.sheets]
+        return has_moved or sheet in self.sheets.values()

@@ -1,5 +1,6 @@
 """Works out whose files are whose, in a folder or in a download from a learning platform."""
 
+import contextlib
 import os
 import re
 import zipfile
@@ -10,7 +11,14 @@ from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from autograder.classroom.platforms import PLATFORMS_OWN_FILES, add_names, belong_together, platform_upload
+from autograder.classroom.platforms import (
+    PLATFORMS_OWN_FILES,
+    add_names,
+    belong_together,
+    contents,
+    is_a_download,
+    platform_upload,
+)
 from autograder.classroom.roster import Roster
 from autograder.classroom.submissions import Submission, Upload
 from autograder.grading.upload import read_upload
@@ -72,8 +80,13 @@ class Downloads:
         return self.roster.canvas_upload(name) or by_pattern
 
     def in_folder(self, path: Path, out: Path) -> list[Upload]:
-        files = files_in(path.resolve(), but_not=out.resolve())
-        uploads = self.split(files, path)
+        files, uploads = files_in(path.resolve(), but_not=out.resolve()), []
+        for upload in self.split(files, path):
+            inner = Path(upload.home, upload.name)
+            if upload.students or not is_a_download(names_within(upload)):
+                uploads.append(upload)
+            else:
+                uploads += self.in_folder(inner, out) if inner.is_dir() else self.in_zip_of_a_class(inner) or [upload]
         exports = [(each, match[1]) for each in uploads if (match := EXPORT.fullmatch(each.name))]
         if len(exports) == 1 and any("gdkit" in file.name.split("/") for file in files):  # a student's own folder
             for upload in uploads:
@@ -150,6 +163,15 @@ class Downloads:
         return ""
 
 
+def names_within(upload: Upload) -> list[str]:
+    """Of the files in a folder or a zip."""
+    if upload.is_a_folder:
+        return [file.name.partition("/")[2] for file in upload.files]
+    with contextlib.suppress(*DAMAGE, ValueError), upload.files[0].open() as stream:
+        return [file.name for file in members(zipfile.ZipFile(stream), "")]
+    return []
+
+
 @cache
 def opened(path: Path, process: int) -> zipfile.ZipFile:
     """Once for each process: forked ones would share a position in the file."""
@@ -173,6 +195,8 @@ def by_student(uploads: Sequence[Upload], roster: Roster) -> list[Submission]:
             submissions.append(Submission([upload]))
     everyone = {students[0] for students in named}
     for students, theirs in named.items():
+        if len(theirs) > 1:  # two downloads may hold the same upload
+            theirs = list({(each.name, contents(each)): each for each in theirs}.values())
         if len(theirs) == 1 or belong_together(theirs, everyone, roster.has_own_name(students[0])):
             theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, len(upload.name)))
             submissions.append(Submission(theirs))

@@ -36,6 +36,8 @@ class Followed(msgspec.Struct):
     identity: str
     kind: str  # equal for rows that can take each other's place
     automatic: float | None
+    out_of: float | None = None
+    is_for_everyone: bool = False
 
 
 class Ledger(msgspec.Struct):

@@ -30,7 +30,8 @@ class Import:
             for person in row.submission.people:
                 handed_in[person].append(row)
         for person in self.people:
-            if not (theirs := handed_in[person]):
+            emailed = [row for row in handed_in[person] if row.submission.uploads[0].is_named_by_login]
+            if not (theirs := emailed or handed_in[person]):
                 self.absent.append(person)
             elif person.is_closed_because:
                 self.notes.append(f"Left out, {person.is_closed_because}: {person}")

@@ -33,6 +33,7 @@ class Mark:
     is_for_everyone: bool
     sheet: Path
     row: int
+    out_of: float | None  # what it is worth now, for a score whose row does not say
 
     def __str__(self) -> str:
         return f"{self.sheet}, row {self.row}"
@@ -118,9 +119,9 @@ class Marks:
                 f"it is out of {out_of}, but {name or 'the total'} is now worth {most:.4g}. Change both numbers."
             )
         version = folded(version) if name in self.course.written else ""
-        new = Mark(
-            name, points_in(score, change, most), bool(change), reason, version, not submission, sheet.path, number
-        )
+        points = points_in(score, change, most)
+        unsaid = most if points and not change and not out_of else None
+        new = Mark(name, points, bool(change), reason, version, not submission, sheet.path, number, unsaid)
         for old in filter(new.clashes_with, self.given[submission]):
             twice = "the same change twice" if change else "two scores"
             raise Fault(f"it conflicts with {old}: {twice} for {student}'s {name or 'total'}.")
@@ -128,6 +129,7 @@ class Marks:
 
     def submission_of(self, student: str) -> Submission:
         theirs = self.named.get(key_of(student)) or self.named.get(name_words(student), [])
+        theirs = [each for each in theirs if each.name == student] or theirs  # files may differ only in case
         if len(theirs) == 1:
             return theirs[0]
         if theirs:

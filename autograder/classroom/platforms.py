@@ -83,6 +83,14 @@ def platform_upload(name: str, beside: Container[str] = ()) -> Upload | None:
     return next((each for each in canvas_readings(name) if NAME_WITHOUT_NUMBERS.fullmatch(each.students[0].name)), None)
 
 
+def is_a_download(names: Sequence[str]) -> bool:
+    """A platform has named these files for several students."""
+    if any(PurePosixPath(name).name == GRADESCOPE_METADATA for name in names):
+        return True
+    students = [student for upload in filter(None, map(platform_upload, names)) for student in upload.students]
+    return len({each.id for each in students}) > 1 and len({each.name for each in students}) > 1
+
+
 def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> list[str]:
     """Gradescope and Blackboard say who is who in files of their own. Gives the names of the receipts that it took."""
     submitters = next((gradescope_submitters(file) for file in files if file.name == GRADESCOPE_METADATA), {})

@@ -51,11 +51,8 @@ class FeedbackZip:
         self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
 
     def as_text(self, report: Report) -> str:
-        parts = [
-            f"{self.title}: {as_points(report.score)} of {as_points(report.possible)}",
-            report.preface,
-            report.choice,
-        ]
+        total = f"{as_points(report.score)} of {as_points(report.possible)}" + " so far" * bool(report.unmarked)
+        parts = [f"{self.title}: {total}", report.preface, report.choice]
         parts.append(adjusted(report.adjustment, report.of_questions))
         for each in report.questions:
             parts += [as_text(each.as_returned(self.show_hidden)), adjusted(each.adjustment, each.automatic)]

@@ -24,7 +24,7 @@ class WrittenAnswer:
     question: str
     text: str
     who: str
-    file: str
+    known_as: list[str]  # its identity, which outlasts a new upload, and its file, which outlasts a gradebook
     pictures: list[str]
     given: Adjustment | None  # by a sheet of this run
 

@@ -94,7 +94,7 @@ class Course:
         return contextlib.chdir(self.folder.name)
 
     def load_questions(self, entries: list[str]) -> dict[str, CodeQuestion | WrittenQuestion]:
-        modules, found = Modules({*COMPUTING, *FOR_AUTHORS, *self.library_modules}), {}
+        found = {}
         for entry in entries:
             name, is_path = Path(entry).stem, entry.endswith((".py", ".md"))
             if name in found or is_path and name in OUR_NAMES and self.outline.file is LESSON:
@@ -102,6 +102,9 @@ class Course:
             if not is_path and entry not in OUR_NAMES:
                 raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
             file = self.sources.file(entry) if is_path else our_file(name)
+            modules = Modules(
+                {*COMPUTING, *FOR_AUTHORS, *self.library_modules}
+            )  # so that no two share a helper's state
             found[name] = load_question(self.for_this_edition(file, modules), modules)
         return {name: found[name] for name in self.outline.in_order(list(found))}
 

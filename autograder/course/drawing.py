@@ -1,10 +1,12 @@
 """Draws a question's graded inputs, once, so that a score never depends on luck."""
 
+import ast
 import inspect
 import math
+import re
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -15,6 +17,7 @@ from hypothesis import strategies as st
 from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
 from autograder.course.searching import LARGEST, search
+from autograder.course.slicing import Code, needed_for
 from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
 from gdkit.judging.comparing import is_missing, kind_of
@@ -39,10 +42,11 @@ class Drawn:
     def give_to(self, question: CodeQuestion) -> None:
         question.facts = replace(question.facts, **self.facts)
         shown = {key: part for key, part in question.parts.items() if not (isinstance(part, Check) and part.hidden)}
-        exec(self.public, shown)
+        exec(self.public, stored := dict[str, Any]())
         # The size of a value would give it away.
         facts = replace(question.facts, typical_size=0) if question.convention.is_value else question.facts
-        question.public = public_question(question.name, shown | dict(FACTS=facts))
+        shown["gdkit_stored"] = lambda: (facts, stored["CASES"], stored["MISTAKES"])
+        question.public = public_question(question.name, shown)
         hidden = {check: list(map(question.with_tolerance, cases)) for check, cases in self.hidden.items()}
         question.cases = question.public.cases | hidden
 
@@ -57,6 +61,8 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         for check in question.checks:
             if check in (REFERENCE, RIGHT_VALUE):
                 drawn = [case for each in seeds for case in from_inputs(question, each, HIDDEN_PER_SEED, digits=6)]
+                if edges := thresholds_of(question) - {part for case in drawn for part in numbers_given(case)}:
+                    drawn += from_inputs(question, 0, HIDDEN_PER_SEED, digits=6, favourites=sorted(edges))
                 hidden[check.name] = distinct(drawn or examples)
             elif check.hidden:
                 hidden[check.name] = [solved(question, case) for case in cases_of(question, check, seeds)]
@@ -67,6 +73,12 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
                     unsearched += (check.name,)
     results = [case.expected for cases in (*public.values(), *hidden.values()) for case in cases]
     size = 0 if callable(question.parts.get("TOLERANCE")) else typical_size(results)
+    if (
+        0 < max((abs(number) for _, number in numbers_in(results)), default=0) < ROUNDING
+        and "TOLERANCE" not in question.parts
+    ):
+        advice = "If they are 0 apart from rounding, round them. If they are meant, set TOLERANCE = 1e-6."
+        raise question.file.problem(question.name, f"all the reference's numbers are below {ROUNDING:g}. {advice}")
     facts: dict[str, Any] = dict(typical_size=size, has_labels=any(map(holds_labels, results)), unsearched=unsearched)
     question.facts = replace(question.facts, **facts)
     if question.convention.is_value:
@@ -114,7 +126,7 @@ def typical_size(results: list[Any]) -> float:
             by_place[place].append(abs(number))
     sizes = list(map(statistics.median, by_place.values()))
     least = ROUNDING * max(sizes, default=0)
-    return float(f"{min((size for size in sizes if size > least), default=0):.2g}")
+    return float(f"{min((size for size in sizes if size > least), default=1):.2g}")
 
 
 def numbers_in(value: Any, place: tuple[Any, ...] = ()) -> Iterator[tuple[Any, float]]:
@@ -175,20 +187,41 @@ def by_name(question: CodeQuestion, arguments: Any) -> dict[str, Any]:
     return {name: arguments[name] for name in [*signature.parameters, *arguments] if name in arguments}
 
 
-def from_inputs(question: CodeQuestion, seed: int, count: int, digits: int) -> list[Case]:
+def from_inputs(
+    question: CodeQuestion, seed: int, count: int, digits: int, favourites: Sequence[float] = ()
+) -> list[Case]:
     if (inputs := question.parts.get("inputs")) is None:
         return []
     strategy = inputs() if callable(inputs) and not isinstance(inputs, st.SearchStrategy) else inputs
-    drawn = search(strategy, seed, count, digits)
+    drawn = search(strategy, seed, count, digits, favourites)
     # Beside a huge number, an error in the others would pass for rounding.
     moderate = [each for each in drawn if not any(isinstance(n, Real) and abs(n) > LARGEST for n in parts_of(each))]  # type: ignore[operator]
     if len(moderate) < len(drawn) / 2:
         message = f"most of `inputs` hold a number beyond {LARGEST:g}. Give each strategy its bounds."
         raise question.file.problem("inputs", message)
     cases = distinct([solved(question, Case(arguments)) for arguments in moderate])
+    if re.search(
+        r"(?i)\b(nan|inf|infinity|infinite)\b", f"{question.text} {getattr(question.reference, '__doc__', '')}"
+    ):
+        return cases  # students are told of such results
     # A division by zero on an odd input has no one right result. Missing values that go in, or mostly come out, do.
     meant = [case for case in cases if is_finite(case.expected) or any(map(is_missing, parts_of(case.arguments)))]
     return meant if len(meant) >= len(cases) / 2 else cases
+
+
+def thresholds_of(question: CodeQuestion) -> set[float]:
+    """The numbers that the reference compares with. Only at one of them can `>` be told from `>=`."""
+    statements = needed_for([question.name], Code(question.file, question.modules.libraries).statements)
+    tests = [node for each in statements for node in ast.walk(each.node or ast.Pass()) if isinstance(node, ast.Compare)]
+    parts = [part for test in tests for part in ast.walk(test)]
+    values = [
+        question.parts.get(part.id) if isinstance(part, ast.Name) else getattr(part, "value", None) for part in parts
+    ]
+    return {each for each in values if isinstance(each, int | float) and abs(each) <= LARGEST}
+
+
+def numbers_given(case: Case) -> list[float]:
+    return [part for part in parts_of(case.arguments) if isinstance(part, int | float)]
 
 
 def is_finite(result: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 from unittest.mock import patch
 
@@ -17,8 +17,10 @@ T = TypeVar("T")
 SMALLEST, LARGEST, USUAL = 1e-3, 1e7, 10
 
 
-def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int) -> list[T]:
-    """`digits` is how many a float keeps."""
+def search(
+    strategy: st.SearchStrategy[T], seed: int, count: int, digits: int, favourites: Sequence[float] = ()
+) -> list[T]:
+    """`digits` is how many a float keeps. `favourites` are drawn often, wherever the strategy allows them."""
     found: list[T] = []
 
     @hypothesis.seed(seed)
@@ -28,14 +30,27 @@ def search(strategy: st.SearchStrategy[T], seed: int, count: int, digits: int) -
         found.append(example)
 
     floats = moderated(providers.HypothesisProvider.draw_float, random.Random(seed), digits)
+    integers, whole = providers.HypothesisProvider.draw_integer, [int(each) for each in favourites if each % 1 == 0]
     # Hypothesis also draws constants from whatever local modules are imported, so a seed alone fixes nothing.
     with (
         patch.object(providers, "_get_local_constants", providers.Constants),
         patch.object(providers, "CONSTANTS_CACHE", {}),
-        patch.object(providers.HypothesisProvider, "draw_float", floats),
+        patch.object(providers.HypothesisProvider, "draw_float", favouring(list(map(float, favourites)), floats)),
+        patch.object(providers.HypothesisProvider, "draw_integer", favouring(whole, integers)),
     ):
         record()
     return found
+
+
+def favouring(favourites: Sequence[float], draw_any: Callable[..., float]) -> Callable[..., float]:
+    chance = random.Random(0)
+
+    def draw(provider: Any, **bounds: Any) -> float:
+        low, high = bounds.get("min_value"), bounds.get("max_value")
+        allowed = [each for each in favourites if (low is None or low <= each) and (high is None or each <= high)]
+        return chance.choice(allowed) if allowed and chance.random() < 0.5 else draw_any(provider, **bounds)
+
+    return draw
 
 
 def moderated(draw_float: Callable[..., float], chance: random.Random, digits: int) -> Callable[..., float]:

@@ -1,11 +1,13 @@
 """Cuts out of a question's file the statements that some names need, with those of its helper files."""
 
 import ast
-from collections.abc import Container, Iterable
+import builtins
+from collections.abc import Container, Iterable, Iterator
 
 from autograder.course.sources import SourceFile
+from gdkit.feedback.mending.trees import is_beside_the_point
 from gdkit.running.cells import CellReader
-from gdkit.running.statements import Statement, reached_from, setters_in
+from gdkit.running.statements import Statement, behind, setters_in
 
 
 class Code:
@@ -26,7 +28,7 @@ class Code:
                         module, level, self.libraries
                     ):
                         theirs = self.statements_of(helper)
-                        found += theirs if name == "*" else reached_from([name], theirs)
+                        found += theirs if name == "*" else needed_for([name], theirs)
                     case _:
                         statement.reads |= names_in_type_hints(statement)
                         found.append(statement)
@@ -35,9 +37,13 @@ class Code:
 
     def needed(self, names: Iterable[str]) -> list[Statement]:
         """Raises Problem if they would not work as one file."""
-        reached = reached_from(names, self.statements)
+        reached = needed_for(names, self.statements)
         for name, setters in setters_in(reached).items():
-            if len({each.place for each in setters}) > 1 and len({each.meaning for each in setters}) > 1:
+            if (
+                name != "*"
+                and len({each.place for each in setters}) > 1
+                and len({each.meaning for each in setters}) > 1
+            ):
                 places = " and ".join(sorted({each.place for each in setters}))
                 raise self.problem(setters[-1], f"`{name}` is defined in both {places}. Rename one.")
         for each in reached:
@@ -60,7 +66,42 @@ class Code:
                 imports.append(ast.unparse(each.node))
             else:
                 others.append("\n".join(self.lines_of(each, each.first_line, each.node.end_lineno)))
+        imports.sort(key=lambda line: not line.startswith("from __future__"))
         return "\n\n\n".join(filter(None, ["\n".join(dict.fromkeys(imports)), *dict.fromkeys(others)]))
+
+
+def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
+    """Those that set the names or change them in place, and so on for the names that they read, in order."""
+    setters = setters_in(statements)
+    imported = {name for each in statements if each.is_import for name in each.sets}
+    functions = {each.node.name for each in statements if isinstance(each.node, ast.FunctionDef | ast.ClassDef)}
+    for statement in statements:
+        changed = set(changed_by(statement.node or ast.Pass())) - functions
+        # `np.random.seed(0)` changes NumPy. `np.testing.assert_equal(f(0), 1)` only uses it.
+        for name in changed - imported if statement.reads & functions else changed:
+            setters.get(name, []).append(statement)
+    for name in {name for each in statements for name in each.reads} - vars(builtins).keys():
+        setters.setdefault(name, setters.get("*", []))
+    needed = behind(names, setters)
+    return [each for each in statements if each in needed or getattr(each.node, "module", "") == "__future__"]
+
+
+def changed_by(node: ast.AST) -> Iterator[str]:
+    """The names that may change in place when it runs, as in `table["a"] = 0`, `rows.append(0)` or `shuffle(rows)`."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda) or is_beside_the_point(node):
+        return
+    match node:
+        case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
+            yield root_of(node)
+        case ast.Expr(ast.Call(function, arguments)):
+            yield root_of(function) if isinstance(function, ast.Attribute) else ""
+            yield from (each.id for each in arguments if isinstance(each, ast.Name))
+    for child in ast.iter_child_nodes(node):
+        yield from changed_by(child)
+
+
+def root_of(node: ast.expr) -> str:
+    return root_of(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")
 
 
 def names_in_type_hints(statement: Statement) -> set[str]:

@@ -120,7 +120,7 @@ class Modules:
             return __import__(name, globals, locals, fromlist, level)
 
         if file not in self.names:
-            path = Path(file.sources.folder or "", file.path)
+            path = Path(file.path).absolute()  # among the course's data, which is all that a zip holds
             self.names[file] = dict(__name__=path.stem, __file__=str(path), __doc__=None)
             self.names[file]["__builtins__"] = vars(builtins) | dict(__import__=importing)
             with file.blaming():

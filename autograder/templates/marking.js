@@ -18,14 +18,18 @@ function workOn({ name, outOf }) {
   return (state.work[`${name} ${outOf}`] ??= { comments, marks: {}, position: 0 });
 }
 
-const keyOf = ({ file, version }) => `${version} ${file}`;
-const markOf = (answer) => (work.marks[keyOf(answer)] ??= { comments: [], score: null, note: "" });
+function keyOf({ known_as, version }, marks) {
+  const keys = known_as.map((name) => `${version} ${name}`);
+  return keys.find((key) => key in marks) ?? keys[0];
+}
+
+const markOf = (answer) => (work.marks[keyOf(answer, work.marks)] ??= { comments: [], score: null, note: "" });
 const rounded = (points) => Math.round(points * 100) / 100;
 
 // What this browser gave the answer, if anything.
 function verdict(question, answer) {
   const { comments, marks } = workOn(question);
-  const mark = marks[keyOf(answer)];
+  const mark = marks[keyOf(answer, marks)];
   if (!mark || (mark.score === null && !mark.comments.length)) return null;
   const applied = comments.filter((_, position) => mark.comments.includes(position));
   const score = mark.score ?? applied.reduce((left, comment) => left - comment.off, question.outOf);
@@ -121,7 +125,7 @@ function saveSheet() {
     for (const answer of question.answers) {
       const mine = verdict(question, answer);
       if (!mine) continue;
-      keys.add(`${question.name} ${keyOf(answer)}`);
+      keys.add(`${question.name} ${keyOf(answer, workOn(question).marks)}`);
       const reason = /^[\d.,+-]+$/.test(mine.reason) ? `(${mine.reason})` : mine.reason; // gdlab refuses a bare number
       rows.push([answer.student, question.name, mine.score, reason, question.outOf, answer.version].map(asCell));
     }

@@ -198,7 +198,7 @@ def not_averaged(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
 
 @mistake
 def every_pair_of_points(w: Vector, x: np.ndarray, y: np.ndarray) -> ArrayLike:
-    """Every y is compared with every prediction. A column and a row have been broadcast into a table."""
+    """Every y is compared with every prediction. Are there two loops, or a column and a row that broadcast?"""
     return np.mean((y[:, None] - model(w, x)) ** 2)
 
 

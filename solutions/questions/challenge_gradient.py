@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from importlib.resources import files
 from string import Template
 
 import numpy as np
@@ -82,7 +82,8 @@ def for_edition(edition: str) -> str:
         return for_edition(f"{edition}'")  # another edition's answer must fail
     latex = [rf"\frac{{\partial \hat y}}{{\partial {w}}} = {sympy.latex(s)}" for w, s in zip(WEIGHTS, challenge.slopes)]
     reminders = [f"${formula}$" for curve, formula in LESS_KNOWN.items() if challenge.model.has(curve)]
-    return Template(Path(__file__).with_suffix(".template").read_text(encoding="utf-8")).safe_substitute(
+    template = files("solutions.questions").joinpath("challenge_gradient.template").read_text(encoding="utf-8")
+    return Template(template).safe_substitute(
         formula=sympy.latex(challenge.model, ln_notation=True),
         derivation="\n\n".join(f"$${line}$$" for line in latex),
         reminder=f"Should you need it, {' and '.join(reminders)}." if reminders else "",

@@ -60,6 +60,10 @@ def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
         rows = rows[:, [names.index(name) for name in COLUMNS]]
     elif rows.shape[1] != 3 or sorted(map(str, names)) == sorted(COLUMNS):
         return None
+    elif set(rows[:, 1]) <= set(case.arguments["w0_values"]) and not set(rows[:, 0]) <= set(
+        case.arguments["w0_values"]
+    ):
+        rows = rows[:, [1, 2, 0]]  # the loss came first
     wrong_columns = Wrong(f"exactly the columns {COLUMNS}", "wrong_columns")
     return pd.DataFrame(rows, columns=COLUMNS), wrong_columns if names else Wrong("a DataFrame", "not_a_dataframe")
 

@@ -188,7 +188,7 @@ def repeated_values(f: Callable, point: Vector, var_idx: int, h: float) -> Array
 
 @mistake
 def index_off_by_one(f: Callable, point: Vector, var_idx: int, h: float) -> ArrayLike:
-    """It moves the coordinate before the one asked for. var_idx already counts from 0."""
+    """It moves a neighbour of the coordinate that was asked for. var_idx already counts from 0."""
     return partial_derivative(f, point, var_idx - 1, h)
 
 

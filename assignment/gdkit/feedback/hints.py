@@ -18,7 +18,7 @@ class Clue:
 HINTS = {
     # The call did not finish.
     "not_answered": "It still reaches `raise NotImplementedError`. Replace that line with your answer.",
-    "never_ends": "It did not finish. Check that every loop moves towards its stopping condition.",
+    "never_ends": "It did not finish. Does every loop move towards its end, and do no more work than it must?",
     "endless_recursion": "It calls itself without end. Check the case that should stop it.",
     "out_of_memory": "It ran out of memory. Look for something that keeps growing, or a huge array.",
     "exits": "It stopped Python itself. A function should end by returning its result.",
@@ -29,6 +29,7 @@ HINTS = {
     "wrong_signature": "It cannot be called as the stub says. Keep the stub's parameters and defaults.",
     "caret_for_power": "In Python, `^` is not a power. Powers are written `**`.",
     "list_arithmetic": "A list does not do arithmetic entry by entry as an array does. Make it an array first.",
+    "tuple_arithmetic": "A tuple, such as a `.shape`, is used as a number. Take one entry of it, or make it an array.",
     "scalar_function": "Functions from `math`, and `float`, take one number. NumPy's take whole arrays.",
     "function_as_value": "A function is being used as if it were a value. Call it first.",
     "value_as_function": "A value is being called like a function. Is a `*` missing, or a name reused?",
@@ -36,7 +37,8 @@ HINTS = {
     "do `shuffle`, `sort` and `append`, which work in place.",
     "wrong_call": "A function that you were given is called with the wrong arguments. The stub shows how.",
     "bad_index": "An index on that line falls outside its list or array. Positions run from 0 to the length less 1.",
-    "float_as_count": "A count or an index must be an integer, and `/` always gives a float.",
+    "float_as_count": "A count, a size or an index must be an integer. Did it come from `/`, which gives a float, "
+    "or is it an array where its length is due?",
     "shape_mismatch": "Two arrays of different shapes meet on that line. Print the shape of each.",
     # It has side effects, or does not depend on its arguments alone.
     "returns_nothing": "It returns None. Printing a result, or only computing it, does not return it.",
@@ -44,8 +46,8 @@ HINTS = {
     "changes_argument": "It changes the data that it was given. `b = a` copies nothing, and `+=`, `-=`, "
     "item assignment, sorting and shuffling can all work in place.",
     "shared_result": "A later call changed what an earlier one returned. Build a new result on each call.",
-    "remembers_calls": "The same call gave two different results. Look for randomness, or for something that "
-    "is kept between calls: a global, a cache or a list as a default.",
+    "remembers_calls": "The same call gave two different results. Look for randomness, an entry of `np.empty` that is "
+    "never set, or something that is kept between calls: a global, a cache or a list as a default.",
     "reads_global": "It reads the notebook's variable `{name}`. Use only the arguments that it is given.",
     "ignores_argument": "It never uses the value of `{name}`, but the right result depends on it.",
     # The numbers are wrong in a regular way.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from gdkit.judging.comparing import Tolerance, are_close, difference, kind_of
 from gdkit.judging.showing import show
-from gdkit.judging.values import as_array, as_expected
+from gdkit.judging.values import Labelled, as_array, as_expected
 
 
 @dataclass(eq=False)
@@ -87,9 +87,15 @@ def equal(case: Case, value: Any) -> None:
 def in_order(case: Case, value: Any) -> None:
     """As `equal`, and the labels of a Series, the rows of a DataFrame or the keys of a dict are in the same order."""
     equal(case, value)
-    yours, due = (list(getattr(each, "index", each)) for each in (value, case.expected))
-    if difference(yours, due, Tolerance()):
-        raise Wrong(case.expected, where=f"the labels should come in the order {show(due)}, not {show(yours)}")
+    for yours, due in zip(labels_in(value), labels_in(case.expected)):
+        if difference(yours, due, Tolerance()):
+            raise Wrong(case.expected, where=f"the labels should come in the order {show(due)}, not {show(yours)}")
+
+
+def labels_in(value: Any) -> list[list[Any]]:
+    if isinstance(value, list):
+        return [labels for each in value for labels in labels_in(each)]
+    return [list(getattr(value, "index", value))] if isinstance(value, Labelled | dict) else []
 
 
 def by_position(case: Case, value: Any) -> None:

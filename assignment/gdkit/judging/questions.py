@@ -165,10 +165,11 @@ def holds_labels(value: Any) -> bool:
 
 
 def public_question(name: str, parts: Mapping[str, Any]) -> Question:
-    """From the names in a built test file, whose FACTS, CASES and MISTAKES stand in for the reference."""
-    question = Question(name, dict(parts), parts["FACTS"])
-    question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in parts["CASES"].items()}
+    """From the names in a built test file, in which what `gdkit_stored` gives stands in for the reference."""
+    facts, stored_cases, mistakes = parts["gdkit_stored"]()
+    question = Question(name, dict(parts), facts)
+    question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in stored_cases.items()}
     question.set_examples(cases := question.cases["examples"])
-    for label, (text, results) in parts["MISTAKES"].items():
+    for label, (text, results) in mistakes.items():
         question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))
     return question

@@ -1,7 +1,9 @@
 """Runs a question's public checks in the student's own Python."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
+from unittest.mock import patch
 
 import hypothesis
 from hypothesis import strategies as st
@@ -15,7 +17,10 @@ from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import SECONDS_PER_CALL, Replay
 from gdkit.running.calls import Observer, Outcome, is_stub
 from gdkit.running.libraries import quietly, showing_nothing
+from gdkit.running.snapshots import is_code, library_contents, replaced_in
 from gdkit.running.tracing import time_limit
+
+LIBRARIES = library_contents()  # as the set-up cell found them
 
 
 class Stop(BaseException):
@@ -24,9 +29,20 @@ class Stop(BaseException):
 
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     try:
-        return run_public(question, notebook)
+        with libraries_mended():
+            return run_public(question, notebook)
     except CannotCheck as obstacle:
         return Feedback(question.name, str(obstacle), number=question.facts.number)
+
+
+@contextlib.contextmanager
+def libraries_mended() -> Iterator[None]:
+    """A slip such as `np.random.seed = 42` would break the checks themselves. The grader forgives it too."""
+    with contextlib.ExitStack() as stack:
+        for owner, name, original in replaced_in(LIBRARIES):
+            if is_code(original) and not is_code(getattr(owner, name, original)) and not name.startswith("_"):
+                stack.enter_context(patch.object(owner, name, original))
+        yield
 
 
 def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:

@@ -56,9 +56,11 @@ class Replay:
         return self.spare.pop() if self.spare else SecondPython(self.question.facts.environment)
 
     @contextlib.contextmanager
-    def caller_after(self, statements: list[Statement]) -> Iterator[Caller]:
+    def caller_after(self, statements: list[Statement], strict: bool = False) -> Iterator[Caller]:
         name = self.question.name
-        with contextlib.closing(Run(Program(statements, self.sources, [name], self.start_worker, self.budget))) as run:
+        with contextlib.closing(
+            Run(Program(statements, self.sources, [name], self.start_worker, self.budget), strict)
+        ) as run:
             for _ in run.pauses():
                 pass
             yield Caller(run, Select(name, self.question.convention))
@@ -75,12 +77,15 @@ class Replay:
         """The student's experiments are run again only if the answer fails without them."""
         everything = self.history.statements()
         needed = behind([self.question.name, *usage.names], setters_in(everything, usage.variables))
-        for statements in ([each for each in everything if each in needed or each.is_import], everything):
-            with self.caller_after(statements) as caller:
+        fewest = [each for each in everything if each in needed or each.is_import]
+        for statements, strict in ((fewest, False), (everything, False), (everything, True)):
+            with self.caller_after(statements, strict) as caller:
                 errors = self.errors_of(caller)
             if errors is None:
                 return
             reason = self.reason(caller.run, errors, usage)
+            if statements is everything and not caller.run.would_differ_if_strict:
+                break
         environment = self.question.facts.environment
         allowed = ", ".join(["this notebook", *environment.files, *PACKAGES, *environment.libraries])
         raise CannotCheck(

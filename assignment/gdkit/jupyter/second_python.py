@@ -87,8 +87,18 @@ def work(environment: Environment) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
     session = Session(environment)
     sys.dont_write_bytecode = True
+    if not environment.libraries:  # which have needs of their own
+        sys.meta_path.insert(0, NoMorePackages())
     sys.addaudithook(FileGuard(environment))
     serve(session, requests, replies, pickle.dumps)
+
+
+class NoMorePackages:
+    """pandas imports some when it needs them, as SciPy for a rank correlation."""
+
+    def find_spec(self, name: str, parent_path: Any, target: Any = None) -> None:
+        if not parent_path and name not in (*sys.stdlib_module_names, "tzdata") and not name.startswith("_"):
+            raise ModuleNotFoundError(f"the grader has no module named {name!r}", name=name)
 
 
 class FileGuard:

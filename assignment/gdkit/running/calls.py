@@ -1,6 +1,7 @@
 """Calls an answer and records what happened, as plain data."""
 
 import dis
+import inspect
 import linecache
 import pickle
 import traceback
@@ -141,7 +142,8 @@ def is_stub(answer: Any) -> bool:
         methods = [getattr(each, "fget", getattr(each, "__func__", each)) for each in vars(answer).values()]
         own = [each for each in methods if isinstance(each, FunctionType) and each.__code__.co_filename != "<string>"]
         return bool(own) and all(does_nothing(each.__code__) for each in own if not hasattr(each, "__wrapped__"))
-    return answer is ... or isinstance(answer, FunctionType) and does_nothing(answer.__code__)
+    function = inspect.unwrap(answer) if callable(answer) else None  # under `@cache`, say
+    return answer is ... or isinstance(function, FunctionType) and does_nothing(function.__code__)
 
 
 def unused_parameters(code: Any) -> list[str]:

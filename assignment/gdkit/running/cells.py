@@ -142,10 +142,9 @@ class RunTimedCode(ast.NodeTransformer):
     def timed(self, node: ast.expr) -> ast.stmt | None:
         match node:
             case ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant("time"), ast.Constant(str(code))]):
-                body = ast.increment_lineno(ast.parse(code), node.lineno - 1).body
-                if len(body) == 1:
-                    return body[0]
-                return ast.fix_missing_locations(ast.copy_location(ast.If(ast.Constant(True), body, []), node))
+                body = ast.increment_lineno(ast.parse(code), node.lineno - 1).body or [ast.Pass()]
+                whole = body[0] if len(body) == 1 else ast.If(ast.Constant(True), body, [])
+                return ast.fix_missing_locations(ast.copy_location(whole, node))
         return None
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:

@@ -2,14 +2,12 @@
 
 import builtins
 import contextlib
-import dis
-import itertools
 import logging
 import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
@@ -17,103 +15,19 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
+from gdkit.running.stand_ins import NOTHING, Package, stand_in, zip_past_stand_ins
+
 PACKAGES = ("numpy", "pandas")  # that an answer may compute with, beside the standard library
 COMPUTING = frozenset({*sys.stdlib_module_names, *PACKAGES, "__main__"})
 SHOWING = frozenset(
-    {"otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "rich", "tqdm"}
+    {"otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "pylab", "seaborn", "rich", "tqdm"}
 )
 PANDAS_SHOWING = ("style", "plot", "hist", "boxplot", "to_markdown", "to_latex")
-
-
-class Nothing:
-    """Accepts whatever is done to a figure."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") and name != "__version__":
-            raise AttributeError(name)
-        return NOTHING
-
-    def absorb(self, *arguments: Any, **options: Any) -> Any:
-        return NOTHING
-
-    __call__ = __getitem__ = __setitem__ = __setattr__ = __neg__ = __next__ = absorb
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = absorb
-    __all__ = ()
-
-    def track(self, sequence: Iterable[Any] = (), *arguments: Any, **options: Any) -> Any:
-        """Rich's progress bar."""
-        return ProgressBar(sequence)
-
-    def __enter__(self) -> Any:
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        pass
-
-    def __mro_entries__(self, bases: object) -> tuple[type]:
-        return (ProgressBar,) if isinstance(self, Tqdm) else (Nothing,)
-
-    def __format__(self, spec: str) -> str:
-        return ""
-
-    def __iter__(self) -> Iterator[Any]:
-        """As many as are being unpacked, as in `figure, (left, right) = plt.subplots(1, 2)`."""
-        caller = sys._getframe(1)
-        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([NOTHING] * count if dis.opname[operation] == "UNPACK_SEQUENCE" else [])
-
-
-NOTHING = Nothing()
-
-
-class ProgressBar(Nothing):
-    n = 0
-
-    def __init__(self, iterable: Iterable[Any] = (), *arguments: Any, **options: Any) -> None:
-        vars(self)["iterable"] = iterable
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.iterable)
-
-    def __len__(self) -> int:
-        return len(self.iterable)
-
-    write = pandas = Nothing.absorb
-
-
-class Tqdm(Nothing):
-    """The package, each module in it, and the class, which share their names."""
-
-    def __getattr__(self, name: str) -> Any:
-        loops: dict[str, Any] = dict(
-            trange=range, tnrange=range, tenumerate=enumerate, tzip=zip, tmap=map, product=itertools.product
-        )
-        if name in loops:
-            return lambda *arguments, **options: ProgressBar(loops[name](*arguments))
-        return super().__getattr__(name) and self
-
-    __call__ = ProgressBar
-    __all__ = ("tqdm", "trange")  # type: ignore[assignment]
-
-
-class Gdkit(Nothing):
-    """In a worker, each of its modules has the names that the course gives, and nothing else that is real."""
-
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        vars(self).update(given, __all__=list(given))
-
-    def __getattr__(self, name: str) -> Any:
-        return super().__getattr__(name) and self
-
-
-def stand_in(library: str) -> Any:
-    return Tqdm() if library == "tqdm" else NOTHING
-
 
 _real_import = builtins.__import__
 
 
-def importer(allowed: Container[str] | None, gdkit: Gdkit | None) -> Callable[..., Any]:
+def importer(allowed: Container[str] | None, gdkit: Package | None) -> Callable[..., Any]:
     def limited_import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if sys._getframe(1).f_globals.get("__name__") == "__main__" and fromlist != []:  # C code passes a list
             library = name.partition(".")[0]
@@ -145,7 +59,7 @@ def quietly() -> Iterator[None]:
 
 @contextlib.contextmanager
 def showing_nothing(
-    notebook: dict[str, Any], allowed: Container[str] | None = None, gdkit: Gdkit | None = None
+    notebook: dict[str, Any], allowed: Container[str] | None = None, gdkit: Package | None = None
 ) -> Iterator[None]:
     """Puts the stand-ins in place of what this notebook has imported, and of what it imports meanwhile."""
     real = {}
@@ -160,7 +74,10 @@ def showing_nothing(
             notebook[name] = stand_in(library) if is_package else getattr(stand_in(library), own_name, NOTHING)
     with contextlib.ExitStack() as stack:
         stack.callback(notebook.update, real)
+        if notebook.setdefault("zip", zip_past_stand_ins) is zip_past_stand_ins:
+            stack.callback(notebook.pop, "zip", None)
         stack.enter_context(quietly())
+        stack.enter_context(patch.dict(pd.plotting._core._backends, matplotlib=NOTHING))  # for `pd.plotting` itself
         stack.enter_context(patch.object(builtins, "__import__", importer(allowed, gdkit)))
         stack.enter_context(patch.object(builtins, "display", NOTHING, create=True))
         for table in (pd.DataFrame, pd.Series):

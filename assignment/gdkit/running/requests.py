@@ -61,10 +61,10 @@ class Execute(Request[Step]):
     def serve(self, session: Session) -> Iterator[Step]:
         session.undo.close()
         if self.lacked:
-            is_held_back = self.lacked not in session.notebook or not session.may_fill_in(self.sets)
+            is_held_back = self.lacked not in session.notebook or not any(map(session.is_missing, self.sets))
         else:
             is_held_back = self.may_only_add and session.may_replace(self.sets)
-        yield Step(is_held_back=True) if is_held_back else session.run(self.code, self.sets)
+        yield Step(is_held_back=True) if is_held_back else session.run(self.code, self.sets, bool(self.lacked))
 
 
 @dataclass

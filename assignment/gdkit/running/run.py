@@ -89,9 +89,15 @@ class Run:
         """Gives the answers that count wherever there are any."""
         for due in self.following(self.program.pauses) if self.program.pauses else self.finding_pauses():
             if due:
-                for early, lacked in list(self.too_early.items()):
-                    self.execute(early, lacked)
+                self.retry_early_statements()
                 yield [name for name in self.program.questions if name in due and name in self.definitions]
+
+    def retry_early_statements(self) -> None:
+        """One may set a name that another was waiting for."""
+        has_run = True
+        while has_run:
+            steps = [self.execute(early, lacked) for early, lacked in list(self.too_early.items())]
+            has_run = any(not step.is_held_back and not step.error for step in steps)
 
     def following(self, pauses: dict[int, set[str]]) -> Iterator[set[str]]:
         for statement in self.program.statements:

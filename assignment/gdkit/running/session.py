@@ -19,8 +19,9 @@ from gdkit.judging.formulas import names_from
 from gdkit.running.calls import Convention, Error, Observer, describe, is_stub
 from gdkit.running.cells import MAGICS_THAT_RUN_CODE, lines_of
 from gdkit.running.environment import Environment
-from gdkit.running.libraries import COMPUTING, NOTHING, Gdkit, Nothing, keep_to_one_process, showing_nothing
-from gdkit.running.snapshots import Snapshot, library_contents, replaced_in, seed_everything
+from gdkit.running.libraries import COMPUTING, keep_to_one_process, showing_nothing
+from gdkit.running.snapshots import Snapshot, is_code, library_contents, replaced_in, seed_everything
+from gdkit.running.stand_ins import NOTHING, Nothing, Package
 
 RECURSION_LIMIT = 4000
 ABSENT = object()
@@ -90,10 +91,10 @@ class Session:
         sys.modules["__main__"] = self.module = ModuleType("__main__")
         self.notebook = vars(self.module)
         self.grader = Grader(self)
-        self.notebook.update(self.provided, grader=self.grader, get_ipython=Shell)
         keep_to_one_process()
-        self.stand_ins = showing_nothing({}, {*COMPUTING, *environment.libraries}, Gdkit(self.provided))
+        self.stand_ins = showing_nothing(self.notebook, {*COMPUTING, *environment.libraries}, Package(self.provided))
         self.stand_ins.__enter__()
+        self.notebook.update(self.provided, grader=self.grader, get_ipython=Shell)
         self.libraries = library_contents()
         self.questions: list[str] = []
         self.answers: dict[str, Any] = {}
@@ -113,11 +114,11 @@ class Session:
     def may_replace(self, sets: frozenset[str]) -> bool:
         return not sets or any(name in self.notebook and not is_stub(self.notebook[name]) for name in sets)
 
-    def may_fill_in(self, sets: frozenset[str]) -> bool:
-        unanswered = set(self.questions) - self.answers.keys()
-        return any(name not in self.notebook or name in unanswered for name in sets)
+    def is_missing(self, name: str) -> bool:
+        return name not in self.notebook or (name in self.questions and name not in self.answers)
 
-    def run(self, code: bytes, sets: frozenset[str]) -> Step:
+    def run(self, code: bytes, sets: frozenset[str], only_fills_in: bool) -> Step:
+        to_keep = {name: self.notebook[name] for name in sets if only_fills_in and not self.is_missing(name)}
         self.step = step = Step(may_replace=self.may_replace(sets))
         before = dict(self.notebook) if "*" in sets else {name: self.notebook.get(name, ABSENT) for name in sets}
         try:
@@ -128,6 +129,7 @@ class Session:
             if step.lacks and not sets and had_only_looked_names_up(error):
                 step.may_replace = False
         sys.setrecursionlimit(RECURSION_LIMIT)
+        self.notebook.update(to_keep)
         if "*" in sets:
             self.note_star_import(before)
         step.rebound = [name for name in sets if self.notebook.get(name, ABSENT) is not before.get(name, ABSENT)]
@@ -187,7 +189,3 @@ def had_only_looked_names_up(error: Any) -> bool:
     failed = error.__traceback__.tb_next
     done = [step.opname for step in dis.get_instructions(failed.tb_frame.f_code) if step.offset <= failed.tb_lasti]
     return all(name.startswith(("LOAD", "PUSH_NULL", "RESUME", "NOP", "EXTENDED_ARG")) for name in done)
-
-
-def is_code(value: Any) -> bool:
-    return callable(value) or isinstance(value, ModuleType)

@@ -8,13 +8,14 @@ import math
 import operator
 import random
 from collections import defaultdict, deque
-from types import FunctionType, SimpleNamespace
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 PATCHABLE = (builtins, copy, itertools, math, random, np, np.linalg, np.random, pd, pd.DataFrame)
+CONTAINERS = (dict, defaultdict, list, set, np.ndarray, pd.Series, pd.DataFrame)  # a notebook may replace `pd.Series`
 MOST_ITEMS, MOST_OBJECTS = 250_000, 2_000  # in all; any more data is left as an answer leaves it
 CACHE = type(functools.cache(len))
 
@@ -46,6 +47,10 @@ def replaced_in(contents: Contents) -> list[tuple[Any, str, Any]]:
     return found
 
 
+def is_code(value: Any) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
 class Snapshot:
     """Holds the names, libraries and random generators, and what is in containers and the student's objects."""
 
@@ -65,7 +70,7 @@ class Snapshot:
     def remember(self, value: Any) -> list[Any]:
         """Gives the values inside it."""
         kind = type(value)
-        if kind in (dict, defaultdict, list, set, np.ndarray, pd.Series, pd.DataFrame):
+        if kind in CONTAINERS:
             if (size := value.size if hasattr(value, "size") else len(value)) <= self.room:
                 self.room -= size
                 self.containers.append((value, value.copy()))

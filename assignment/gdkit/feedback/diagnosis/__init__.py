@@ -73,7 +73,7 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     """Every result is what one known mistake gives. The code is not looked at, so its spelling cannot matter."""
     judged = [in_full(question, trial) for trial in trials]
     failed = [trial for trial in judged if trial.wrong]
-    if not failed or trials[-1].outcome.is_fatal:
+    if not failed or trials[-1].outcome.is_fatal or any(trial.has_side_effect for trial in trials):
         return False
     with np.errstate(all="ignore"):
         clue = lookalike(judged, question.mistakes)

@@ -27,7 +27,8 @@ CERTAIN = {
 }
 # These blame the line, so they hold only if it is the student's own, and raised the error itself.
 OF_THE_LINE = {
-    "list_arithmetic": r"can't multiply sequence|operand type.*'(list|tuple)'|can only concatenate (list|tuple)",
+    "list_arithmetic": r"can't multiply sequence|operand type.*'list'|can only concatenate list",
+    "tuple_arithmetic": r"operand type.*'tuple'|can only concatenate tuple",
     "bad_index": r"^IndexError.*out of",
     "shape_mismatch": r"could not be broadcast|could not broadcast|not aligned|inhomogeneous|mismatch in its core",
 }
@@ -58,5 +59,5 @@ def clue_from(trial: Trial, error: Error, usage: Usage, given: tuple[str, ...]) 
     if error.kind == "TypeError" and not error.line and "argument" in error.message:
         return Clue("wrong_signature", [trial])
     patterns = CERTAIN | OF_THE_LINE if error.is_from_the_line and error.function not in given else CERTAIN
-    text = f"{error.kind}: {error.message}"
+    text = f"{error.kind}: {error.message}".replace(f"{error.function}.<locals>.<lambda>", "the student's own lambda")
     return Clue(next((label for label, pattern in patterns.items() if re.search(pattern, text)), ""), [trial])

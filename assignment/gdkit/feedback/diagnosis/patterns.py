@@ -65,11 +65,11 @@ def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) 
 
 def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     """The right numbers, put through something afterwards."""
-    if len(failed) > 1 and all(t.case.expected.dtype == float and is_whole_part(t) for t in failed):
-        return Clue("truncated", failed)
-    for digits in range(1, 14):
+    for digits in range(14):
         if all(is_rounded(trial, digits) for trial in trials):
             return Clue("rounded", failed, dict(digits=digits))
+    if len(failed) > 1 and all(t.case.expected.dtype == float and is_whole_part(t) for t in failed):
+        return Clue("truncated", failed)
     if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
         return None
     for factor in (1, -1, 0.5, -0.5):

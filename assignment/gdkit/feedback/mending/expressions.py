@@ -147,7 +147,9 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
     if field == "test":
         templates.append((2, VALUE, "not _"))
     if isinstance(parent, ast.Assign) and is_number:
-        templates += [(4, VALUE, "0"), (5, VALUE, "__np__.sin(_)"), (5, SHAPE, "[_]")]
+        templates += [(4, VALUE, "0"), (5, VALUE, "__np__.sin(_)")]
+    if isinstance(parent, ast.Assign) and isinstance(node, ast.Name):
+        templates.append((5, SHAPE, "[_]"))
     for name in names.set_by(node):
         if is_number and is_whole:
             templates += [(5 if name in names.parameters else 7, VALUE, f"_ {op} NAME", name) for op in "*/-+"]
