@@ -276,10 +276,19 @@ def test_a_number_that_the_reference_compares_with_is_tried(inputs, limit, answe
     assert [answer_to(text, source).final.passed for source in sources] == [True, False]
 
 
-@pytest.mark.parametrize(("docstring", "passes"), [("The mean, or NaN if v is empty.", False), ("The mean.", True)])
-def test_nan_is_due_only_where_students_are_told_of_it(docstring, passes, answer_to):
-    text = question("return sum(v) / len(v) if v else np.nan", "st.lists(st.integers(1, 9), max_size=4)")
-    assert answer_to(text.replace("Do it.", docstring), "def f(v): return sum(v) / len(v)").final.passed == passes
+@pytest.mark.parametrize(
+    ("reference", "passes"),
+    [("np.mean(v) if v else np.nan", False), ("np.mean(v) if v else float('inf')", False), ("np.mean(v)", True)],
+)
+@pytest.mark.filterwarnings("ignore:Mean of empty slice")
+def test_nan_is_due_only_where_the_reference_means_it(reference, passes, answer_to):
+    text = question(f"return {reference}", "st.lists(st.integers(1, 9), max_size=4)")
+    assert answer_to(text, "def f(v): return sum(v) / len(v)").final.passed == passes
+
+
+def test_a_guard_against_rounding_is_no_threshold(answer_to):
+    text = question("return 0.0 if abs(v) <= 1e-12 else 1 / v", "st.floats(-5, 5)")
+    assert answer_to(text, "def f(v): return 1 / v if v else 0.0").final.passed
 
 
 def test_a_value_of_zero_allows_for_rounding(answer_to):

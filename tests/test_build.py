@@ -99,7 +99,7 @@ def test_changed_settings_apply_without_a_rebuild(tmp_path):
     ("owner", "function", "replacement", "message"),
     [
         (handout, "solution_notebook", lambda course: notebook(gradient=HALVED_GRADIENT), "scores 93.5 of 100"),
-        (Source, "stub", Source.solution, "It scores 100"),
+        (Source, "stub", Source.solution, "blank notebook answers `avg_sq_loss`"),
     ],
 )
 def test_a_build_whose_scores_are_off_leaves_no_zip(owner, function, replacement, message, tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """What is cut out of an instructor's file works by itself, and holds no other question's answer."""
 
+import json
+
 import pytest
 
 from autograder.building import build, handout
@@ -71,6 +73,21 @@ def test_a_short_answer_is_not_handed_out_with_another_question(more, tmp_path):
 
 
 def test_only_python_in_the_text_becomes_a_cell(tmp_path):
-    text = '''"""Run:\n\n```bash\nls\n```\n"""\n''' + question("return max(v)")
+    text = '''"""Run:\n\n```bash\nls\n\n# all\nls -a\n```\n"""\n''' + question("return max(v)")
     blank = handout.notebook(course_with(tmp_path, {"f.py": text}, questions=["f.py"]), {})
-    assert "~~~bash" in blank and "%%bash" not in blank
+    texts = ["".join(cell["source"]) for cell in json.loads(blank)["cells"]]
+    assert "```bash\nls\n\n# all\nls -a\n```" in "|".join(texts) and "%%bash" not in blank
+
+
+def test_what_only_passes_through_a_library_stays_behind(tmp_path):
+    more = """np.random.seed(4242)
+SECRET = [7771, 1]
+SMALL = [1, 2]
+np.random.shuffle(SECRET)
+np.testing.assert_array_less(SMALL, np.add(SECRET, 9))
+EXAMPLES = examples(dict(v=SMALL), dict(v=np.array([3, 5])))
+if __name__ == "__main__":
+    f(SMALL)"""
+    text = question("return max(v)", more=more).replace("(v):", "(v: np.ndarray):")
+    course = course_with(tmp_path, {"f.py": text}, questions=["f.py"])
+    assert "7771" not in handout.otter_test(course, "f") and "4242" not in handout.notebook(course, {})

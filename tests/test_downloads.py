@@ -161,6 +161,12 @@ def test_a_download_inside_a_folder_is_not_one_student(files):
     assert sorted(upload.name for each in submissions for upload in each.uploads) == ["emailed.ipynb", *CLASS]
 
 
+def test_a_students_own_files_make_no_download():
+    own = dict.fromkeys(["hw.ipynb", "loss_100_01_plot.png", "path_200_05_plot.py", "step_300_07_plot.py"], FILLED)
+    files = {f"ana/{name}": text for name, text in own.items()} | {"bo.zip": zipped(own)}
+    assert [each.name for each in found(files)] == ["ana", "bo.zip"]
+
+
 def test_a_plain_zip_of_a_class_is_not_one_student():
     assert len(found(["class/ana.ipynb", "class/bo.ipynb", "class/cy/hw.ipynb"], is_zipped=True)) == 3
 

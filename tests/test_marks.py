@@ -155,14 +155,22 @@ def test_a_forgotten_sheet_is_missed_for_a_student_who_is_absent_or_new(term):
     assert term.imported == {}
 
 
-def test_a_sheet_that_was_moved_and_edited_is_not_missed(term, tmp_path):
-    term.run(WITH_CHANGE + "102,,,-5,Late")
-    (tmp_path / "sheet0.csv").unlink()
-    moved = write(tmp_path, {"sheets/sheet0.csv": WITH_CHANGE + "102,,,-2,Late"}) / "sheets/sheet0.csv"
-    grade_class(
-        term.course, Options([tmp_path / "uploads"], tmp_path / "out", 1, True, tmp_path / "book.csv", adjust=[moved])
-    )
-    assert term.imported == {"101": 24, "102": 15.5}
+def test_a_sheet_that_has_moved_is_told_from_another_of_its_name(term, tmp_path):
+    def run(**by_folder):
+        for old in tmp_path.glob("*/late.csv"):
+            old.unlink()
+        sheets = [
+            write(tmp_path / name, {"late.csv": WITH_CHANGE + row}) / "late.csv" for name, row in by_folder.items()
+        ]
+        grade_class(
+            term.course,
+            Options([tmp_path / "uploads"], tmp_path / "out", 1, True, tmp_path / "book.csv", adjust=sheets),
+        )
+        return term.imported
+
+    run(one="101,,,-1,Late", two="102,,,-5,Late")
+    assert run(one="101,,,-1,Late") == {"101": 23}
+    assert run(one="101,,,-1,Late", moved="102,,,-2,Late") == {"101": 23, "102": 15.5}
 
 
 def test_a_score_is_not_carried_over_to_other_points(term, tmp_path):

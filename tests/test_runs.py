@@ -152,10 +152,14 @@ def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests
 
 
 @needs_linux
-@pytest.mark.parametrize(("megabytes", "score"), [(40, 11.5), (100, 5)])
-def test_an_edit_has_little_memory_for_a_small_input(megabytes, score, grade, monkeypatch):
+@pytest.mark.parametrize(
+    ("megabytes", "score"), [("40", 11.5), ("100", 11.5), ("(40 if by_angle[0] == -1 else 100)", 5)], ids=range(3)
+)
+def test_an_edit_has_little_memory_unless_the_answer_needs_more(megabytes, score, grade, monkeypatch):
+    """The last needs more only once it is mended."""
     monkeypatch.setattr("autograder.grading.rounds.is_a_known_slip", lambda *_: False)
-    hungry = with_first_line("gradient", f"np.empty({megabytes} * 2**20, bool)").replace("-2 *", "-")
+    head, last_line = HALVED_GRADIENT.rsplit("\n", 1)
+    hungry = f"{head}\n" + f"    np.empty({megabytes} * 2**20, bool)\n" * 5 + last_line
     assert result_of(grade(cells(hungry)), "gradient").score == score
 
 

@@ -108,11 +108,14 @@ def test_the_check_names_what_stands_in_its_way():
 
 def test_the_check_agrees_with_the_grader_after_a_slip_elsewhere():
     uses_k, ranks = RIGHT["gradient"].replace("-2 *", "-K *"), "pd.Series(x).corr(pd.Series(y), method='spearman')"
-    notebooks = [["np.random.seed = 42", "K = 2", uses_k, "K = 3\nprint(K"], [with_first_line("gradient", ranks)]]
+    notebooks = [
+        ["np.random.seed = 42", "K = 2", uses_k, "K = 3\nprint(K"],
+        [ranks, with_first_line("gradient", ranks)],
+    ]
     [passes], [lacks] = in_ipython(
         *[("gradient", cells_of(dict(question="gradient", cells=each))) for each in notebooks]
     )
-    assert passes["passed"] and "no module named 'scipy'" in lacks["text"]
+    assert passes["passed"] and "No module named 'scipy'" in lacks["text"]
 
 
 def test_a_check_does_not_repeat_what_the_student_did_to_their_files(tmp_path):

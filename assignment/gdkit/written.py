@@ -19,10 +19,11 @@ def marker(name: str) -> str:
     return f"<!-- answer: {name} -->"
 
 
-def written_answer(cells: Sequence[Cell], name: str, prompt: str) -> str | None:
+def written_answer(cells: Sequence[Cell], name: str, prompt: str, or_code: bool = False) -> str | None:
     """All the text from the question's first cell to the next part of ours, less the prompt. None if that cell is gone.
 
-    Students type under the prompt, add cells, and overwrite markers and headings.
+    Students type under the prompt, add cells, and overwrite markers and headings. A short sentence can be valid
+    Python, so `or_code` takes the code cells where there is nothing else.
     """
     titles = set(HEADING.findall(prompt))
     marked = [k for k, (_, source) in enumerate(cells) if marker(name) in source]
@@ -37,8 +38,7 @@ def written_answer(cells: Sequence[Cell], name: str, prompt: str) -> str | None:
             break
         span.append((is_code, source))
     words = [source for is_code, source in span if not is_code or marker(name) in source or is_prose(source)]
-    # A short sentence can be valid Python, so code is shown to the marker where there is nothing else.
-    return joined(words, name) or joined([source for _, source in span], name)
+    return joined(words, name) or joined([source for _, source in span if or_code], name)
 
 
 def joined(sources: list[str], name: str) -> str:

@@ -48,10 +48,12 @@ def build(course: Course, out: Path) -> float:
         blank = grade([file_holding("blank.ipynb", student_files[notebook])], course, sandbox)
     if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
         raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
-    if blank.has_answers or blank.status != "graded":
+    for name in [each.name for each in blank.questions if each.answered]:
         raise Problem(
-            f"The blank notebook should be graded and answer nothing. It scores {blank.score:g}. {blank.message}"
+            f"The blank notebook answers `{name}`. If a cell that you give sets that name, use another there."
         )
+    if blank.status != "graded":
+        raise Problem(f"The blank notebook could not be graded. {blank.message}")
     texts = {path: data.decode() for path, data in student_files.items() if path not in course.files}
     texts[notebook] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[notebook])["cells"])
     for question in course.questions.values():

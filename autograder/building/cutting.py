@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from autograder.course.questions import CodeQuestion
 from autograder.course.slicing import Code, needed_for
+from gdkit.running.cells import names_set_by
 from gdkit.running.statements import Statement, set_by
 
 PUBLIC_PARTS = ("judge", "mend_form", "sketch", "EXAMPLES", "TOLERANCE")
@@ -19,8 +20,8 @@ class Source:
         self.reference = [each for each in self.code.statements if question.name in each.sets][-1]
 
     def not_given(self, names: Iterable[str]) -> list[Statement]:
-        """What these names need, apart from the imports that the notebook has already."""
-        given = set(self.question.facts.given)
+        """What these names need, apart from the imports of the set-up cell."""
+        given = names_set_by([self.question.facts.environment.given])
         return [each for each in self.code.needed(names) if not (each.is_import and each.sets <= given)]
 
     def solution(self) -> str:
@@ -33,7 +34,8 @@ class Source:
         parts = self.parts_of(node)
         shown = [each for part in parts for each in ast.walk(outside_its_body(part))]
         needed = self.not_given({each.id for each in shown if isinstance(each, ast.Name)} - {self.question.name})
-        above = self.code.text_of(self.handed_out(needed))
+        data = {name for each in needed if not each.is_import for name in each.sets}
+        above = self.code.text_of(self.handed_out([each for each in needed if each.sets or each.reads & data]))
         return f"{above}\n\n\n".lstrip() + "\n\n".join(map(self.head_of, parts))
 
     def parts_of(self, node: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:

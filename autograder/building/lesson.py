@@ -15,6 +15,7 @@ from autograder.building.cutting import Source
 from autograder.course import Course
 from autograder.course.markdown import for_students, for_the_solution
 from autograder.course.questions import CodeQuestion, WrittenQuestion
+from autograder.course.sources import SourceFile
 from autograder.grading.written import COURSE_MARK
 from autograder.templating import TEMPLATES
 from gdkit.written import END, PLACEHOLDER, marker
@@ -24,13 +25,19 @@ MINUTES_TO_START = 15
 # LaTeX is full of Jinja's usual braces.
 JINJA = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>", trim_blocks=True, undefined=jinja2.StrictUndefined)
 template_of = lru_cache(JINJA.from_string)
-FENCED = re.compile(r"(?ms)^```(\w*)[^`\n]*\n.*?^```")  # Jupytext would make a cell of any language
+FENCED = re.compile(r"(?ms)^```(\w*)[^`\n]*\n.*?^```")
+LINE_END = "\0"
 OPENING = ("preamble", "summary", "set_up", "rules")  # parts that come first, unless the outline places them
 
 
 class Has(dict[str, bool]):
     def __missing__(self, name: str) -> bool:
         return False
+
+
+def hidden_from_jupytext(block: re.Match[str]) -> str:
+    """It would make a cell of a block in any language, so those that are not Python are put on one line."""
+    return block[0] if block[1] in ("", "python", "python3") else f"\n{block[0]}".replace("\n", LINE_END)
 
 
 def amount(count: float, noun: str) -> str:
@@ -44,7 +51,7 @@ class Lesson:
         """With the code of a set-up cell, it is the notebook that works alone."""
         self.course, self.answers, self.is_worked, self.set_up = course, answers, is_worked, set_up
         self.placed: list[str] = []  # questions
-        self.used: set[str] = set()  # parts
+        self.used: dict[str, str] = {}  # parts, with their text
         self.sections = 0
         self.ready: list[nbformat.NotebookNode] = []
         self.prompts: dict[str, str] = {}
@@ -52,9 +59,10 @@ class Lesson:
     def notebook(self) -> str:
         collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
         cells = [new_code_cell(self.set_up, metadata=collapsed)] if self.set_up else []
-        for cell in jupytext.reads(self.markdown(), fmt=dict(extension=".md", split_at_heading=True)).cells:
+        text = FENCED.sub(hidden_from_jupytext, self.markdown())
+        for cell in jupytext.reads(text, fmt=dict(extension=".md", split_at_heading=True)).cells:
             ready = re.fullmatch(r"# ready: (\d+)", cell.source)
-            cell.metadata, cell.source = {}, cell.source.strip("\n")
+            cell.metadata, cell.source = {}, cell.source.replace(LINE_END, "\n").strip("\n")
             if cell.source.strip():
                 cells.append(self.ready[int(ready[1])] if ready else cell)
         for above, cell in reversed(list(zip(cells, cells[1:]))):
@@ -71,16 +79,20 @@ class Lesson:
     def markdown(self) -> str:
         """The outline, and whatever it did not place."""
         text = self.rendered_outline().strip()
-        if not text.startswith("# "):
-            text = f"# {self.course.title}\n\n{text}"
-        text += "".join(f"\n\n{self.question(name)}" for name in self.unplaced())
-        first_part = re.search(r"(?m)^(```|#{2,} )|\Z", text).start()  # type: ignore[union-attr]
+        if self.course.settings.title or not text.startswith("# "):
+            text = f"# {self.course.title}\n\n" + (text.partition("\n")[2] if text.startswith("# ") else text)
+        if "hand_in" not in self.used:
+            text += f"\n\n{self.part('hand_in')}"
+        above, hand_in, below = text.rpartition(self.used["hand_in"])
+        text = "\n\n".join([above, *map(self.question, self.unplaced()), hand_in + below])
+        text = self.for_its_reader(text, self.course.outline.file)
+        starts = ["```", "#{2,} ", *[re.escape(part) for name, part in self.used.items() if name == "set_up"]]
+        first_part = re.search(rf"(?m)^({'|'.join(starts)})|\Z", text).start()  # type: ignore[union-attr]
         opening = "".join(f"\n\n{self.part(name)}\n\n" for name in OPENING if name not in self.used)
-        closing = "" if "hand_in" in self.used else f"\n\n{self.part('hand_in')}"
-        text = text[:first_part] + opening + text[first_part:] + closing
-        text = for_the_solution(text) if self.is_worked else for_students(text, self.course.outline.file)
-        text = FENCED.sub(lambda block: block[0] if block[1] in ("", "python") else f"~~~{block[0][3:-3]}~~~", text)
-        return re.sub(r"\n{3,}", "\n\n\n", text)
+        return re.sub(r"\n{3,}", "\n\n\n", text[:first_part] + opening + text[first_part:])
+
+    def for_its_reader(self, text: str, file: SourceFile) -> str:
+        return for_the_solution(text) if self.is_worked else for_students(text, file)
 
     def rendered_outline(self) -> str:
         outline = self.course.outline
@@ -100,11 +112,16 @@ class Lesson:
             raise outline.file.problem(line, f"{error.args[0]}. Text that holds << or <% goes in <% raw %>.") from None
 
     def part(self, name: str, text: str = "") -> str:
+        self.used[name] = self.preamble() if name == "preamble" else self.from_template(name, text)
+        return self.used[name]
+
+    def preamble(self) -> str:
+        file = self.course.preamble
+        return self.as_it_is(new_markdown_cell(self.for_its_reader(file.text, file).strip())) if file else ""
+
+    def from_template(self, name: str, text: str) -> str:
         """One of those in templates/parts.md."""
-        self.used.add(name)
         course, count = self.course, len(self.course.all_questions)
-        if name == "preamble":
-            return course.preamble and self.as_it_is(new_markdown_cell(course.preamble.strip()))
         minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in course.all_questions.values())) / 5)
         facts = dict(
             duration=amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour"),

@@ -23,6 +23,8 @@ class Adjustments:
     def __init__(self, marks: Marks, sheets: Sequence[Path], folder: OutputFolder) -> None:
         self.marks, self.folder = marks, folder
         self.sheets = {each: readable_name(os.path.relpath(each.resolve(), folder.root.resolve())) for each in sheets}
+        known = {entry.sheet for entry in folder.ledger.followed.values()}
+        self.new_names = {path.name for path, place in self.sheets.items() if place not in known}
         self.followed: set[str] = set()  # the ledger's keys, in this run
         self.scored: set[tuple[str, str]] = set()  # identities and kinds; a score replaces another, but changes add up
         self.lowered: dict[Mark, list[str]] = defaultdict(list)
@@ -116,5 +118,5 @@ class Adjustments:
 
     def is_given(self, sheet: str) -> bool:
         """From where it was, or under the same name if it has moved."""
-        has_moved = not self.folder.path(sheet).exists() and Path(sheet).name in [each.name for each in self.sheets]
+        has_moved = not self.folder.path(sheet).exists() and Path(sheet).name in self.new_names
         return has_moved or sheet in self.sheets.values()

@@ -9,6 +9,7 @@ import yaml
 
 from autograder.classroom.submissions import Student, Upload
 from autograder.grading.upload.files import File
+from autograder.grading.upload.finding import WORK
 from autograder.problems import Problem
 
 # Canvas writes a name in lower case, without spaces or punctuation. Other scripts keep their combining marks.
@@ -84,10 +85,13 @@ def platform_upload(name: str, beside: Container[str] = ()) -> Upload | None:
 
 
 def is_a_download(names: Sequence[str]) -> bool:
-    """A platform has named these files for several students."""
+    """A platform has named the work among these files, for several students."""
     if any(PurePosixPath(name).name == GRADESCOPE_METADATA for name in names):
         return True
-    students = [student for upload in filter(None, map(platform_upload, names)) for student in upload.students]
+    work = [name for name in names if name.lower().endswith(WORK)]
+    if any("/" not in name and not platform_upload(name) for name in work):
+        return False
+    students = [student for upload in filter(None, map(platform_upload, work)) for student in upload.students]
     return len({each.id for each in students}) > 1 and len({each.name for each in students}) > 1
 
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from autograder.course.drawing import Drawn, draw
 from autograder.course.libraries import installed
+from autograder.course.markdown import code_blocks, for_students
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
 from autograder.course.questions import CodeQuestion, WrittenQuestion, load_question
@@ -17,7 +18,7 @@ from autograder.course.sources import Modules, SourceFile, Sources
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
 from autograder.output import write_whole
 from autograder.problems import Problem
-from gdkit.running.cells import statements_in
+from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment
 from gdkit.running.libraries import COMPUTING
 
@@ -34,12 +35,14 @@ class Course:
         self.has_our_questions = any(entry in OUR_NAMES for entry in entries)
         self.outline = outline_for(self.settings, self.sources, self.has_our_questions)
         self.title = self.outline.title
-        self.preamble = self.sources.file(self.settings.preamble).text if self.settings.preamble else ""
+        self.preamble = self.sources.file(self.settings.preamble) if self.settings.preamble else None
         self.libraries = list(map(installed, data.versions or self.settings.libraries))
         data.versions = [library.pin for library in self.libraries]
         self.files = self.unpack_files()
         self.is_generated = False
+        self.importable = {*COMPUTING, *FOR_AUTHORS, *self.library_modules}
         with self.in_its_folder():
+            self.outline.try_given(self.importable)
             self.all_questions = self.load_questions(entries)
             self.questions = {name: q for name, q in self.all_questions.items() if isinstance(q, CodeQuestion)}
             self.written = {name: q for name, q in self.all_questions.items() if isinstance(q, WrittenQuestion)}
@@ -48,7 +51,10 @@ class Course:
             self.points = points_of(self.all_questions, self.settings)
             values = tuple(name for name, question in self.questions.items() if question.convention.is_value)
             self.environment = Environment(self.outline.given, self.library_modules, tuple(self.files), values)
-            self.drawn = {name: self.drawn_for(question) for name, question in self.questions.items()}
+            given, self.drawn = names_set_by([self.outline.given, *self.outline.code]), {}
+            for name, question in self.questions.items():
+                given |= names_set_by(code_blocks(for_students(question.text, question.file)))
+                self.drawn[name] = self.drawn_for(question, given - self.questions.keys())
         self.possible = round(sum(map(self.worth, self.all_questions)), 5)
         self.fingerprint = digest_of(
             self.settings, sorted(data.made), self.environment, list(self.written), self.points
@@ -102,9 +108,7 @@ class Course:
             if not is_path and entry not in OUR_NAMES:
                 raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
             file = self.sources.file(entry) if is_path else our_file(name)
-            modules = Modules(
-                {*COMPUTING, *FOR_AUTHORS, *self.library_modules}
-            )  # so that no two share a helper's state
+            modules = Modules(self.importable)  # so that no two share a helper's state
             found[name] = load_question(self.for_this_edition(file, modules), modules)
         return {name: found[name] for name in self.outline.in_order(list(found))}
 
@@ -120,12 +124,10 @@ class Course:
             text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), inputs)
         return replace(file, text=text)
 
-    def drawn_for(self, question: CodeQuestion) -> Drawn:
+    def drawn_for(self, question: CodeQuestion, given: set[str]) -> Drawn:
         points = self.points[question.name]
-        cells = statements_in(("", code) for code in (self.outline.given, *self.outline.code))
-        given = {name for each in cells for name in each.sets} - self.questions.keys()
         may_change = points.get("arguments") == 0 and any(points.values())
-        number, names = self.number_of(question.name), tuple(sorted(given.union(question.facts.given)))
+        number, names = self.number_of(question.name), tuple(sorted(given))
         question.facts = replace(
             question.facts, number=number, environment=self.environment, given=names, may_change_arguments=may_change
         )

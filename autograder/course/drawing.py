@@ -1,9 +1,7 @@
 """Draws a question's graded inputs, once, so that a score never depends on luck."""
 
-import ast
 import inspect
 import math
-import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,10 +12,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
+from autograder.course.edges import returns_nan_on_purpose, thresholds_of
 from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
 from autograder.course.searching import LARGEST, search
-from autograder.course.slicing import Code, needed_for
 from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
 from gdkit.judging.comparing import is_missing, kind_of
@@ -200,24 +198,11 @@ def from_inputs(
         message = f"most of `inputs` hold a number beyond {LARGEST:g}. Give each strategy its bounds."
         raise question.file.problem("inputs", message)
     cases = distinct([solved(question, Case(arguments)) for arguments in moderate])
-    if re.search(
-        r"(?i)\b(nan|inf|infinity|infinite)\b", f"{question.text} {getattr(question.reference, '__doc__', '')}"
-    ):
-        return cases  # students are told of such results
+    if returns_nan_on_purpose(question):
+        return cases
     # A division by zero on an odd input has no one right result. Missing values that go in, or mostly come out, do.
     meant = [case for case in cases if is_finite(case.expected) or any(map(is_missing, parts_of(case.arguments)))]
     return meant if len(meant) >= len(cases) / 2 else cases
-
-
-def thresholds_of(question: CodeQuestion) -> set[float]:
-    """The numbers that the reference compares with. Only at one of them can `>` be told from `>=`."""
-    statements = needed_for([question.name], Code(question.file, question.modules.libraries).statements)
-    tests = [node for each in statements for node in ast.walk(each.node or ast.Pass()) if isinstance(node, ast.Compare)]
-    parts = [part for test in tests for part in ast.walk(test)]
-    values = [
-        question.parts.get(part.id) if isinstance(part, ast.Name) else getattr(part, "value", None) for part in parts
-    ]
-    return {each for each in values if isinstance(each, int | float) and abs(each) <= LARGEST}
 
 
 def numbers_given(case: Case) -> list[float]:

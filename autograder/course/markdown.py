@@ -15,16 +15,17 @@ SOLUTION = re.compile(
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 LOOKS_LIKE_ONE = re.compile(
-    r"(<!--|^```|^:::)[^\n>]*\bsolution\b|\b(?-i:(BEGIN|END) SOLUTION)\b", re.IGNORECASE | re.MULTILINE
+    r"(<!--|^```|^:::|\btags *[=:])[^\n>]*\bsolution\b|(?-i:(BEGIN |END |# ?)SOLUTION\b|\bSOLUTION:)",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
 def front_matter(file: SourceFile, *keys: str) -> tuple[dict[str, Any], str]:
     """Its details, and the rest with as many empty lines in their place."""
-    if not (match := re.match(r"---\n(.*?)\n---\n", file.text, re.DOTALL)):
+    if not (match := re.match(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", file.text, re.DOTALL | re.MULTILINE)):
         return {}, file.text
     with file.blaming():
-        details = dict(yaml.safe_load(match[1]))
+        details = dict(yaml.safe_load(match[1]) or {})
     if unknown := details.keys() - set(keys):
         raise file.problem(1, f"`{unknown.pop()}` is unknown; the choices are {', '.join(keys)}.")
     return details, "\n" * match[0].count("\n") + file.text[match.end() :]
@@ -52,4 +53,4 @@ def for_students(text: str, file: SourceFile) -> str:
 
 
 def code_blocks(text: str) -> list[str]:
-    return re.findall(r"(?ms)^```python *\n(.*?)^```", text)
+    return re.findall(r"(?ms)^```python3? *\n(.*?)^```", text)

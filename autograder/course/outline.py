@@ -1,13 +1,15 @@
 """The text around a course's questions: the instructor's own, the lesson's, or none."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
 import solutions
 from autograder.course.markdown import code_blocks, for_students, front_matter
 from autograder.course.settings import Settings
-from autograder.course.sources import SourceFile, Sources
+from autograder.course.sources import LACKS_LIBRARY, Modules, SourceFile, Sources
+from gdkit.judging.formulas import names_from
 
 OURS = Sources(Path(solutions.__file__).parent.parent)
 LESSON = OURS.file("solutions/lesson.md")
@@ -35,6 +37,14 @@ class Outline:
         """The cells of an instructor's outline. Ours are experiments, apart from what `given` has."""
         return [] if self.file is LESSON else code_blocks(for_students(self.text, self.file))
 
+    def try_given(self, importable: Container[str]) -> None:
+        """The grader runs it before any notebook."""
+        with self.file.blaming("given"):
+            for _, module, _ in Modules(importable).imports_in(SourceFile("`given`", self.given, Sources(None))):
+                if module.partition(".")[0] not in importable:
+                    raise self.file.problem("given", LACKS_LIBRARY.format(module))
+            names_from(self.given)
+
     def in_order(self, names: list[str]) -> list[str]:
         """Those that it places, and then the others."""
         placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
@@ -46,7 +56,8 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool) -> Outline
     if settings.lesson:
         file = sources.file(settings.lesson)
         details, text = front_matter(file, *KEYS)
-        given += str(details.get("given", ""))
+        with file.blaming("given", " Write `given: |`, and then indented lines of code."):
+            given += details.get("given") or ""
     elif has_ours:
         file, details, text = LESSON, LESSON_DETAILS, LESSON_TEXT
     else:

@@ -11,14 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.markdown import SOLUTION, code_blocks, for_students, front_matter, solution_in
+from autograder.course.markdown import SOLUTION, for_students, front_matter, solution_in
 from autograder.course.slicing import Code
 from autograder.course.sources import Modules, SourceFile
 from gdkit.judging.checks import Case, Check
 from gdkit.judging.questions import Facts, Mistake, Question
 from gdkit.judging.values import as_array
 from gdkit.running.calls import Convention, Observer
-from gdkit.running.cells import statements_in
 
 DEFAULT_POINTS, DEFAULT_WRITTEN_POINTS, DEFAULT_MINUTES = 10, 5, 15
 REFERENCE = Check("reference", "Agrees with the reference on many more inputs", guards_arguments=True, hidden=True)
@@ -111,7 +110,7 @@ def load_question(file: SourceFile, modules: Modules) -> CodeQuestion | WrittenQ
 
 def written_question(name: str, file: SourceFile) -> WrittenQuestion:
     details, text = front_matter(file, "title", "points")
-    title, points = str(details.get("title", name.replace("_", " "))), details.get("points", DEFAULT_WRITTEN_POINTS)
+    title, points = str(details.get("title") or name.replace("_", " ")), details.get("points", DEFAULT_WRITTEN_POINTS)
     solution = "\n\n".join(map(solution_in, SOLUTION.finditer(text)))
     return WrittenQuestion(name, title, for_students(text, file).strip(), solution, points)
 
@@ -131,9 +130,7 @@ def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion
     text = inspect.cleandoc(parts["__doc__"] or "")
     first, _, rest = text.partition("\n")
     heading, text = (first[2:], rest.strip()) if first.startswith("# ") else (f"`{name}`", text)
-    blocks = statements_in(("", block) for block in code_blocks(for_students(text, file)))
-    given = tuple(sorted({each for statement in blocks for each in statement.sets}))
-    facts = Facts(convention=convention_of(name, file, parts, modules, is_value), given=given)
+    facts = Facts(convention=convention_of(name, file, parts, modules, is_value))
     return CodeQuestion(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
 
 

@@ -74,11 +74,10 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
     """Those that set the names or change them in place, and so on for the names that they read, in order."""
     setters = setters_in(statements)
     imported = {name for each in statements if each.is_import for name in each.sets}
-    functions = {each.node.name for each in statements if isinstance(each.node, ast.FunctionDef | ast.ClassDef)}
     for statement in statements:
-        changed = set(changed_by(statement.node or ast.Pass())) - functions
-        # `np.random.seed(0)` changes NumPy. `np.testing.assert_equal(f(0), 1)` only uses it.
-        for name in changed - imported if statement.reads & functions else changed:
+        changed = set(changed_by(statement.node or ast.Pass()))
+        # `np.random.seed(0)` changes NumPy. `np.testing.assert_equal(secret, 1)` must not follow it to students.
+        for name in changed if statement.reads <= imported else changed - imported:
             setters.get(name, []).append(statement)
     for name in {name for each in statements for name in each.reads} - vars(builtins).keys():
         setters.setdefault(name, setters.get("*", []))
@@ -87,15 +86,16 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
 
 
 def changed_by(node: ast.AST) -> Iterator[str]:
-    """The names that may change in place when it runs, as in `table["a"] = 0`, `rows.append(0)` or `shuffle(rows)`."""
+    """The names that may change in place when it runs, as in `table["a"] = 0` or `rows.append(0)`."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda) or is_beside_the_point(node):
         return
     match node:
         case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
             yield root_of(node)
-        case ast.Expr(ast.Call(function, arguments)):
-            yield root_of(function) if isinstance(function, ast.Attribute) else ""
-            yield from (each.id for each in arguments if isinstance(each, ast.Name))
+        case ast.Expr(ast.Call(ast.Attribute() as method, arguments)):
+            yield root_of(method)
+            if arguments and method.attr == "shuffle":  # the one common function that changes its argument
+                yield root_of(arguments[0])
     for child in ast.iter_child_nodes(node):
         yield from changed_by(child)
 

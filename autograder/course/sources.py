@@ -15,6 +15,8 @@ from typing import Any
 
 from autograder.problems import Problem
 
+LACKS_LIBRARY = 'the grader will not have `{}`. Add its package to "libraries" in the settings.'
+
 
 class Sources:
     """Reads from a folder, and keeps all that it has read. With no folder, it has only what was kept."""
@@ -110,8 +112,7 @@ class Modules:
     def require_its_libraries(self, file: SourceFile) -> None:
         for line, module, helper in self.imports_in(file):
             if not helper and module.partition(".")[0] not in self.libraries:
-                advice = 'Add its package to "libraries" in the settings.'
-                raise file.problem(line, f"the grader will not have `{module}`. {advice}")
+                raise file.problem(line, LACKS_LIBRARY.format(module))
 
     def run(self, file: SourceFile) -> dict[str, Any]:
         def importing(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:

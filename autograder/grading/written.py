@@ -58,7 +58,7 @@ def written_text(cells: dict[Notebook, list[Cell]], question: WrittenQuestion) -
         # The wording may have changed since the notebook was handed out.
         prompt = f"### Question 0: {question.heading} (0 points)\n{question.text}"
         prompt = notebook.prompts.get(question.name, prompt)
-        if (answer := written_answer(cells[notebook], question.name, prompt)) is not None:
+        if (answer := written_answer(cells[notebook], question.name, prompt, or_code=True)) is not None:
             files.setdefault(answer, notebook.name)
     if not files:
         return NOT_LOCATED

@@ -56,7 +56,8 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
         observer = Observer(function, question.convention)
         with showing_nothing(notebook):
             trials = try_public_cases(question, observer)
-            usage = observer.usage(cases_to_inspect(trials), notebook)
+            has_hung = any(trial.outcome.is_fatal for trial in trials)  # and nothing here could stop it again
+            usage = observer.usage([] if has_hung else cases_to_inspect(trials), notebook)
         HISTORY.require_latest_edit(usage.names, notebook)
         with quietly():
             feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)

@@ -87,18 +87,13 @@ def work(environment: Environment) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
     session = Session(environment)
     sys.dont_write_bytecode = True
-    if not environment.libraries:  # which have needs of their own
-        sys.meta_path.insert(0, NoMorePackages())
-    sys.addaudithook(FileGuard(environment))
+    guard = FileGuard(environment)
+    if not environment.libraries:  # which have needs of their own; pandas would find SciPy, which the grader lacks
+        with contextlib.suppress(ImportError):
+            importlib.import_module("tzdata")
+        sys.path[:] = [entry for entry in sys.path if not entry.endswith("-packages")]
+    sys.addaudithook(guard)
     serve(session, requests, replies, pickle.dumps)
-
-
-class NoMorePackages:
-    """pandas imports some when it needs them, as SciPy for a rank correlation."""
-
-    def find_spec(self, name: str, parent_path: Any, target: Any = None) -> None:
-        if not parent_path and name not in (*sys.stdlib_module_names, "tzdata") and not name.startswith("_"):
-            raise ModuleNotFoundError(f"the grader has no module named {name!r}", name=name)
 
 
 class FileGuard:

@@ -68,12 +68,14 @@ class Caller:
             return next(self.ask(Inspect(cases), 1))
         return Usage()
 
-    def try_patches(self, patches: list[Patch], cases: list[Packed], passes: list[int]) -> list[list[Outcome]]:
+    def try_patches(
+        self, patches: list[Patch], cases: list[Packed], passes: list[int], is_frugal: bool = False
+    ) -> list[list[Outcome]]:
         """Each patch's outcomes. It has none if it stopped the worker, or was not tried."""
         found: list[list[Outcome]] = []
         while (rest := patches[len(found) :]) and self.crashes < MAX_CRASHES and self.out_of_memory < MAX_OUT_OF_MEMORY:
             try:
-                replies = self.ask(TryPatches(rest, cases, passes), len(rest) * len(cases))
+                replies = self.ask(TryPatches(rest, cases, passes, is_frugal), len(rest) * len(cases))
                 for _ in rest:
                     found.append(outcomes := list(islice(replies, len(cases))))
                     self.out_of_memory += any(each.error and each.error.is_out_of_memory for each in outcomes)

@@ -1,7 +1,6 @@
 """Calls an answer and records what happened, as plain data."""
 
 import dis
-import inspect
 import linecache
 import pickle
 import traceback
@@ -15,6 +14,7 @@ import pandas as pd
 from gdkit.judging.formulas import built, names_from
 from gdkit.judging.showing import show_argument
 from gdkit.judging.values import MAX_DEPTH, Packer, collect
+from gdkit.running.snapshots import CACHE
 from gdkit.running.statements import does_nothing, names_in
 from gdkit.running.tracing import Timeout, is_students, tracing
 
@@ -142,7 +142,7 @@ def is_stub(answer: Any) -> bool:
         methods = [getattr(each, "fget", getattr(each, "__func__", each)) for each in vars(answer).values()]
         own = [each for each in methods if isinstance(each, FunctionType) and each.__code__.co_filename != "<string>"]
         return bool(own) and all(does_nothing(each.__code__) for each in own if not hasattr(each, "__wrapped__"))
-    function = inspect.unwrap(answer) if callable(answer) else None  # under `@cache`, say
+    function = answer.__wrapped__ if isinstance(answer, CACHE) else answer
     return answer is ... or isinstance(function, FunctionType) and does_nothing(function.__code__)
 
 

@@ -33,6 +33,10 @@ def statements_in(cells: Iterable[tuple[str, str]]) -> list[Statement]:
     return found
 
 
+def names_set_by(sources: Iterable[str]) -> set[str]:
+    return {name for each in statements_in(("", source) for source in sources) for name in each.sets}
+
+
 @lru_cache(maxsize=1000)
 def read_ordinary_cell(place: str, source: str) -> list[Statement]:
     """Most cells are the handout's own, and the same for the whole class."""

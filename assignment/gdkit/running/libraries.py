@@ -15,7 +15,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from gdkit.running.stand_ins import NOTHING, Package, stand_in, zip_past_stand_ins
+from gdkit.running.stand_ins import NOTHING, Package, Zip, stand_in
 
 PACKAGES = ("numpy", "pandas")  # that an answer may compute with, beside the standard library
 COMPUTING = frozenset({*sys.stdlib_module_names, *PACKAGES, "__main__"})
@@ -74,7 +74,7 @@ def showing_nothing(
             notebook[name] = stand_in(library) if is_package else getattr(stand_in(library), own_name, NOTHING)
     with contextlib.ExitStack() as stack:
         stack.callback(notebook.update, real)
-        if notebook.setdefault("zip", zip_past_stand_ins) is zip_past_stand_ins:
+        if notebook.setdefault("zip", Zip) is Zip:
             stack.callback(notebook.pop, "zip", None)
         stack.enter_context(quietly())
         stack.enter_context(patch.dict(pd.plotting._core._backends, matplotlib=NOTHING))  # for `pd.plotting` itself

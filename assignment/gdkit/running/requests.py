@@ -133,14 +133,14 @@ class TryPatches(Request[Outcome]):
     patches: list[Patch]
     cases: list[tuple[bytes, int]]
     passes: list[int]  # through loops, for each case
+    is_frugal: bool
 
     def serve(self, session: Session) -> Iterator[Outcome]:
         before = dict(session.notebook, __np__=np)
         seed_everything()
         sys.setrecursionlimit(min(max(self.passes), RECURSION_LIMIT))  # recursion is a loop too
         session.undo.callback(sys.setrecursionlimit, RECURSION_LIMIT)
-        is_a_small_probe = max(self.passes) < MANY_PASSES
-        with little_memory() if is_a_small_probe else contextlib.nullcontext():
+        with little_memory() if self.is_frugal else contextlib.nullcontext():
             for patch in self.patches:
                 session.notebook.update(before)
                 yield from self.outcomes(patch, session)

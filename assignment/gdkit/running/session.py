@@ -91,10 +91,10 @@ class Session:
         sys.modules["__main__"] = self.module = ModuleType("__main__")
         self.notebook = vars(self.module)
         self.grader = Grader(self)
+        self.notebook.update(self.provided, grader=self.grader, get_ipython=Shell)
         keep_to_one_process()
         self.stand_ins = showing_nothing(self.notebook, {*COMPUTING, *environment.libraries}, Package(self.provided))
         self.stand_ins.__enter__()
-        self.notebook.update(self.provided, grader=self.grader, get_ipython=Shell)
         self.libraries = library_contents()
         self.questions: list[str] = []
         self.answers: dict[str, Any] = {}

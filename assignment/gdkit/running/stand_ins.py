@@ -3,7 +3,7 @@
 import dis
 import itertools
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from types import FunctionType
 from typing import Any
 
@@ -33,6 +33,7 @@ class Nothing:
     __floordiv__ = __mod__ = __pow__ = __neg__ = __abs__ = __round__ = absorb
     __lt__ = __le__ = __gt__ = __ge__ = lambda self, other: False
     __len__ = __int__ = lambda self: 1
+    __bool__ = lambda self: True  # noqa: E731
     __float__ = lambda self: 1.0  # noqa: E731
     __all__ = ()
     xlim = ylim = get_xlim = get_ylim = lambda self, *arguments, **options: (0.0, 1.0)
@@ -63,12 +64,19 @@ class Nothing:
 NOTHING = Nothing()
 
 
-def zip_past_stand_ins(*iterables: Any, strict: bool = False) -> Iterator[Any]:
+class LikeZip(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, zip)
+
+
+class Zip(metaclass=LikeZip):
     """The notebook's `zip`. A loop over data and their colours or axes runs as long as the data last."""
-    are_absent = [type(each) in (Nothing, Package) for each in iterables]
-    if all(are_absent) or not any(are_absent):
-        return zip(*iterables, strict=strict)
-    return zip(*(itertools.repeat(NOTHING) if is_absent else each for is_absent, each in zip(are_absent, iterables)))
+
+    def __new__(cls, *iterables: Any, strict: bool = False) -> Any:
+        real = [each for each in iterables if type(each) not in (Nothing, Package)]
+        if len(real) == len(iterables) or not any(isinstance(each, Sized) for each in real):
+            return zip(*iterables, strict=strict)
+        return zip(*(itertools.repeat(NOTHING) if type(each) in (Nothing, Package) else each for each in iterables))
 
 
 class ProgressBar(Nothing):
@@ -81,7 +89,7 @@ class ProgressBar(Nothing):
         return iter(self.iterable)
 
     def __len__(self) -> int:
-        return len(self.iterable) if self.total is None else self.total
+        return len(self.iterable) if self.total is None else int(self.total)
 
     def update(self, n: float = 1) -> None:
         vars(self)["n"] = self.n + n

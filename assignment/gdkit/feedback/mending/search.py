@@ -53,6 +53,7 @@ def does_no_work(definition: ast.stmt | None) -> bool:
 
 
 def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
+    tester.spare_memory(draft.as_it_stands())
     probe, edits = tester.failed[0], draft.edits()
     for edit in edits:
         edit.rank += delay_for(edit, probe)

@@ -27,13 +27,20 @@ class PatchTester:
         failed_first = dict.fromkeys([(trial.check, trial.case) for trial in self.failed] + cases)
         self.queue = sorted(failed_first, key=lambda pair: is_costly(pair[1]))
         self.failures = [trial.outcome for trial in self.failed[:1]]  # of the probe, which need no second verdict
+        self.is_frugal = False
+
+    def spare_memory(self, unedited: Patch) -> None:
+        """Many edits grow for ever. They are given little memory on a small input, if that does for the answer."""
+        if not is_costly(case := self.failed[0].case):
+            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_PASSES], is_frugal=True)
+            self.is_frugal = not any(each.error and each.error.is_out_of_memory for each in outcomes)
 
     def probe(self, patches: list[Patch]) -> Iterator[bool]:
         """Whether each mends the smallest failure. Many edits loop for ever, so they are stopped soon."""
         check, case = self.failed[0].check, self.failed[0].case
         times = 2 if self.failed[0].outcome.overwrote else 1  # a fault in what one call does to the one before it
         passes = FEW_PASSES * case.repeat if size(case) <= SMALL_CASE else MANY_PASSES
-        for outcomes in self.caller.try_patches(patches, [case.call] * times, [passes] * times):
+        for outcomes in self.caller.try_patches(patches, [case.call] * times, [passes] * times, self.is_frugal):
             if len(outcomes) < times or outcomes[-1].error or outcomes[-1] in self.failures:
                 yield False
             elif self.question.trial(check, case, outcomes[-1]).is_flawed:
