@@ -11,7 +11,7 @@ demo: .venv/installed
 	@$(BIN)/python -c "import pandas; print(pandas.read_csv('demo/grades/students.csv').iloc[:, [0, 1, 4, 7, 5]].to_string(index=False, na_rep=''))"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -82,6 +82,7 @@ def inputs_of(course):
     return [repr(case.arguments) for question in course.questions.values() for _, case in question.queue(hidden=True)]
 
 
+@pytest.mark.thorough
 def test_a_seed_fixes_the_inputs(course, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     assert inputs_of(Course(CourseData(course.settings))) == inputs_of(course)

@@ -97,6 +97,7 @@ def test_otter_run_loads_nothing_that_a_student_ships(built, tmp_path):
     assert not (tmp_path / "marker").exists()
 
 
+@pytest.mark.thorough
 def test_otter_run_grades_a_script(built, tmp_path):
     path = write(tmp_path, {"answers.py": "\n".join(RIGHT.values()).encode("utf-16")}) / "answers.py"
     assert sum(scores_in(otter_run(built / "dist/autograder.zip", path)).values()) == 100

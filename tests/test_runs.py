@@ -137,6 +137,7 @@ def test_definitions_still_run_when_no_other_time_is_left(in_ten_seconds):
     assert "A limit may have cost points in gradient" in reasons(report)
 
 
+@pytest.mark.thorough
 def test_many_short_statements_cost_no_point(grade):
     assert lost(grade(notebook("".join(f"k{n} = {n}\n" for n in range(10_000)), gradient=HALVED_GRADIENT))) == {
         "gradient"

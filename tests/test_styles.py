@@ -106,6 +106,7 @@ def test_the_check_names_what_stands_in_its_way():
         assert due in check["text"]
 
 
+@pytest.mark.thorough
 def test_the_check_agrees_with_the_grader_after_a_slip_elsewhere():
     uses_k, ranks = RIGHT["gradient"].replace("-2 *", "-K *"), "pd.Series(x).corr(pd.Series(y), method='spearman')"
     notebooks = [
