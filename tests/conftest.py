@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -6,7 +7,14 @@ from autograder.course.settings import Limits
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
+from autograder.process import tune_this_process
 from support import COURSE, gdlab
+
+
+def pytest_collection_finish():
+    """As `gdlab` does, so that the collector does not keep going through every module."""
+    tune_this_process()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -179,6 +179,7 @@ def test_slow_but_finite_code_is_given_longer_for_long_inputs(grade):
     assert lost(grade(notebook("import time", gradient_descent=slow))) == set()
 
 
+@pytest.mark.thorough
 def test_a_slow_answer_cannot_use_up_the_others_time(course):
     slow = notebook(avg_sq_loss=with_first_line("avg_sq_loss", "import time; time.sleep(0.3)"))
     with Sandbox(Limits(seconds_per_submission=10), allow_unconfined=True) as sandbox:

@@ -128,6 +128,7 @@ def test_quick_statements_still_run_after_slow_ones_have_had_their_time(in_ten_s
     assert lost(in_ten_seconds(cells(*slow, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values()))) == set()
 
 
+@pytest.mark.thorough
 def test_definitions_still_run_when_no_other_time_is_left(in_ten_seconds):
     report = in_ten_seconds(
         cells(*["while True: pass"] * 300, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values())

@@ -35,7 +35,7 @@ def in_ipython(*jobs):
 
 def styles_in(part):
     first, second = (list(tomllib.loads(file.read_text()).items()) for file in sorted(HERE.glob("styles/*.toml")))
-    return dict([first[::3], first[1::3] + first[2::3], second[::2], second[1::2]][part])
+    return dict([first[::5], [each for k, each in enumerate(first) if k % 5], second[::2], second[1::2]][part])
 
 
 @pytest.mark.parametrize("part", PARTS)
