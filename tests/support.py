@@ -19,6 +19,7 @@ IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
 COURSE = load_course(ROOT / "otter_config.json")
 NAMES = list(COURSE.questions)
 RIGHT = {name: Source(question).solution() for name, question in COURSE.questions.items()}
+SOME_NAMES = [pytest.param(name, marks=[pytest.mark.thorough] * bool(k % 4)) for k, name in enumerate(NAMES)]
 HALVED_GRADIENT = RIGHT["gradient"].replace("-2 *", "-")
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")

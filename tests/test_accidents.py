@@ -237,6 +237,7 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
         (["K = slowly(2)", "two = lambda: K", *["while True: pass"] * 2, *["slowly(0)"] * 2], True),
     ],
 )
+@pytest.mark.thorough
 def test_a_slow_statement_counts_as_a_quick_one_does(arrangement, is_right, seconds, grade):
     slowly = f"import time\ndef slowly(value):\n    time.sleep({seconds})\n    return value"
     assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").final.passed == is_right

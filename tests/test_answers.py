@@ -8,7 +8,7 @@ from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
 from gdkit.judging.verdicts import explain, verdicts_of
 from gdkit.running.calls import Outcome, Usage
-from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, as_text, course_with, gdlab, write
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, SOME_NAMES, as_text, course_with, gdlab, write
 
 CORPUS = list(read_answers([], COURSE))
 
@@ -30,7 +30,7 @@ def test_labelled_answer(answer, course, sandbox):
     assert early - {""} <= late
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SOME_NAMES)
 def test_a_blank_or_constant_answer_earns_nothing(name, score):
     constants = ["None", "0", "0.5", "1", "2", "4.0", "[]", "[0, 0]", "[1, 1]", "[[0, 0]]", "[[1.0], [0.5], [0.1]]"]
     constants += ["pd.DataFrame(columns=['w0', 'w1', 'loss'])", "np.random.randn(2)", "float('nan')"]

@@ -68,6 +68,7 @@ def test_another_zip_is_refused(tmp_path):
         read_course(write(tmp_path, {"a.zip": zipped({"otter_config.json": "{}"})}) / "a.zip")
 
 
+@pytest.mark.thorough
 def test_sync_notices_a_test_file_that_is_left_over(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "assignment", tmp_path / "assignment")
     monkeypatch.chdir(write(tmp_path, {"assignment/tests/old.py": ""}))
@@ -102,6 +103,7 @@ def test_changed_settings_apply_without_a_rebuild(tmp_path):
         (Source, "stub", Source.solution, "blank notebook answers `avg_sq_loss`"),
     ],
 )
+@pytest.mark.thorough
 def test_a_build_whose_scores_are_off_leaves_no_zip(owner, function, replacement, message, tmp_path, monkeypatch):
     monkeypatch.setattr(owner, function, replacement)
     write(tmp_path, {"autograder.zip": "from an earlier build"})

@@ -153,6 +153,7 @@ def test_one_number_is_shared_out_in_the_questions_own_proportions(tmp_path):
 
 
 @pytest.mark.parametrize(("threshold", "score"), [(None, 23.375), (0.9, 25), (0.95, 0)])
+@pytest.mark.thorough
 def test_otters_total_and_threshold_hold_on_every_route(threshold, score, grade, tmp_path):
     course = course_with(tmp_path, otter=dict(points_possible=25, score_threshold=threshold))
     report = grade(notebook(gradient=HALVED_GRADIENT), course)

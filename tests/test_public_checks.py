@@ -12,7 +12,7 @@ import gdkit
 from autograder.audit import read_answers
 from gdkit.jupyter import live
 from gdkit.notebook import checked
-from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, stub, with_first_line
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, SOME_NAMES, stub, with_first_line
 
 CORPUS = {str(answer): answer for answer in read_answers([], COURSE)}
 
@@ -39,7 +39,7 @@ def check(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SOME_NAMES)
 def test_a_right_answer_passes_and_hears_of_the_hidden_checks(name, check):
     for source in [RIGHT[name], *[a.source for a in CORPUS.values() if a.question == name and a.is_right][::6]]:
         results = check(name, source)
@@ -65,6 +65,7 @@ def test_a_failure_shows_a_small_input_both_results_and_the_mistake(check):
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.usefixtures("no_search")
+@pytest.mark.thorough
 def test_the_notebook_gives_no_false_hint(name, check):
     """It knows the classic mistakes only by their results on the examples."""
     classic = {mistake.label for mistake in COURSE.questions[name].mistakes}

@@ -123,6 +123,7 @@ def in_ten_seconds(tmp_path_factory):
         yield lambda text: grade_files([file_holding("hw.ipynb", text.encode())], course, sandbox)
 
 
+@pytest.mark.thorough
 def test_quick_statements_still_run_after_slow_ones_have_had_their_time(in_ten_seconds):
     slow = ["import time; time.sleep(1)"] * 9
     assert lost(in_ten_seconds(cells(*slow, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values()))) == set()
@@ -157,6 +158,7 @@ def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests
 @pytest.mark.parametrize(
     ("megabytes", "score"), [("40", 11.5), ("100", 11.5), ("(40 if by_angle[0] == -1 else 100)", 5)], ids=range(3)
 )
+@pytest.mark.thorough
 def test_an_edit_has_little_memory_unless_the_answer_needs_more(megabytes, score, grade, monkeypatch):
     """The last needs more only once it is mended."""
     monkeypatch.setattr("autograder.grading.rounds.is_a_known_slip", lambda *_: False)
