@@ -48,7 +48,7 @@ def build(course: Course, out: Path) -> float:
         blank = grade([file_holding("blank.ipynb", student_files[notebook])], course, sandbox)
     if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
         raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
-    for name in [each.name for each in blank.questions if each.answered]:
+    if name := next((each.name for each in blank.questions if each.answered), ""):
         raise Problem(
             f"The blank notebook answers `{name}`. If a cell that you give sets that name, use another there."
         )

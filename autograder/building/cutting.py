@@ -102,12 +102,10 @@ def require_no_reference(source: Source, handout: dict[str, str]) -> None:
         body = node.body[bool(ast.get_docstring(node)) :] if isinstance(node, ast.FunctionDef) else [node]
         lines = [line for part in body if part for line in source.code.lines_of(secret, part.lineno, part.end_lineno)]
         lines = [line for line in (squashed(line.partition("#")[0]) for line in lines) if line not in stub]
+        whole = squashed(source.code.text_of([secret])) if secret is source.reference and defines_code(secret) else ""
         for name, text in texts.items():
             found = sum(len(line) for line in lines if line in text and len(line) > 12)
-            is_whole = (
-                secret is source.reference and defines_code(secret) and squashed(source.code.text_of([secret])) in text
-            )
-            if is_whole or found > max(24, sum(map(len, lines)) / 2):
+            if (whole and whole in text) or found > max(24, sum(map(len, lines)) / 2):
                 raise source.code.problem(
                     secret, f"the code of `{min(secret.sets)}` also stands in the handout's {name}."
                 )

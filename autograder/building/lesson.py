@@ -86,8 +86,8 @@ class Lesson:
         above, hand_in, below = text.rpartition(self.used["hand_in"])
         text = "\n\n".join([above, *map(self.question, self.unplaced()), hand_in + below])
         text = self.for_its_reader(text, self.course.outline.file)
-        starts = ["```", "#{2,} ", *[re.escape(part) for name, part in self.used.items() if name == "set_up"]]
-        first_part = re.search(rf"(?m)^({'|'.join(starts)})|\Z", text).start()  # type: ignore[union-attr]
+        set_up = re.escape(self.used.get("set_up", "```"))
+        first_part = re.search(rf"(?m)^(```|#{{2,}} |{set_up})|\Z", text).start()  # type: ignore[union-attr]
         opening = "".join(f"\n\n{self.part(name)}\n\n" for name in OPENING if name not in self.used)
         return re.sub(r"\n{3,}", "\n\n\n", text[:first_part] + opening + text[first_part:])
 

@@ -103,6 +103,7 @@ class Adjustments:
     def forgotten_sheets(self, rows: Sequence[Row]) -> set[str]:
         """Those with a row that this run lacks. Its students' rows are marked, and the ledger keeps it."""
         ledger, forgotten = self.folder.ledger, set()
+        lacking: dict[str | None, str] = {}  # by identity, where None stands for everyone
         for key, entry in list(ledger.followed.items()):
             if key in self.followed:
                 continue
@@ -110,9 +111,9 @@ class Adjustments:
                 del ledger.followed[key]
                 continue
             forgotten.add(name := Path(entry.sheet).name)
-            for row in rows:
-                if entry.is_for_everyone or row.submission.identity == entry.identity:
-                    row.lacks_sheet = name
+            lacking[None if entry.is_for_everyone else entry.identity] = name
+        for row in rows:
+            row.lacks_sheet = lacking.get(row.submission.identity) or lacking.get(None, "")
         ledger.adjusted_by = [name for name in ledger.adjusted_by if name not in [each.name for each in self.sheets]]
         return forgotten.union(ledger.adjusted_by)
 

@@ -59,7 +59,9 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         for check in question.checks:
             if check in (REFERENCE, RIGHT_VALUE):
                 drawn = [case for each in seeds for case in from_inputs(question, each, HIDDEN_PER_SEED, digits=6)]
-                if edges := thresholds_of(question) - {part for case in drawn for part in numbers_given(case)}:
+                if edges := thresholds_of(question) - {
+                    part for case in drawn for part in numbers_given(case.arguments)
+                }:
                     drawn += from_inputs(question, 0, HIDDEN_PER_SEED, digits=6, favourites=sorted(edges))
                 hidden[check.name] = distinct(drawn or examples)
             elif check.hidden:
@@ -193,7 +195,7 @@ def from_inputs(
     strategy = inputs() if callable(inputs) and not isinstance(inputs, st.SearchStrategy) else inputs
     drawn = search(strategy, seed, count, digits, favourites)
     # Beside a huge number, an error in the others would pass for rounding.
-    moderate = [each for each in drawn if not any(isinstance(n, Real) and abs(n) > LARGEST for n in parts_of(each))]  # type: ignore[operator]
+    moderate = [each for each in drawn if not any(abs(number) > LARGEST for number in numbers_given(each))]
     if len(moderate) < len(drawn) / 2:
         message = f"most of `inputs` hold a number beyond {LARGEST:g}. Give each strategy its bounds."
         raise question.file.problem("inputs", message)
@@ -205,8 +207,8 @@ def from_inputs(
     return meant if len(meant) >= len(cases) / 2 else cases
 
 
-def numbers_given(case: Case) -> list[float]:
-    return [part for part in parts_of(case.arguments) if isinstance(part, int | float)]
+def numbers_given(arguments: Any) -> list[Any]:
+    return [part for part in parts_of(arguments) if isinstance(part, Real)]
 
 
 def is_finite(result: Any) -> bool:

@@ -21,10 +21,10 @@ def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging
     A call that hangs or crashes is the last. Checks that finished before it keep their points.
     """
     trials: list[Trial] = []
+    examples = iter(trials)  # they come first, and the check of the arguments has the same cases in the same order
     outcomes = call([case.call for check, case in queue if check is not ARGUMENTS])
     for check, case in queue:
-        # The examples come first, and this check has the same cases in the same order.
-        outcome = trials[sum(each.check is check for each in trials)].outcome if check is ARGUMENTS else next(outcomes)
+        outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
         trials.append(judge(check, case, outcome))
         if outcome.is_fatal:
             break

@@ -17,7 +17,7 @@ from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import SECONDS_PER_CALL, Replay
 from gdkit.running.calls import Observer, Outcome, is_stub
 from gdkit.running.libraries import quietly, showing_nothing
-from gdkit.running.snapshots import is_code, library_contents, replaced_in
+from gdkit.running.snapshots import hides_code, library_contents, replaced_in
 from gdkit.running.tracing import time_limit
 
 LIBRARIES = library_contents()  # as the set-up cell found them
@@ -40,7 +40,7 @@ def libraries_mended() -> Iterator[None]:
     """A slip such as `np.random.seed = 42` would break the checks themselves. The grader forgives it too."""
     with contextlib.ExitStack() as stack:
         for owner, name, original in replaced_in(LIBRARIES):
-            if is_code(original) and not is_code(getattr(owner, name, original)) and not name.startswith("_"):
+            if hides_code(name, original, getattr(owner, name, original)):
                 stack.enter_context(patch.object(owner, name, original))
         yield
 

@@ -20,7 +20,7 @@ from gdkit.running.calls import Convention, Error, Observer, describe, is_stub
 from gdkit.running.cells import MAGICS_THAT_RUN_CODE, lines_of
 from gdkit.running.environment import Environment
 from gdkit.running.libraries import COMPUTING, keep_to_one_process, showing_nothing
-from gdkit.running.snapshots import Snapshot, is_code, library_contents, replaced_in, seed_everything
+from gdkit.running.snapshots import Snapshot, hides_code, library_contents, replaced_in, seed_everything
 from gdkit.running.stand_ins import NOTHING, Nothing, Package
 
 RECURSION_LIMIT = 4000
@@ -176,7 +176,7 @@ class Session:
         """The owner, name and value of what a variable or a star import hides, and what was replaced in a library."""
         found = replaced_in(self.libraries)
         for name, original in (vars(builtins) | self.provided).items():
-            if is_code(original) and not is_code(self.notebook.get(name, original)) and not name.startswith("_"):
+            if hides_code(name, original, self.notebook.get(name, original)):
                 found.append((self.module, name, original))
         for name, (earlier, imported) in self.hidden_by_star.items():
             if self.notebook.get(name) is imported:

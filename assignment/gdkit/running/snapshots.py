@@ -47,8 +47,10 @@ def replaced_in(contents: Contents) -> list[tuple[Any, str, Any]]:
     return found
 
 
-def is_code(value: Any) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
+def hides_code(name: str, original: Any, now: Any) -> bool:
+    """Data stands in the place of a function or a module, as after `sum = 0`."""
+    was_code, is_code = (callable(each) or isinstance(each, ModuleType) for each in (original, now))
+    return was_code and not is_code and not name.startswith("_")
 
 
 class Snapshot:
