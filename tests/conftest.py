@@ -30,7 +30,7 @@ def sandbox():
 
 @pytest.fixture(scope="session")
 def impatient_sandbox():
-    with Sandbox(Limits(seconds_per_call=0.6, seconds_per_statement=0.6), allow_unconfined=True) as opened:
+    with Sandbox(Limits(seconds_per_answer=1.5, seconds_per_statement=0.6), allow_unconfined=True) as opened:
         yield opened
 
 

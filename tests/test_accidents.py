@@ -9,10 +9,6 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
-from autograder.course.settings import Limits
-from autograder.grading.sandbox.client import Sandbox
-from autograder.grading.scoring import grade as grade_files
-from autograder.grading.upload.files import file_holding
 from support import (
     HALVED_GRADIENT,
     NAMES,
@@ -27,54 +23,88 @@ from support import (
     with_first_line,
 )
 
-STRAY = [
-    "while True: pass",
+CHECK = "grader.check('gradient')"
+HARMLESS = [
     "import time; time.sleep(1000)",
+    "import os; os.chdir('/')",
+    "np.seterr(all='raise')",
+    "np.mean?",
+    "%matplotlib qt",
+    "import matplotlib; matplotlib.use('TkAgg')",
+    "%load_ext autoreload",
+    "%timeit np.ones(10**7)",
+    "plots.data().show()",
+]
+LACKED = [
+    "while True: pass",
     "name = input()",
-    "import sys; sys.exit()",
     "import ctypes; ctypes.string_at(0)",
-    "print('unclosed",
-    "print((1, 2",
-    '"""never closed',
-    "for k in range(3):",
-    "    indented = 1",
-    "This is my answer, I think.",
     "while True: print('flood')",
     "big = np.ones(10**12)",
-    "import os; os.chdir('/')",
-    "sum = len = range = list = min = float = 0",
-    "np = pd = model = None",
-    "gradient = gradient([1, 1], x, y)",
-    "gradient = np.array([1.0, 2.0])",
-    "for gradient in range(3): pass",
-    "del gradient",
-    "from numpy import *",
-    "np.sin = np.cos",
-    "np.seterr(all='raise')",
     "%pip install nothing",
     "!rm -rf nothing",
     "files = !ls",
-    "np.mean?",
-    "%%time",
+    "%run helpers.py",
+    "table = pd.read_csv('mine.csv'); table.head()",
+    "from absent import *; helper()",
     "from google.colab import drive; drive.mount('/content')",
+    "for trace in plots.data().data: pass",
+]
+ERRORS = [
+    "import sys; sys.exit()",
     "1 / 0",
     "return 3",
+    "import numpy.randon",
+    "import matplotlib.pyplot as plt; plt.xlable('w')",
+    "print('unclosed",
+    "for k in range(3):",
+    "This is my answer, I think.",
     "x = " + "(" * 500,
     "total = 1" + " + 1" * 20_000,
 ]
 
 
-@pytest.mark.parametrize("line", STRAY, ids=lambda line: line[:30])
-def test_stray_code_costs_nothing(line, grade):
-    above_each_def = {name: f"{line}\n{source}" for name, source in RIGHT.items() if name == "gradient"}
-    assert lost(grade(cells(line, *(RIGHT | above_each_def).values(), line))) == set()
+@pytest.mark.parametrize("line", HARMLESS + LACKED, ids=lambda line: line[:30])
+def test_what_the_grader_lacks_is_skipped_alone_and_named(line, grade):
+    report = grade(cells("from gdkit.lesson import plots", f"{line}\n{RIGHT['gradient']}"))
+    assert result_of(report, "gradient").final.passed
+    assert ("Skipped" in report.preface) == (line in LACKED)
+
+
+@pytest.mark.parametrize("line", ERRORS, ids=lambda line: line[:30])
+def test_an_error_ends_its_own_cell_and_no_other(line, grade):
+    report = grade(cells(line, RIGHT["avg_sq_loss"], f"{line}\n{RIGHT['gradient']}"))
+    assert result_of(report, "avg_sq_loss").final.passed
+    assert result_of(report, "gradient").score == 0
+    assert "cell 3" in report.preface and "Skipped" not in report.preface
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sum = len = range = list = min = float = 0",
+        "np = pd = model = None",
+        "gradient = gradient([1, 1], x, y)",
+        "del gradient",
+        "from numpy import *",
+        "np.sin = np.cos",
+    ],
+)
+def test_a_slip_below_the_check_costs_nothing(line, grade):
+    assert result_of(grade(cells(RIGHT["gradient"], CHECK, line)), "gradient").final.passed
+
+
+def test_an_answer_that_is_gone_where_it_counts_is_told_so(grade):
+    result = result_of(grade(cells(RIGHT["gradient"], "gradient = gradient([1, 1], x, y)", CHECK)), "gradient")
+    assert result.score == 0 and "is set in cell 1, but it is a stub, or no function" in result.final.headline
 
 
 @pytest.mark.parametrize(
     ("line", "label"),
     [
         ("while True: pass", "never_ends"),
-        ("import time; time.sleep(1000)", "never_ends"),
+        ("import time\nwhile True: time.sleep(1)", "never_ends"),
+        ("import threading; threading.Event().wait()", "never_ends"),
         ("while True: print('flood' * 1000)", "never_ends"),
         ("raise SystemExit", "exits"),
         ("exit()", "exits"),
@@ -84,20 +114,19 @@ def test_stray_code_costs_nothing(line, grade):
         ("input()", "asks_for_input"),
         ("import sympy", "unavailable_library"),
         pytest.param("np.ones(10**8)", "out_of_memory", marks=needs_linux),
-        ("np.mean = np.sum", "sum_not_mean"),
     ],
 )
 def test_a_runaway_answer_costs_only_itself(line, label, grade):
     report = grade(notebook(gradient=with_first_line("gradient", line)))
     assert lost(report) == {"gradient"}
     assert result_of(report, "gradient").label == label
-    assert label in ("sum_not_mean", "exits") or "(in gradient)" in as_text(result_of(report, "gradient").final)
+    assert label == "exits" or "(in gradient)" in as_text(result_of(report, "gradient").final)
 
 
 def test_a_syntax_error_in_an_answer_is_named(grade):
     report = grade(notebook(gradient="def gradient(w, x, y):\n    return (1 +* 2)"))
     assert lost(report) == {"gradient"}
-    assert "the code for `gradient`: `return (1 +* 2)` gives SyntaxError" in as_text(
+    assert "Nothing in cell 5 runs, because `return (1 +* 2)` gives SyntaxError" in as_text(
         result_of(report, "gradient").public
     )
 
@@ -115,36 +144,29 @@ def test_a_broken_helper_is_named(grade):
     "arrangement",
     [
         [HALVED_GRADIENT, RIGHT["gradient"]],
-        [RIGHT["gradient"], stub("gradient"), "def gradient(w, x, y):\n    ..."],
         [RIGHT["gradient"], "def gradient(w, x, y):\n    return ("],
         [RIGHT["gradient"], "'''\n" + HALVED_GRADIENT.replace('"""', "'' '") + "\n'''\n!ls"],
         [RIGHT["gradient"], "%%writefile old.py\n" + HALVED_GRADIENT],
         ["%%time\n" + RIGHT["gradient"]],
         ["\n".join("  " + line for line in RIGHT["gradient"].split("\n"))],
-        [with_first_line("gradient", "%time q = 1\n!ls\ndisplay(q)")],
-        [with_first_line("gradient", 'print(f"{dict(a=1)["a"]}")')],
-        [" " * 200_000 + "not python at all\n" + RIGHT["gradient"]],
-        [USES_TWO, "two = lambda: TWO", "TWO = ONE + 1", "ONE = 1"],
-        [USES_TWO, "two = lambda: K", "K = C", "C = B", "B = A", "A = 2"],
+        [with_first_line("gradient", "q = %time 1\n!ls\ndisplay(q)")],
+        [" " * 200_000 + "not python at all", RIGHT["gradient"]],
+        [USES_TWO, "two = lambda: TWO", "TWO = 2"],
+        ["%%capture noise\nK = 2", "noise.show()\ntwo = lambda: K", USES_TWO],
+        ["from __future__ import annotations", "def two() -> Undefined: return 2", USES_TWO],
         ["for K in [1, 3]:\n    trial = gradient([1, 1], x, y)", "K = 2", "two = lambda: K", USES_TWO],
-        ["pd.DataFrame = np.zeros((2, 2))", RIGHT["gradient"]],
         [with_first_line("gradient", "%time")],
         [
             "import functools\n@functools.singledispatch\n" + stub("gradient"),
             "@gradient.register(object)\n" + RIGHT["gradient"].replace("def gradient", "def _"),
         ],
         ["two = lambda: 1", USES_TWO, "two = lambda: 2"],
-        ["def two(): return 2\n" + USES_TWO, "def two(other, use): return 5"],
         ["T = {}", "def fill():\n    T['two'] = 2", "fill()", "two = lambda: T['two']", USES_TWO],
         ["T = []", "def fill(into):\n    into.append(2)", "fill(T)", "two = lambda: T[0]", USES_TWO],
         ["k = 2", "while True: k += 0", "k = ctypes.string_at(0)", "import ctypes", "two = lambda: k", USES_TWO],
         ["import absent, math", "two = lambda: math.sqrt(4)", USES_TWO],
         ["from math import *", "two = lambda: sqrt(4)", USES_TWO],
         ["def two(): return 2", RIGHT["gradient"].replace("def gradient", "def mine"), "gradient = mine"],
-        [RIGHT["gradient"], "def model(w, x):\n    return w[0] * x + w[1]"],
-        [RIGHT["gradient"], "gradient = gradient([1, 1], x, y)", "def model(w, x):\n    return w[0] * x + w[1]"],
-        ["K = f()", "f = lambda: D[0]\nD = {}", "grader.check('line_search')", "D[0] = 2", "two = lambda: K", USES_TWO],
-        ["import functools\nK = 3\ntwo = functools.cache(lambda: K)", USES_TWO, "grader.check('gradient')", "K = 2"],
     ],
 )
 def test_the_last_real_definition_counts(arrangement, grade):
@@ -173,25 +195,23 @@ def test_every_answer_hanging_still_gives_a_report(grade):
     assert [question.label for question in report.questions] == ["never_ends"] * len(NAMES)
 
 
-def test_slow_but_finite_code_is_given_longer_for_long_inputs(grade):
-    """The longest path takes over 3 s, and the limit for a call that hangs is 0.6 s."""
-    slow = RIGHT["gradient_descent"].replace("path.append(w)", "path.append(w); time.sleep(0.003)")
-    assert lost(grade(notebook("import time", gradient_descent=slow))) == set()
+def test_a_script_with_a_syntax_error_loses_only_that_statement(grade):
+    for broken in ("print('unclosed", "print((1, 2", "for k in range(3):", "def helper(:\n    return 2"):
+        script = "\n\n".join([RIGHT["avg_sq_loss"], broken, '"""Some\ntext."""', "1 / 0", RIGHT["gradient"]])
+        assert grade({"hw.py": script}).score == 30
 
 
 @pytest.mark.thorough
-def test_a_slow_answer_cannot_use_up_the_others_time(course):
-    slow = notebook(avg_sq_loss=with_first_line("avg_sq_loss", "import time; time.sleep(0.3)"))
-    with Sandbox(Limits(seconds_per_submission=10), allow_unconfined=True) as sandbox:
-        report = grade_files([file_holding("hw.ipynb", slow.encode())], course, sandbox)
+def test_a_slow_answer_cannot_use_up_the_others_time(grade):
+    report = grade(notebook(avg_sq_loss=with_first_line("avg_sq_loss", "sum(range(10**7))")))
     assert lost(report) == {"avg_sq_loss"}
-    assert "used up all the time" in as_text(result_of(report, "avg_sq_loss").final)
+    assert "still running after 1.5 seconds" in as_text(result_of(report, "avg_sq_loss").final)
 
 
 @needs_linux
 def test_waiting_for_a_busy_processor_is_not_charged(grade, impatient_sandbox):
-    """One call computes for 0.3 s, on a core shared five ways. The limit is 0.6 s."""
-    burn = "import time\nwhile time.process_time() < 0.3: pass"
+    """One call computes for 0.5 s, on a core shared five ways. The limit is 1.5 s."""
+    burn = "import time\nwhile time.process_time() < 0.5: pass"
     cores = os.sched_getaffinity(0)
     rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
     try:
@@ -203,9 +223,6 @@ def test_waiting_for_a_busy_processor_is_not_charged(grade, impatient_sandbox):
         for rival in rivals:
             rival.kill()
             rival.wait()
-
-
-CHECK = "grader.check('gradient')"
 
 
 @pytest.mark.parametrize(
@@ -239,46 +256,35 @@ def test_the_best_of_the_checks_and_the_end_counts(arrangement, is_right, grade)
 )
 @pytest.mark.thorough
 def test_a_slow_statement_counts_as_a_quick_one_does(arrangement, is_right, seconds, grade):
-    slowly = f"import time\ndef slowly(value):\n    time.sleep({seconds})\n    return value"
+    slowly = f"import threading\ndef slowly(value):\n    threading.Event().wait({seconds})\n    return value"
     assert result_of(grade(cells(slowly, *arrangement, USES_TWO, CHECK)), "gradient").final.passed == is_right
 
 
-def test_a_skipped_statement_is_named_only_where_it_mattered(grade):
+def test_a_failed_statement_is_named_only_where_it_mattered(grade):
     report = grade(
         notebook("K = 1 / 0", "two = lambda: K", gradient=USES_TWO, line_search="line_search = lambda *a: 0")
     )
-    assert "Skipped `K = 1 / 0`: ZeroDivisionError" in as_text(result_of(report, "gradient").public)
-    assert "Skipped" not in as_text(result_of(report, "line_search").final)
+    assert "`K = 1 / 0` in cell 11 ends its cell, with ZeroDivisionError" in as_text(
+        result_of(report, "gradient").public
+    )
+    assert "1 / 0" not in as_text(result_of(report, "line_search").final)
 
 
-@pytest.mark.parametrize(
-    ("given", "spoil", "read"),
-    [
-        ("K = 2", "globals()['K'] = 3", "K"),
-        ("K = {'two': [2]}", "K['two'][0] = 3", "K['two'][0]"),
-        ("K = np.array([2.0])", "K[0] = 3", "K[0]"),
-        ("class K: two = 2", "K.two = 3", "K.two"),
-        ("class C: pass\nK = C(); K.two = 2", "K.two = 3", "K.two"),
-        ("K = pd.DataFrame({'two': [2.0]})", "K['two'] = 3", "K['two'][0]"),
-        ("import math", "math.sqrt = abs", "math.sqrt(4)"),
-    ],
-)
-def test_what_one_answer_spoils_when_it_is_checked_costs_no_other(given, spoil, read, grade):
-    spoiler = with_first_line("avg_sq_loss", f"{spoil}\nreturn 0")
-    report = grade(cells(given, spoiler, "grader.check('avg_sq_loss')", f"two = lambda: {read}", USES_TWO, CHECK))
-    assert result_of(report, "gradient").public.passed and result_of(report, "gradient").final.passed
+def test_a_check_leaves_the_notebooks_random_numbers_as_they_were(grade):
+    seeded, draw = (
+        "np.random.seed(1)\nfirst = np.random.rand()\nnp.random.seed(1)",
+        "K = 1 + (np.random.rand() == first)",
+    )
+    report = grade(
+        cells(seeded, RIGHT["minibatches"], "grader.check('minibatches')", draw, "two = lambda: K", USES_TWO)
+    )
+    assert result_of(report, "gradient").final.passed
 
 
 def test_unseeded_randomness_gives_the_same_report_every_time(grade):
     by_chance = RIGHT["gradient"].replace("-2 *", "-(K + np.random.default_rng().random()) *")
     first, second = (grade(cells("K = np.random.rand()", by_chance)) for _ in range(2))
     assert first == second
-
-
-def test_a_wrong_answer_called_in_an_experiment_costs_no_other(grade):
-    spoils = with_first_line("gradient", "np.mean = np.sum")
-    report = grade(cells(spoils, "gradient([1, 1], x, y)", RIGHT["avg_sq_loss"]))
-    assert result_of(report, "avg_sq_loss").final.passed
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="needs an older Python than the student's")
@@ -308,25 +314,33 @@ PLT = "import matplotlib.pyplot as plt\n"
 @pytest.mark.parametrize(
     "code",
     [
-        PLT + "K = 0\nfor k, colour in zip([1, 1], plt.cm.viridis(np.linspace(0, 1, 2))): K += k",
-        PLT + "K = 2\ncolours = plt.cm.tab10.colors\nplt.plot(0, color=colours[K % len(colours)])",
-        PLT + "K = 2\nlow, high = plt.ylim()\nplt.plot(np.linspace(*plt.xlim()), min(low, 0))",
-        PLT + "counts, *_ = plt.hist(x)\nK = 2\nprint('%d' % round(np.max(x * counts[0]), 2), counts[0] > 1)",
-        PLT + "@plt.style.context('ggplot')\ndef two(): return 2\nK = two()",
-        PLT + "from itertools import cycle\nfor _ in zip(plt.subplots(2)[1], cycle('rb')): pass\nK = 2",
-        "K = 1 + isinstance(zip(x, y), zip)",
-        "import pylab\npylab.plot(x)\nK = 2",
-        "pd.plotting.scatter_matrix(pd.DataFrame(dict(a=x)))\nK = 2",
-        "from tqdm import tqdm\nbar = tqdm(total=2)\nwhile bar.n < bar.total: bar.update()\nK = bar.n",
-        "from tqdm.contrib import tenumerate\nfor K, _ in tenumerate('ab', start=1): pass",
+        PLT + "for K, ax in enumerate(plt.subplots(1, 3)[1]): ax.plot(x)\nplt.tight_layout()\nplt.show()",
+        PLT + "counts, *_ = plt.hist(x)\nK = counts.sum() / 25",
+        PLT
+        + "import os\nos.makedirs('a/b')\nplt.plot(x)\nplt.savefig('a/b/c.png')\nK = 1 + os.path.exists('a/b/c.png')",
+        PLT + "plt.ion()\nplt.plot(x)\nplt.pause(0.5)\nplt.title(r'$w_0$')\nplt.gcf().canvas.draw()\nK = 2",
+        "%pylab inline\nplot(x)\nK = sqrt(4)",
+        "import seaborn as sns\nsns.set_theme()\nK = len(sns.kdeplot(x).lines) + 1",
+        "import plotly.express as px\nfigure = px.line(x=x, y=y)\nfigure.show('browser')\nK = len(figure.data) + 1",
+        "K = pd.plotting.scatter_matrix(pd.DataFrame(dict(a=x, b=y))).shape[0]",
+        "from tqdm.notebook import tqdm\nbar = tqdm(total=2)\nwhile bar.n < bar.total: bar.update()\nK = bar.n",
         "from tqdm.contrib.concurrent import thread_map\nK = sum(thread_map(abs, [1, -1], max_workers=2))",
+        "from IPython.display import *\ndisplay(Markdown('a'), display_id=True).update(Math('b'))\nK = 2",
+        "import zoneinfo\nK = pd.Timestamp('2027-07-01', tz='UTC').astimezone(zoneinfo.ZoneInfo('Europe/Paris')).hour",
+        "import datetime as d, dateutil.tz\nK = dateutil.tz.gettz('Europe/Paris').dst(d.datetime(2027, 7, 1)).seconds / 1800",
+        "import os, shutil\nos.mkdir('a')\nopen('f', 'w').close()\nshutil.move('f', 'a')\nshutil.rmtree('a')\nK = 2",
+        "def f(a: int): pass\nK = f.__annotations__['a']('2')",
     ],
+    ids=range(15),
 )
-def test_the_code_around_a_picture_or_a_progress_bar_runs(code, grade):
-    answer = with_first_line("gradient", code).replace("-2 *", "-K *")
-    assert result_of(grade(cells(answer)), "gradient").score == 18
+def test_code_that_draws_waits_or_saves_runs_with_the_real_libraries(code, grade):
+    report = grade(cells(code, RIGHT["gradient"].replace("-2 *", "-K *")), patiently=True)
+    assert result_of(report, "gradient").score == 18 and not report.not_run, report.preface
 
 
-def test_a_star_brings_the_usual_names_of_a_library_that_only_shows(grade):
-    imports = "from IPython.display import *\nfrom matplotlib.pyplot import *"
-    assert grade(cells(imports, with_first_line("gradient", "clear_output(wait=True); plot(x, y)"))).score == 18
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", ["gradient_descent", "momentum_descent", "minibatch_descent"])
+def test_a_descent_may_draw_a_new_figure_at_every_step(name, grade):
+    drawing = "def drawing(grad):\n    return lambda w, *rest: (plt.figure(), plt.plot(w), grad(w, *rest))[-1]"
+    report = grade(cells(PLT + drawing, with_first_line(name, "grad = drawing(grad)")), patiently=True)
+    assert result_of(report, name).final.passed

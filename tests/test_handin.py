@@ -15,7 +15,6 @@ import numpy as np, otter, gdkit.jupyter.saving
 from gdkit.lesson.data import Vector, model
 from gdkit.notebook import hand_in
 grader = otter.Notebook()"""
-USES_TWO = RIGHT["gradient"].replace("-2 *", "-two() *")
 
 
 @pytest.fixture
@@ -67,22 +66,22 @@ def test_the_file_with_the_token_is_zipped_and_other_labs_zips_stay(last_cell, t
     assert said[-1].startswith("Upload mine_handin.zip.") and "1 of the 10 questions" in said[-1]
 
 
-def test_it_reports_on_the_saved_file(last_cell, tmp_path):
-    ran = [RIGHT["avg_sq_loss"], "def line_search(*a): return 0", "two = lambda: 2", USES_TWO, RIGHT["grid_search"]]
-    edited = [*ran[:2], "two = lambda: 1", USES_TWO, stub("grid_search"), RIGHT["minibatches"]]
+def test_it_runs_the_saved_file_as_the_grader_would(last_cell, tmp_path):
+    saved = [RIGHT["avg_sq_loss"], "def line_search(*a): return 0", RIGHT["gradient"], HALVED_GRADIENT]
+    saved += [stub("grid_search"), f"import sympy\n{RIGHT['minibatches']}", "print(typo)\nprint(1)"]
     written = [f"{marker('why')}\nBecause.", "## Hand it in", f"{marker('how')}\n{PLACEHOLDER}", "## Hand it in"]
     questions = ["avg_sq_loss", "line_search", "gradient", "grid_search", "minibatches", "why", "how"]
-    said = last_cell(*ran, on_prompt=saving(tmp_path, "hw.ipynb", *edited, *written, questions=questions))
-    assert said[-1].splitlines()[1:-1] == [
-        "It holds hw.ipynb as you just saved it, which answers 5 of the 7 questions.",
-        "Passing the public checks (1): avg_sq_loss.",
-        "Not passing yet (1): line_search.",
-        "Edited since it last ran, so not checked (2): gradient, minibatches.",
+    ran = [RIGHT["gradient"], RIGHT["grid_search"]]
+    said = last_cell(*ran, on_prompt=saving(tmp_path, "hw.ipynb", *saved, *written, questions=questions))
+    assert [line.partition(" If one of")[0] for line in said[-1].splitlines()[1:8]] == [
+        "It holds hw.ipynb as you just saved it. Run from the top, that answers 5 of the 7 questions.",
+        "Passing the public checks (2): avg_sq_loss, minibatches.",
+        "Not passing yet (2): line_search, gradient.",
         "Written, for a person to mark (1): why.",
         "Not answered (2): grid_search, how.",
+        "Skipped `import sympy` in cell 6: the grader has no module named 'sympy'.",
+        "`print(typo)` in cell 7 ends its cell, with NameError: name 'typo' is not defined.",
     ]
-    said = last_cell(RIGHT["gradient"], on_prompt=saving(tmp_path, "hw.ipynb", RIGHT["gradient"], HALVED_GRADIENT))
-    assert "Edited since it last ran, so not checked (1): gradient." in said[-1]
 
 
 def test_without_proof_there_is_no_zip(last_cell, tmp_path):

@@ -134,8 +134,8 @@ with ThreadPoolExecutor(2) as pool: pool.submit(print, pd.DataFrame({'x': x}).de
 
 @pytest.mark.usefixtures("no_search")
 def test_the_scratch_folder_is_limited(grade):
-    fill = "for k in range(5000): open(f'f{k}', 'w').close()\nwhile True: pass"
-    assert "over 2000 files" in as_text(result_of(grade(cells(with_first_line("gradient", fill))), "gradient").final)
+    fill = "import os\nfor k in range(99): os.makedirs(f'a/{k}'); open(f'a/{k}/f', 'w').truncate(2**20)"
+    assert "files or 64 MB" in as_text(result_of(grade(cells(with_first_line("gradient", fill))), "gradient").final)
 
 
 @pytest.mark.parametrize(

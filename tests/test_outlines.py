@@ -29,7 +29,7 @@ def text_of(course):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ("import matplotlib.pyplot as plt", "outline.md, line 2: the grader will not have `matplotlib.pyplot`"),
+        ("import scipy.stats", "outline.md, line 2: the grader will not have `scipy.stats`"),
         ("table = pd.read_csv('absent.csv')", "outline.md, line 2: FileNotFoundError"),
         ("[import math]", "outline.md, line 2: .* indented lines"),
         ("'%matplotlib inline'", "`given`, line .*SyntaxError"),

@@ -12,6 +12,7 @@ import gdkit
 from autograder.audit import read_answers
 from gdkit.jupyter import live
 from gdkit.notebook import checked
+from gdkit.running.tracing import TimeLimit
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, SOME_NAMES, stub, with_first_line
 
 CORPUS = {str(answer): answer for answer in read_answers([], COURSE)}
@@ -93,7 +94,7 @@ def test_an_error_shows_the_students_line_as_text(check):
 
 
 def test_an_endless_loop_is_stopped(check, monkeypatch):
-    monkeypatch.setattr(live, "SECONDS_PER_CALL", 0.2)
+    monkeypatch.setattr(live, "TimeLimit", lambda seconds: TimeLimit(0.2))
     assert "did not finish" in as_text(check("gradient", with_first_line("gradient", "while True:\n    w = w")))
 
 

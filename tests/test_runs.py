@@ -1,10 +1,16 @@
 """How often a notebook is run, and what happens at a limit."""
 
+import json
+import os
+import shutil
+
 import pytest
 
 from autograder.classroom.overview import reasons_to_look
 from autograder.classroom.submissions import Submission
-from autograder.course.settings import Limits
+from autograder.course import load_course
+from autograder.course.settings import PLUGIN, Limits
+from autograder.grading.formats import to_gradescope
 from autograder.grading.sandbox.client import ConfinedWorker, Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
@@ -21,6 +27,7 @@ from support import (
     notebook,
     result_of,
     with_first_line,
+    write,
 )
 
 WRONG = {name: with_first_line(name, "return 0") for name in list(RIGHT)[:4]} | dict(gradient=HALVED_GRADIENT)
@@ -39,28 +46,23 @@ def with_checks(first, answers):
 @pytest.fixture
 def requests(monkeypatch):
     """Each that is sent, with its worker."""
-    sent, ask = [], ConfinedWorker.ask
-    monkeypatch.setattr(ConfinedWorker, "ask", lambda *given: sent.append(given[:2]) or ask(*given))
+    sent, ask = [], ConfinedWorker.replies
+    monkeypatch.setattr(ConfinedWorker, "replies", lambda *given: sent.append(given[:2]) or ask(*given))
     return sent
 
 
 @pytest.mark.parametrize(
     ("first", "answers", "runs"),
     [
-        ("", {}, 1),
-        (FAILS_HALF_WAY, {}, 1),
+        ("", {}, 2),
         ("", WRONG, 2),
-        ("sum = 0", WRONG, 2),
         ("", WRONG_IF_HIDDEN, 2),
-        (FAILS_HALF_WAY, WRONG, 3),
-        (FAILS_HALF_WAY, WRONG_IF_HIDDEN, 3),
-        ("path = typo\nprint(path)\npath[-1]", WRONG, 2),
-        ("path = typo\nprint(np.seterr(), path)", WRONG, 3),
-        ("while True: pass", {}, 1 + 1),
+        (FAILS_HALF_WAY, WRONG, 2),
+        ("while True: pass", {}, 2 + 1),
         ("", HANGS, 2),
         ("", CRASHES, 2 + 4),  # at its check, at the end, and twice in the search
     ],
-    ids=range(12),
+    ids=range(7),
 )
 def test_wrong_answers_do_not_multiply_the_runs(first, answers, runs, grade, requests):
     assert lost(grade(with_checks(first, answers))) == answers.keys()
@@ -105,9 +107,8 @@ def reasons(report):
 def test_a_limit_is_named_and_listed_only_if_it_may_have_cost_points(grade):
     assert reasons(grade(notebook("while True: pass"))) == ""
     report = grade(notebook("while True: pass", gradient=HALVED_GRADIENT))
-    assert "A limit may have cost points in gradient. Skipped `while True:`" in reasons(report)
-    for feedback in (result_of(report, "gradient").public, result_of(report, "gradient").final):
-        assert "still running after 0.6 seconds. That limit may have cost points here." in as_text(feedback)
+    assert "may have cost points in gradient. Skipped `while True:` in cell 11" in reasons(report)
+    assert "Skipped `while True:` in cell 11: it was still running after 0.6 seconds." in report.preface
 
 
 def test_a_limit_that_a_hidden_input_met_is_not_told_before_publication(grade):
@@ -116,27 +117,61 @@ def test_a_limit_that_a_hidden_input_met_is_not_told_before_publication(grade):
     assert "running" not in report.preface + as_text(result_of(report, "gradient").public)
 
 
+def test_a_submission_that_uses_up_its_time_has_no_score_and_is_told_why(course):
+    slow = ["print('quick')", "while True: pass", "while 1: pass"]
+    with Sandbox(Limits(seconds_per_statement=1, seconds_per_submission=1.5), allow_unconfined=True) as sandbox:
+        report = grade_files([file_holding("hw.ipynb", notebook(*slow).encode())], course, sandbox)
+    assert not report.has_score
+    assert "`while True:` in cell 12, 1 s; `while 1:` in cell 13" in report.message and "quick" not in report.message
+    assert "placeholder" in to_gradescope(report, show_hidden=True, needs_score=True)["output"]
+
+
+def test_an_endless_answer_costs_only_itself_however_many_experiments_use_it(course):
+    experiments = ["def slope(k): return gradient([k, 1], x, y)", *(f"slope({k})" for k in range(30))]
+    upload = cells(HANGS["gradient"], "grader.check('gradient')", *experiments, RIGHT["avg_sq_loss"])
+    with Sandbox(Limits(0.5, 0.5, seconds_per_submission=10), allow_unconfined=True) as sandbox:
+        report = grade_files([file_holding("hw.ipynb", upload.encode())], course, sandbox)
+    assert result_of(report, "avg_sq_loss").final.passed
+    assert "it needs `gradient`, which does not finish" in report.preface
+
+
+def test_an_answer_that_hangs_at_its_check_may_be_mended_below_it(grade):
+    assert grade(cells(HANGS["gradient"], "grader.check('gradient')", RIGHT["gradient"])).score == 18
+
+
+def test_settings_from_before_keep_a_generous_limit():
+    assert [Limits(seconds_per_call=each).for_a_run.seconds_per_answer for each in (1, 5, 30)] == [20, 20, 120]
+
+
+def test_a_full_disk_is_the_graders_fault(grade, monkeypatch):
+    real = shutil.disk_usage
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: real(path)._replace(free=2**20))
+    report = grade(notebook())
+    assert report.status == "fault" and "MB free" in report.message
+
+
 @pytest.fixture(scope="module")
-def in_ten_seconds(tmp_path_factory):
-    course = course_with(tmp_path_factory.mktemp("short"), questions=["avg_sq_loss", "gradient"])
-    with Sandbox(Limits(seconds_per_submission=10), allow_unconfined=True) as sandbox:
-        yield lambda text: grade_files([file_holding("hw.ipynb", text.encode())], course, sandbox)
+def with_a_choice(tmp_path_factory):
+    files = {"choice.py": '"""Choose a, b or c."""\nchoice = "b"'}
+    return course_with(tmp_path_factory.mktemp("choice"), files, questions=["choice.py"])
 
 
-@pytest.mark.thorough
-def test_quick_statements_still_run_after_slow_ones_have_had_their_time(in_ten_seconds):
-    slow = ["import time; time.sleep(1)"] * 9
-    assert lost(in_ten_seconds(cells(*slow, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values()))) == set()
+@pytest.mark.parametrize(
+    ("steps", "is_right"),
+    [("a?b?c?", False), ("a?b?", True), ("b?c", True), ("c?b", False), ("ab", True), ("bc", False), ("?b", False)],
+)
+def test_a_value_counts_at_its_last_check_or_else_at_the_end(steps, is_right, with_a_choice, grade):
+    sources = ["grader.check('choice')" if step == "?" else f"choice = {step!r}" for step in steps]
+    assert grade(cells(*sources), with_a_choice).score == 10 * is_right
 
 
-@pytest.mark.thorough
-def test_definitions_still_run_when_no_other_time_is_left(in_ten_seconds):
-    report = in_ten_seconds(
-        cells(*["while True: pass"] * 300, "K = np.sqrt(4)", *(RIGHT | dict(gradient=USES_K)).values())
-    )
-    assert lost(report) == {"gradient"}
-    assert "Skipped `while True:`: it used up all the time" in as_text(result_of(report, "gradient").final)
-    assert "A limit may have cost points in gradient" in reasons(report)
+def test_each_worker_has_its_own_copy_of_the_data(tmp_path, grade):
+    write(tmp_path, {"choice.py": '"""Choose."""\nchoice = "given"', "data.txt": "given"})
+    settings = {"plugins": [{PLUGIN: dict(questions=["choice.py"], files=["data.txt"])}]}
+    write(tmp_path, {"otter_config.json": json.dumps(settings)})
+    spoil = "import os\nassert os.stat('data.txt').st_nlink == 1 and not os.path.islink('data.txt')\n"
+    spoil += "choice = open('data.txt').read()\nopen('data.txt', 'w').write('spoilt')"
+    assert grade(cells(spoil), load_course(tmp_path / "otter_config.json")).score == 10
 
 
 @pytest.mark.thorough
@@ -161,7 +196,7 @@ def test_the_search_ends_after_a_count_of_costly_edits(accident, grade, requests
 @pytest.mark.thorough
 def test_an_edit_has_little_memory_unless_the_answer_needs_more(megabytes, score, grade, monkeypatch):
     """The last needs more only once it is mended."""
-    monkeypatch.setattr("autograder.grading.rounds.is_a_known_slip", lambda *_: False)
+    monkeypatch.setattr("autograder.grading.choosing.is_a_known_slip", lambda *_: False)
     head, last_line = HALVED_GRADIENT.rsplit("\n", 1)
     hungry = f"{head}\n" + f"    np.empty({megabytes} * 2**20, bool)\n" * 5 + last_line
     assert result_of(grade(cells(hungry)), "gradient").score == score
@@ -173,16 +208,14 @@ def test_wrong_answers_do_not_fill_the_memory_of_a_notebook_that_holds_much(grad
 
 
 def test_a_statement_that_fills_the_folder_is_the_one_that_is_skipped(grade):
-    assert lost(grade(with_checks("for k in range(2001): open(f'r{k}', 'w').close()", {}))) == set()
+    assert lost(grade(with_checks("for k in range(99): open(f'r{k}', 'w').truncate(2**20)", {}))) == set()
 
 
-def test_an_answer_counts_nowhere_else_when_a_strict_run_ends_early(grade):
-    bad, check = WRONG_IF_HIDDEN["gradient"], "grader.check('{}')".format
-    spoiled = [RIGHT["avg_sq_loss"], f"1 / 0\n{WRONG['avg_sq_loss']}", check("avg_sq_loss")]
-    report = grade(cells(bad, check("gradient"), RIGHT["gradient"], *spoiled, bad))
-    assert result_of(report, "avg_sq_loss").final.passed and not result_of(report, "gradient").final.passed
+def test_folders_of_any_depth_are_cleared_away(grade, impatient_sandbox):
+    report = grade(notebook("import os\nfor _ in range(3000): os.mkdir('a'); os.chdir('a')"))
+    assert lost(report) == set() and os.listdir(impatient_sandbox.server.scratch.name) == []
 
 
-def test_a_hidden_builtin_does_not_cost_the_credit_for_one_edit(grade):
+def test_a_slip_below_the_check_does_not_cost_the_credit_for_one_edit(grade):
     typo = "def avg_sq_loss(w, x, y):\n    errors = y - model(w, xs)\n    return sum(errors**2) / len(x)"
-    assert grade(cells("sum = 0", typo)).score == grade(cells(typo)).score == 6
+    assert grade(cells(typo, "grader.check('avg_sq_loss')", "sum = 0")).score == grade(cells(typo)).score == 6

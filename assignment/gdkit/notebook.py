@@ -11,9 +11,10 @@ from IPython.core.getipython import get_ipython
 
 from gdkit.feedback.record import HIDDEN_REMAIN, Feedback, as_html, as_text
 from gdkit.judging.questions import public_question
-from gdkit.jupyter import FOLDER, guard, live
+from gdkit.jupyter import guard, live
 from gdkit.jupyter.handin import hand_in, this_notebook
 from gdkit.jupyter.history import HISTORY
+from gdkit.jupyter.test_files import names_in_test_file
 
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 
@@ -45,12 +46,6 @@ def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
-def test_file(grader: Any, name: str) -> dict[str, Any]:
-    parts: dict[str, Any] = {}
-    exec(Path(FOLDER, grader._tests_dir, f"{name}.py").read_text(encoding="utf-8"), parts)
-    return parts
-
-
 @dataclass(repr=False)
 class Checked:
     records: list[Feedback]
@@ -73,7 +68,7 @@ class Checker:
 
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> Checked:
         return Checked(
-            [live.check(public_question(question, test_file(self, question)), global_env or HISTORY.notebook)]
+            [live.check(public_question(question, names_in_test_file(self, question)), global_env or HISTORY.notebook)]
         )
 
     def check_all(self) -> Checked:
@@ -82,7 +77,7 @@ class Checker:
 
 def draw(grader: Any, name: str, picture: str) -> Any:
     """A picture that came with a question."""
-    function = test_file(grader, name)[picture]
+    function = names_in_test_file(grader, name)[picture]
     answers = list(inspect.signature(function).parameters)
     if missing := [each for each in answers if each not in HISTORY.notebook]:
         return print(f"This picture needs {' and '.join(missing)}. Answer that, then run this cell again.")

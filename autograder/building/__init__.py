@@ -8,8 +8,8 @@ from typing import Any
 
 from autograder.building import handout
 from autograder.building.cutting import Source, require_no_reference
+from autograder.building.pins import image_requirements
 from autograder.course import Course
-from autograder.course.libraries import with_their_needs
 from autograder.course.outline import OUR_NAMES
 from autograder.course.questions import CodeQuestion
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, grader_files
@@ -24,7 +24,7 @@ from gdkit.feedback.record import as_text
 from gdkit.judging.questions import public_question
 from gdkit.running.calls import Observer
 
-SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt", "environment.yml")
+SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
 
 
 def outputs_of(course: Course) -> list[str]:
@@ -94,9 +94,7 @@ def require_no_work_in(path: Path, course: Course) -> None:
 
 def autograder_files(course: Course) -> dict[str, bytes]:
     scripts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in SCRIPTS}  # with LF line ends
-    for library in with_their_needs(course.libraries):
-        if f"\n{library.name}==" not in f"\n{scripts['requirements.txt']}":
-            scripts["requirements.txt"] += f"{library.pin}\n"
+    scripts["requirements.txt"] = image_requirements(course)
     return {
         **{name: text.encode() for name, text in scripts.items()},
         "otter_config.json": json.dumps(course.settings.document, indent=2).encode(),

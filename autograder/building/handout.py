@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from autograder.building.cutting import Source
 from autograder.building.lesson import Lesson
 from autograder.course import Course
+from autograder.course.libraries import oldest_python_for
 from autograder.course.storing import grader_files
 from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
@@ -43,7 +44,7 @@ def means_the_same(code: str, other: str) -> bool:
 def requirements(course: Course) -> str:
     text = (TEMPLATES / "student_requirements.txt").read_text(encoding="utf-8")
     for library in course.libraries:
-        text += f'{library.pin}; python_version >= "{library.oldest_python}" and python_version < "3.15"\n'
+        text += f'{library.pin}; python_version >= "{oldest_python_for(library)}" and python_version < "3.15"\n'
         text += f"{library.name}\n"
     return text
 

@@ -21,6 +21,7 @@ ACCIDENTS = {
     "syntax_error": "has a syntax error",
     "not_code": "is in a cell that does not run it",
     "not_defined": "could not be defined",
+    "not_in_place": "is set, but not where it counts",
     "never_ends": "did not finish",
     "exits": "stopped Python",
     "out_of_memory": "ran out of memory",
@@ -136,8 +137,7 @@ def reasons_to_look(submission: Submission, report: Report) -> list[str]:
     reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
     if limited := [question for question in report.questions if question.limits]:
         names = ", ".join(question.name for question in limited)
-        reasons.append(f"A limit may have cost points in {names}. {limited[0].limits[0]}")
+        reasons.append(f"What the grader lacks may have cost points in {names}. {limited[0].limits[0]}")
     if report.status == "graded" and not report.has_answers:
         reasons.append("No question is answered. It may be the blank notebook, or the wrong file.")
-    reasons += [note for note in report.notes if not note.startswith("Skipped")]
-    return list(filter(None, reasons))
+    return list(filter(None, reasons + report.notes))

@@ -1,6 +1,7 @@
 """A course: its settings, its questions and their graded inputs. Every other part is handed one."""
 
 import contextlib
+import sys
 import tempfile
 import zipfile
 from dataclasses import replace
@@ -8,7 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from autograder.course.drawing import Drawn, draw
-from autograder.course.libraries import installed
+from autograder.course.libraries import required
 from autograder.course.markdown import code_blocks, for_students
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
@@ -20,9 +21,8 @@ from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment
-from gdkit.running.libraries import COMPUTING
+from gdkit.running.libraries import COMPUTING, OTHERS, installed
 
-FOR_AUTHORS = ("hypothesis", "gdkit", "plotly")  # which a question's file may import, and an answer may not
 MAX_DATA_MB = 100
 
 
@@ -36,11 +36,15 @@ class Course:
         self.outline = outline_for(self.settings, self.sources, self.has_our_questions)
         self.title = self.outline.title
         self.preamble = self.sources.file(self.settings.preamble) if self.settings.preamble else None
-        self.libraries = list(map(installed, data.versions or self.settings.libraries))
+        self.libraries = list(map(required, data.versions or self.settings.libraries))
         data.versions = [library.pin for library in self.libraries]
         self.files = self.unpack_files()
         self.is_generated = False
-        self.importable = {*COMPUTING, *FOR_AUTHORS, *self.library_modules}
+        computing = list(dict.fromkeys([*map(installed, COMPUTING), *self.libraries]))
+        modules = [module for library in [*computing, *map(installed, OTHERS)] for module in library.modules]
+        self.importable = {*sys.stdlib_module_names, "gdkit", *modules}
+        versions = tuple((library.name, library.version) for library in computing)
+        self.environment = Environment(self.outline.given, versions, tuple(self.files), self.limits.for_a_run)
         with self.in_its_folder():
             self.outline.try_given(self.importable)
             self.all_questions = self.load_questions(entries)
@@ -49,8 +53,6 @@ class Course:
             if not self.questions:
                 raise Problem("`questions` should hold at least one that is answered in code.")
             self.points = points_of(self.all_questions, self.settings)
-            values = tuple(name for name, question in self.questions.items() if question.convention.is_value)
-            self.environment = Environment(self.outline.given, self.library_modules, tuple(self.files), values)
             given, self.drawn = names_set_by([self.outline.given, *self.outline.code]), {}
             for name, question in self.questions.items():
                 given |= names_set_by(code_blocks(for_students(question.text, question.file)))
@@ -65,10 +67,6 @@ class Course:
 
     def number_of(self, name: str) -> int:
         return list(self.all_questions).index(name) + 1
-
-    @property
-    def library_modules(self) -> tuple[str, ...]:
-        return tuple(module for library in self.libraries for module in library.modules)
 
     @property
     def mark(self) -> str:

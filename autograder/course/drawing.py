@@ -24,7 +24,7 @@ from gdkit.judging.showing import show
 from gdkit.judging.strategies import strategies_of
 from gdkit.judging.values import Labelled, Other, parts_of
 from gdkit.running.calls import Observer
-from gdkit.running.snapshots import seed_everything
+from gdkit.running.seeds import seed_everything
 
 CASES_PER_SEED = 4
 ROUNDING, FEW = 1e-12, 6

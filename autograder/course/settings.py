@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from autograder.problems import Problem
+from gdkit.running.environment import RunLimits
 
 PLUGIN = "autograder.plugin.Gdlab"
 
@@ -28,12 +29,23 @@ REFUSED = {
 }
 
 
+Seconds = Annotated[float, Meta(gt=0, le=3600)]
+CALLS_IN_AN_ANSWER = 4  # the old default for a call was 5 seconds, and that for an answer is 20
+
+
 class Limits(Struct, forbid_unknown_fields=True, frozen=True):
-    seconds_per_call: Annotated[float, Meta(gt=0, le=3600)] = 5
-    seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = 250
-    memory_mb: Annotated[int, Meta(ge=64, le=1_000_000)] = 400
+    seconds_per_statement: Seconds = RunLimits.seconds_per_statement
+    seconds_per_answer: Seconds | None = None
+    seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = RunLimits.seconds_per_submission
+    memory_mb: Annotated[int, Meta(ge=64, le=1_000_000)] = RunLimits.memory_mb
     file_mb: Annotated[int, Meta(ge=1, le=10_000)] = 100
-    seconds_per_statement: Annotated[float, Meta(gt=0, le=3600)] = 60
+    seconds_per_call: Seconds | None = None  # in settings from before 0.5.0
+
+    @property
+    def for_a_run(self) -> RunLimits:
+        unless_set = max(RunLimits.seconds_per_answer, CALLS_IN_AN_ANSWER * (self.seconds_per_call or 0))
+        per_answer = self.seconds_per_answer or unless_set
+        return RunLimits(self.seconds_per_statement, per_answer, self.seconds_per_submission, self.memory_mb)
 
 
 class PluginSettings(Struct, forbid_unknown_fields=True):

@@ -105,7 +105,7 @@ def root_of(node: ast.expr) -> str:
 
 
 def names_in_type_hints(statement: Statement) -> set[str]:
-    """The grader never evaluates them, but a student's Python does."""
+    """Return the names in its type hints, which compiled code may lack."""
     nodes = ast.walk(statement.node or ast.Pass())
     hints = [getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes]
     return {node.id for hint in filter(None, hints) for node in ast.walk(hint) if isinstance(node, ast.Name)}

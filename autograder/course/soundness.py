@@ -12,7 +12,7 @@ from gdkit.judging.showing import show
 from gdkit.judging.values import Labelled, Packer, parts_of
 from gdkit.judging.verdicts import call_rows
 from gdkit.running.calls import Observer, Outcome
-from gdkit.running.snapshots import seed_everything
+from gdkit.running.seeds import seed_everything
 
 Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for it
 

@@ -1,75 +1,54 @@
-"""Decides how often a notebook is run, and what is tried in each run.
+"""Gives the attempts of a pass their points, and chooses the one that counts for each question."""
 
-The first run tries the public cases at every check, as the student's Run All does. If they pass, the hidden ones
-follow at its end, and a notebook that is all right needs no more. Otherwise one more run tries the hidden cases at the
-checks. Where a cell failed half-way, a strict run may come between or after. No hidden input is sent to any worker
-until all public feedback is written.
-"""
+from dataclasses import replace
 
 from autograder.course import Course
-from autograder.grading.attempt import Attempt
-from autograder.grading.rounds import Round
-from gdkit.running.run import Program, Run
+from autograder.grading.explaining import Explainer, Scored
+from gdkit.feedback.diagnosis import is_a_known_slip
+from gdkit.passes import Pass
+from gdkit.passes.attempt import Attempt
 
 
-class Chooser:
-    def __init__(self, program: Program, course: Course) -> None:
-        self.program = program
-        self.public = Round(program, course)
-        self.final = Round(program, course, self.public)
-        self.first_run = self.run = Run(program)
+def best_attempts(done: Pass, course: Course, public: dict[str, Scored] | None = None) -> dict[str, Scored]:
+    """Return each answer's best attempt, explained. The hidden pass is given the `public` pass's choices.
 
-    def close(self) -> None:
-        self.run.close()
+    The search for a line may leave traces in the worker, so this comes after all the trials of the pass.
+    """
+    share = 0 if public is None else course.settings.one_edit_credit
+    best = {}
+    for name, attempts in done.attempts.items():
+        if attempts:
+            explainer = Explainer(done.run, name, (public or {}).get(name))
+            best[name] = best_of([with_points(each, course) for each in attempts], explainer, share)
+    return best
 
-    def choose_public(self) -> dict[str, Attempt]:
-        """For each question that has an answer."""
-        self.go_through(self.first_run, self.public, self.program.questions)
-        failing = [name for name in self.public.best if not self.public.has_passed(name)]
-        if failing and self.first_run.would_differ_if_strict:
-            self.go_through(Run(self.program, strict=True), self.public, failing)
-        return self.public.settle()
 
-    def choose_final(self) -> dict[str, Attempt]:
-        answered = list(self.public.best)
-        if self.run.is_at_its_end:
-            self.try_hidden_cases_at_the_end()
-        if self.has_places_to_try(answered, strict=False):
-            self.go_through(Run(self.program), self.final, answered)
-        may_gain = list(filter(self.may_differ_if_strict, answered))
-        if self.first_run.would_differ_if_strict and self.has_places_to_try(may_gain, strict=True):
-            self.go_through(Run(self.program, strict=True), self.final, may_gain)
-        return self.final.settle()
+def with_points(attempt: Attempt, course: Course) -> Scored:
+    points = course.points[attempt.name]
+    return Scored(attempt, [replace(verdict, points=points[verdict.name]) for verdict in attempt.verdicts])
 
-    def try_hidden_cases_at_the_end(self) -> None:
-        """In the last public run. If some answer needs another run anyway, those that passed can wait for it."""
-        need_a_run = [name for name, best in self.public.best.items() if not best.passed or best.place.strict]
-        failed = self.final.try_here(self.run, need_a_run or list(self.public.best))
-        self.final.explain(self.run, failed)
 
-    def go_through(self, run: Run, round: Round, names: list[str]) -> None:
-        self.run.close()
-        self.run, failed = run, []
-        for due in run.pauses():
-            failed += round.try_here(run, [name for name in due if name in names])
-            if run is not self.first_run and all(map(round.has_passed, names)):
-                break
-        round.explain(run, failed)
+def best_of(candidates: list[Scored], explainer: Explainer, share: float) -> Scored:
+    """`share` is how much of its lost points an answer with one slip gets back."""
+    best, *others = sorted(candidates, key=prospects, reverse=True)
+    settle(best, explainer, share)
+    for other in others:
+        could_win = other.earned + share * other.lost > best.score
+        if could_win and not other.attempt.is_like(best.attempt):
+            settle(other, explainer, share)
+            best = other if other.score > best.score else best
+    return best
 
-    def has_places_to_try(self, names: list[str], strict: bool) -> bool:
-        for position, due in self.program.pauses.items():
-            if any(self.final.is_still_to_try(name, strict, position) for name in due if name in names):
-                return True
-        return False
 
-    def may_differ_if_strict(self, name: str) -> bool:
-        """Unless the two kinds of run were seen to agree, at the end and wherever else both tried the answer."""
-        has_agreed_at_the_end = False
-        for round in (self.public, self.final):
-            attempts = round.attempts[name]
-            for place, attempt in attempts.items():
-                if place.strict and (other := attempts.get(place._replace(strict=False))):
-                    if not attempt.is_like(other):
-                        return True
-                    has_agreed_at_the_end |= round is self.final and place.position == len(self.program.statements)
-        return not has_agreed_at_the_end
+def prospects(scored: Scored) -> tuple[float, ...]:
+    """Rank by points, and then by how much it can tell the student: most results and helpers, and the latest."""
+    attempt = scored.attempt
+    returned = len(attempt.trials) - len(attempt.errors)
+    return scored.earned, attempt.passed, returned, len(attempt.code), attempt.position
+
+
+def settle(scored: Scored, explainer: Explainer, share: float) -> None:
+    explainer.explain(scored)
+    attempt = scored.attempt
+    if share and not attempt.passed and (scored.mend or is_a_known_slip(attempt.question, attempt.trials)):
+        scored.credit = share * scored.lost

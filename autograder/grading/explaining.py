@@ -1,48 +1,101 @@
-"""What is said of an attempt that failed: the hints, the line, what was skipped, and any limit that was met."""
+"""What is said of an attempt: the hints, the line, what did not run, and any limit that it met."""
 
-from collections.abc import Iterable, Mapping
+import contextlib
+from dataclasses import dataclass, field
 
-from autograder.grading.attempt import Attempt
 from gdkit.feedback.mending.search import Mend, find_a_mend, lines_of_mend
 from gdkit.feedback.mending.testing import PatchTester
-from gdkit.feedback.record import Failure, Feedback, as_text
+from gdkit.feedback.record import Failure, Feedback, Verdict
 from gdkit.judging.verdicts import cases_to_inspect, explain
-from gdkit.running.caller import Caller
-from gdkit.running.calls import Error, Usage
+from gdkit.passes.attempt import Attempt
+from gdkit.passes.misses import missed_by, notes_on, reason
+from gdkit.running.caller import Caller, search_timer
+from gdkit.running.calls import Usage
+from gdkit.running.clock import OutOfTime
 from gdkit.running.requests import Select
-from gdkit.running.run import Program, Run
-from gdkit.running.statements import Statement, reached_from
+from gdkit.running.run import Miss, Run
+from gdkit.running.statements import Statement
 
 VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
+SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit for a slip may be missing."
 
 
-def explain_failure(attempt: Attempt, run: Run, public: Attempt | None) -> None:
-    """`public` is the answer's best attempt on the public checks alone, once there is one."""
-    selection = Select(attempt.name, attempt.question.convention, attempt.place.tidy, attempt.moment)
-    caller = Caller(run, selection, attempt.finished_seconds)
-    earlier = public if public and not public.passed and public.is_like(attempt) else None  # a failure of this code
-    usage = caller.usage(cases_to_inspect(attempt.trials))
-    attempt.missed = missed_by(attempt.name, usage, run)
-    usage.unset = {name: error for statement, error in attempt.missed.items() for name in statement.sets}
-    attempt.feedback = with_hints(attempt, usage, earlier.feedback.failures if earlier else [])
-    attempt.feedback.notes += notes_on(attempt.missed)
-    attempt.mend = mend_of(attempt, caller, earlier)
-    attempt.feedback.lines = lines_of_mend(attempt.mend, run.program.sources)
-    if caller.allowance.seconds <= 0 or earlier and earlier.is_search_cut_short:
-        attempt.is_search_cut_short = not attempt.mend
+@dataclass(eq=False)
+class Scored:
+    """An attempt with its points. The rest is filled in if it may be the best."""
+
+    attempt: Attempt
+    verdicts: list[Verdict]
+    feedback: Feedback = field(init=False)
+    missed: dict[Statement, Miss] = field(default_factory=dict)  # statements that it may have needed
+    mend: Mend | None = None
+    credit: float = 0
+    limits: list[str] = field(default_factory=list)  # what the grader lacked for its calls, which may have cost points
+
+    @property
+    def earned(self) -> float:
+        return sum(verdict.points for verdict in self.verdicts if verdict.passed)
+
+    @property
+    def lost(self) -> float:
+        return sum(verdict.points for verdict in self.verdicts if not verdict.passed)
+
+    @property
+    def score(self) -> float:
+        return self.earned + self.credit
 
 
-def with_hints(attempt: Attempt, usage: Usage, shown: list[Failure]) -> Feedback:
+class Explainer:
+    """Explains one answer's attempts, once their run is over. `public` is its best on the public checks, if known."""
+
+    def __init__(self, run: Run, name: str, public: Scored | None) -> None:
+        self.run, self.public = run, public
+        self.timer = search_timer(run.program.clock, name)
+
+    def explain(self, scored: Scored) -> None:
+        attempt = scored.attempt
+        if attempt.passed:
+            scored.feedback = explain(attempt.question, scored.verdicts, attempt.trials, Usage())
+            return
+        earlier = self.earlier_failure(attempt)
+        caller = Caller(self.run, Select(attempt.name, attempt.question.convention, attempt.position), self.timer)
+        usage = Usage()
+        with contextlib.suppress(OutOfTime):  # the trials are over, so their scores stand
+            usage = caller.usage(cases_to_inspect(attempt.trials))
+            scored.mend = mend_of(attempt, caller, earlier)
+        scored.missed = missed_by(attempt.name, usage, self.run)
+        usage.unset = {name: miss.error for statement, miss in scored.missed.items() for name in statement.sets}
+        scored.feedback = with_hints(scored, usage, earlier.feedback.failures if earlier else [])
+        scored.feedback.lines = lines_of_mend(scored.mend, self.run.program.sources)
+        scored.feedback.notes += notes_on(scored.missed.values())
+        self.name_limits(scored, earlier)
+
+    def earlier_failure(self, attempt: Attempt) -> Scored | None:
+        """Return what was said before publication, if that was of a failure of this very code."""
+        public = self.public
+        return public if public and not public.attempt.passed and public.attempt.is_like(attempt) else None
+
+    def name_limits(self, scored: Scored, earlier: Scored | None) -> None:
+        lacks = [error for error in scored.attempt.errors if error.is_a_limit or error.is_a_lack]
+        scored.limits = [f"A call was stopped: {reason(error) or 'it ran out of memory'}." for error in lacks[-1:]]
+        was_cut_short = self.timer.is_up or bool(earlier and SEARCH_CUT_SHORT in earlier.limits)
+        if was_cut_short and not scored.mend:
+            scored.limits.append(SEARCH_CUT_SHORT)
+            scored.feedback.notes.append(SEARCH_CUT_SHORT)
+
+
+def with_hints(scored: Scored, usage: Usage, shown: list[Failure]) -> Feedback:
     """The hints that were `shown` before publication stay. If they name the mistake, it is not looked for again."""
     is_named = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
-    feedback = explain(attempt.question, attempt.verdicts, attempt.trials, usage, shown if is_named else [])
+    attempt = scored.attempt
+    feedback = explain(attempt.question, scored.verdicts, attempt.trials, usage, shown if is_named else [])
     labels = [each.label for each in feedback.failures]
     feedback.failures += [each for each in shown if each.label and each.label not in labels]
     return feedback
 
 
-def mend_of(attempt: Attempt, caller: Caller, earlier: Attempt | None) -> Mend | None:
+def mend_of(attempt: Attempt, caller: Caller, earlier: Scored | None) -> Mend | None:
     if earlier:
         if not earlier.mend:
             return None  # where no one edit passed the public checks, none passes them all
@@ -50,34 +103,3 @@ def mend_of(attempt: Attempt, caller: Caller, earlier: Attempt | None) -> Mend |
         if PatchTester(attempt.question, cases, trials, caller).passes(earlier.mend.patch):
             return earlier.mend
     return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)
-
-
-def missed_by(name: str, usage: Usage, run: Run) -> dict[Statement, Error]:
-    """The skipped statements that this answer may have needed. That decides only what is said, and no score."""
-    skipped = [each for each in run.program.statements if each in run.errors]
-    return {each: run.errors[each] for each in reached_from([name, *usage.names], skipped, usage.variables)}
-
-
-def notes_on(skipped: Mapping[Statement, Error], most: int = 3) -> list[str]:
-    notes = []
-    for statement, error in list(skipped.items())[:most]:
-        is_worded = error.is_fatal or error.kind == "SyntaxError"
-        notes.append(f"Skipped {statement}: {error.message if is_worded else f'{error.kind}: {error.message}'}.")
-    return notes
-
-
-def name_limits(best: Attempt, attempts: Iterable[Attempt], program: Program) -> None:
-    """Nothing says which answers a stopped statement would have changed, so it is named for each that lost points."""
-    stopped = {each: error for each, error in program.stopped.items() if error.is_a_limit}
-    best.limits = notes_on(stopped)
-    told = as_text(best.feedback)
-    untold = [note for note in best.limits if note not in told]
-    for attempt in attempts:
-        if attempt.stop and attempt.stop.is_a_limit:
-            best.limits.append(f"A call was stopped: {attempt.stop.message or 'it ran out of memory'}.")
-            untold += [] if best.stop else best.limits[-1:]
-        if attempt.is_search_cut_short:
-            best.limits.append("The search for a faulty line used up the time that was left for it.")
-            untold += best.limits[-1:]
-    best.limits = list(dict.fromkeys(best.limits))
-    best.feedback.notes += [f"{note} That limit may have cost points here." for note in dict.fromkeys(untold)]

@@ -29,11 +29,11 @@ def newer_feature(
     for statement, error in failures:
         if statement and statement.source:
             if parses(statement.source, theirs) and not parses(statement.source, HERE):
-                return f"the syntax in {statement}"
+                return f"the syntax in {statement.place}"
         elif error.kind in LACKS_SOMETHING:
             words = set(re.findall(r"\w+", f"{error.message} {error.line}"))
             modules = {name for each in statements for name in each.mentions if name in sys.stdlib_module_names}
-            suspects = {*modules, "builtins", *re.findall(r"no module named '(\w+)", error.message)}
+            suspects = {*modules, "builtins", *re.findall(r"No module named '(\w+)", error.message)}
             for module in sorted(suspects):
                 for owner, name in sorted(names_in(module, theirs) - names_in(module, HERE)):
                     if name in words and re.search(rf"\b{owner}\b", error.message):

@@ -29,7 +29,7 @@ class QuestionResult(Struct):
     is_written: bool = False
     text: str = ""  # of a written answer
     adjustment: Adjustment | None = None
-    limits: list[str] = []  # that were met, and may have cost points here
+    limits: list[str] = []  # what the grader lacked, which may have cost points here
     pictures: dict[str, bytes] = {}  # in a written answer, by name
     wrong_results: str = ""  # a digest, equal for answers that fail with the same results
 
@@ -76,6 +76,7 @@ class Report(Struct):
     threshold: float | None = None  # Otter's `score_threshold`
     adjustment: Adjustment | None = None  # of the total
     versions: list[str] = []  # files of one upload that differ, and were all graded
+    not_run: list[str] = []  # notes on statements that were skipped, or that ended their cells
 
     @property
     def choice(self) -> str:
@@ -129,7 +130,7 @@ class Report(Struct):
         graded = self.graded_file and f"Graded {self.graded_file}."
         if self.versions:
             graded = f"{' and '.join(self.versions)} hold different answers. Each was graded, and the best counts."
-        lines = [self.message, graded, *self.notes]
+        lines = [self.message, graded, *self.notes, *self.not_run]
         if self.threshold is not None:
             lines.append(f"This is pass or fail: {self.threshold:.0%} of the points earns all of them.")
         return "\n".join(filter(None, lines))
@@ -145,5 +146,13 @@ def withheld(graded_file: str, question: str, feature: str) -> Report:
         f"The score is withheld: {question} uses {feature}, which the grader's Python {python_version()} lacks. "
         "This is not the student's fault. Grade it with `gdlab grade --docker` or `otter grade`, which have "
         "Python 3.14, or install gdlab on a newer Python."
+    )
+    return Report("withheld", message=message, graded_file=graded_file)
+
+
+def out_of_time(graded_file: str, seconds: float, slowest: list[str]) -> Report:
+    message = (
+        f"There is no score, because the notebook used up its {seconds:g} seconds. It is run twice in that time. "
+        f"Take out or shorten what is slow, and hand it in again. The first run spent most on: {'; '.join(slowest)}."
     )
     return Report("withheld", message=message, graded_file=graded_file)

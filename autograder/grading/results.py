@@ -7,15 +7,16 @@ from itertools import islice
 
 from autograder.course import Course
 from autograder.course.storing import digest_of
-from autograder.grading.attempt import Attempt
-from autograder.grading.explaining import missed_by, notes_on
+from autograder.grading.explaining import Scored
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict, as_points
 from gdkit.judging.showing import show
+from gdkit.passes import PublicPass
+from gdkit.passes.attempt import Attempt
+from gdkit.passes.misses import missed_by, notes_on
 from gdkit.running.calls import Usage
-from gdkit.running.cells import SCRIPT, lines_of
-from gdkit.running.run import Run
+from gdkit.running.cells import lines_of
 from gdkit.running.statements import Statement
 
 MAX_LINES_SHOWN = 300
@@ -28,8 +29,9 @@ def unscored(name: str, course: Course, reason: str, accident: str = "", notes: 
     return QuestionResult(name, course.worth(name), feedback, feedback, 0, bool(accident), accident)
 
 
-def scored(public: Attempt, final: Attempt, course: Course, sources: Mapping[str, str]) -> QuestionResult:
-    name, possible = final.name, course.worth(final.name)
+def scored(public: Scored, final: Scored, course: Course, sources: Mapping[str, str]) -> QuestionResult:
+    name = final.attempt.name
+    possible = course.worth(name)
     if final.credit:
         share = course.settings.one_edit_credit
         final.feedback.notes.append(
@@ -37,7 +39,9 @@ def scored(public: Attempt, final: Attempt, course: Course, sources: Mapping[str
         )
     final.feedback.headline += f" ({as_points(final.score)} of {as_points(possible)} points)"
     result = QuestionResult(name, possible, public.feedback, final.feedback, final.score, answered=True)
-    result.code, result.limits, result.wrong_results = listing(final, sources), final.limits, wrong_results(final)
+    result.code = listing(final.attempt, sources)
+    result.limits = final.limits
+    result.wrong_results = wrong_results(final.attempt)
     return result
 
 
@@ -53,14 +57,22 @@ def wrong_results(attempt: Attempt) -> str:
     return digest_of(texts)[:16]
 
 
-def not_run(name: str, course: Course, notebook: Notebook, run: Run) -> QuestionResult:
-    missed = missed_by(name, Usage(), run)
-    if any(each.syntax_error for each in missed):
-        result = unscored(name, course, "it has a syntax error.", "syntax_error", notes_on(missed))
-        result.code = broken_code([each for each in missed if each.syntax_error], run.program.sources)
+def not_run(name: str, course: Course, notebook: Notebook, public: PublicPass) -> QuestionResult:
+    """Say why the notebook held no answer wherever one would have counted."""
+    missed = missed_by(name, Usage(), public.run)
+    notes = notes_on(missed.values())
+    if broken := [miss.cause for miss in missed.values() if miss.cause.syntax_error]:
+        result = unscored(name, course, "its cell has a syntax error.", "syntax_error", notes)
+        result.code = broken_code(broken, public.program.sources)
         return result
-    if missed:
-        return unscored(name, course, f"`{name}` could not be defined.", "not_defined", notes_on(missed))
+    if any(not statement.is_stub for statement in missed):
+        return unscored(name, course, f"`{name}` could not be defined.", "not_defined", notes)
+    if written := [each for each in notebook.statements if name in each.sets and not each.is_stub]:
+        is_value = course.questions[name].convention.is_value
+        where = (
+            "has no value at its last check" if is_value else "is a stub, or no function, at its checks and at the end"
+        )
+        return unscored(name, course, f"`{name}` is set in {written[0].place}, but it {where}.", "not_in_place")
     defining = {each.place for each in notebook.statements if name in each.sets}
     for cells, reason in (
         (notebook.text_cells, "a Markdown or raw cell, which does not run. Make that a code cell."),
@@ -73,9 +85,9 @@ def not_run(name: str, course: Course, notebook: Notebook, run: Run) -> Question
 
 
 def broken_code(statements: list[Statement], sources: Mapping[str, str]) -> list[Line]:
-    """Each one's whole cell, or in a script the statement."""
-    texts = {each.place: each.source if each.place == SCRIPT else sources[each.place] for each in statements}
-    lines = (Line(place, n, text[:300]) for place in texts for n, text in enumerate(lines_of(texts[place]), 1))
+    """Return each one's whole cell."""
+    places = dict.fromkeys(each.place for each in statements)
+    lines = (Line(place, n, text[:300]) for place in places for n, text in enumerate(lines_of(sources[place]), 1))
     return list(islice(lines, MAX_LINES_SHOWN))
 
 

@@ -1,17 +1,17 @@
 """The one scoring path: uploaded files and a course in, a report out."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 
 import numpy as np
 
 from autograder.course import Course
-from autograder.grading.attempt import Attempt
-from autograder.grading.choosing import Chooser
-from autograder.grading.explaining import missed_by, notes_on
+from autograder.grading.choosing import best_attempts
+from autograder.grading.explaining import Scored
+from autograder.grading.hidden_pass import HiddenPass, judge
 from autograder.grading.newer_python import newer_feature
-from autograder.grading.report import QuestionResult, Report, withheld
+from autograder.grading.report import QuestionResult, Report, fault, out_of_time, withheld
 from autograder.grading.results import not_run, scored, unscored
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
@@ -19,9 +19,12 @@ from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.written import course_of, written_results
 from autograder.problems import Refusal
-from gdkit.running.budget import Budget
+from gdkit.passes import PublicPass
+from gdkit.passes.misses import errors_in, missed_by, skipped_in
 from gdkit.running.calls import Error, Usage
-from gdkit.running.run import Program, Run
+from gdkit.running.clock import Clock, OutOfTime
+from gdkit.running.run import Program
+from gdkit.running.scratch import DiskFull
 from gdkit.running.statements import Statement
 
 ANOTHER_COURSE = (
@@ -51,44 +54,89 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
 
 
 def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
+    """Grade the differing files of one upload. All their public passes come before any hidden one."""
+    clock = Clock(sandbox.limits.for_a_run)
+    versions = [Version(notebook, names, course, sandbox, clock) for notebook in notebooks]
+    slowest: list[str] = []
+    try:
+        with np.errstate(all="ignore"), course.in_its_folder():  # answers may return inf and nan
+            for version in versions:
+                version.run_public_pass()
+                if report := version.withheld_for_a_newer_python():
+                    return report
+            slowest = clock.slowest()  # which students see at once, so no hidden input may have a part in it
+            for version in versions:
+                version.run_hidden_pass()
+    except OutOfTime:
+        return out_of_time(notebooks[0].name, clock.limits.seconds_per_submission, slowest or clock.slowest())
+    except DiskFull as problem:
+        return fault(str(problem))
+    return report_on(versions)
+
+
+class Version:
+    """One notebook, on its way through the two passes."""
+
+    def __init__(
+        self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock
+    ) -> None:
+        self.notebook, self.names, self.course = notebook, names, course
+        program = Program(notebook.statements, dict(notebook.cells), partial(sandbox.start_worker, course), clock)
+        self.public_pass = PublicPass(program, {name: course.questions[name].public for name in names}, judge)
+        self.public: dict[str, Scored] = {}
+        self.final: dict[str, Scored] = {}
+
+    def run_public_pass(self) -> None:
+        with closing(self.public_pass):
+            self.public_pass.go()
+            self.public = best_attempts(self.public_pass, self.course)
+
+    def run_hidden_pass(self) -> None:
+        with closing(HiddenPass(self.public_pass, self.course)) as self.hidden_pass:
+            self.hidden_pass.go()
+            self.final = best_attempts(self.hidden_pass, self.course, self.public)
+
+    def withheld_for_a_newer_python(self) -> Report | None:
+        for name in self.names:
+            if feature := newer_feature(self.notebook.python, self.failures_of(name), self.notebook.statements):
+                return withheld(self.notebook.name, name, feature)
+        return None
+
+    def failures_of(self, name: str) -> list[tuple[Statement | None, Error]]:
+        """Return the first few errors that may have cost this answer its public checks."""
+        best = self.public.get(name)
+        missed = best.missed if best else missed_by(name, Usage(), self.public_pass.run)
+        failures: list[tuple[Statement | None, Error]] = [(miss.cause, miss.error) for miss in missed.values()]
+        return failures[:10] + [(None, error) for error in (best.attempt.errors[:10] if best else [])]
+
+    def results(self) -> list[QuestionResult]:
+        """Nothing says which answers a skipped statement would have changed, so each that lost points notes it."""
+        skipped = list(dict.fromkeys(skipped_in(self.public_pass.run) + skipped_in(self.hidden_pass.run)))
+        results = []
+        for name in self.names:
+            if name in self.final:
+                result = scored(self.public[name], self.final[name], self.course, self.public_pass.program.sources)
+            else:
+                result = not_run(name, self.course, self.notebook, self.public_pass)
+            if not result.final.passed:
+                result.limits += skipped
+            results.append(result)
+        return results
+
+
+def total_of(best: dict[str, Scored]) -> float:
+    return sum(each.score for each in best.values())
+
+
+def report_on(versions: list[Version]) -> Report:
     """The best counts. What is shown before publication comes from the one that does best on the public checks."""
-    limits, choosers = sandbox.limits, {}
-    with np.errstate(all="ignore"), course.in_its_folder(), ExitStack() as stack:  # answers may return inf and nan
-        for notebook in notebooks:
-            stack.close()  # a sandbox has one worker at a time
-            seconds = limits.seconds_per_submission / len(notebooks)
-            budget = Budget(names, seconds, limits.seconds_per_statement, limits.seconds_per_call)
-            program = Program(
-                notebook.statements, dict(notebook.cells), list(names), partial(sandbox.start_worker, course), budget
-            )
-            choosers[notebook] = chooser = stack.enter_context(closing(Chooser(program, course)))
-            public = chooser.choose_public()
-            for name in names:
-                failures = failures_of(name, public.get(name), chooser.first_run)
-                if feature := newer_feature(notebook.python, failures, notebook.statements):
-                    return withheld(notebook.name, name, feature)
-        for chooser in reversed(choosers.values()):
-            with closing(chooser):
-                chooser.choose_final()
-    shown = max(notebooks, key=lambda notebook: choosers[notebook].public.score)
-    counted = max([shown, *notebooks], key=lambda notebook: choosers[notebook].final.score)
-    results = {each: [result_of(name, course, each, choosers[each]) for name in names] for each in {shown, counted}}
-    for result, public_result in zip(results[counted], results[shown]):
-        result.public = public_result.public
-    broken = {each: Error("SyntaxError", each.syntax_error) for each in shown.statements if each.syntax_error}
-    report = Report("graded", results[counted], "", counted.name, notes_on(broken, most=5))
-    report.versions = [notebook.name for notebook in notebooks] if notebooks[1:] else []
+    shown = max(versions, key=lambda version: total_of(version.public))
+    counted = max([shown, *versions], key=lambda version: total_of(version.final))
+    results = counted.results()
+    if shown is not counted:
+        for result, shown_result in zip(results, shown.results()):
+            result.public = shown_result.public
+    report = Report("graded", results, "", counted.notebook.name)
+    report.not_run = skipped_in(shown.public_pass.run) + errors_in(shown.public_pass.run)
+    report.versions = [version.notebook.name for version in versions] if versions[1:] else []
     return report
-
-
-def result_of(name: str, course: Course, notebook: Notebook, chooser: Chooser) -> QuestionResult:
-    if name not in chooser.public.best:
-        return not_run(name, course, notebook, chooser.first_run)
-    return scored(chooser.public.best[name], chooser.final.best[name], course, chooser.program.sources)
-
-
-def failures_of(name: str, attempt: Attempt | None, run: Run) -> Sequence[tuple[Statement | None, Error]]:
-    if not attempt:
-        return [*missed_by(name, Usage(), run).items()][:10]
-    errors = [(None, trial.outcome.error) for trial in attempt.trials if trial.outcome.error]
-    return [*[*attempt.missed.items()][:10], *errors[:10]]

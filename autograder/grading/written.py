@@ -13,6 +13,7 @@ from autograder.course import Course
 from autograder.course.questions import WrittenQuestion
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
+from autograder.grading.upload.scripts import CELL_DIVIDER
 from gdkit.feedback.record import Feedback
 from gdkit.written import Cell, written_answer
 
@@ -24,7 +25,6 @@ NOT_LOCATED = "[This question is missing from the file, so its answer could not 
 PICTURE_KINDS = ("png", "jpeg", "gif", "webp")  # and not SVG, which can hold a script
 INLINE_DATA = re.compile(r"data:\w+/([\w+.-]+);base64,([\w+/=]+)", re.ASCII)
 IMAGE_TAG = re.compile(r"""<img\b[^<>]{0,200}?src=["'](attachment:[\w.]+)["'][^<>]{0,200}>""")
-CELL_DIVIDER = re.compile(r"(?m)^# (%%|In\[).*\n")
 TEXT_IN_A_SCRIPT = re.compile(r'(?ms)^"""(.*?)"""$|((?:^#[^\n]*\n?)+)')
 
 
@@ -69,9 +69,7 @@ def written_text(cells: dict[Notebook, list[Cell]], question: WrittenQuestion) -
 
 def cells_of(notebook: Notebook, pictures: dict[str, bytes]) -> list[Cell]:
     if notebook.is_script:
-        return [
-            (is_code, with_pictures_named(text, b"{}", pictures)) for is_code, text in parts_of(notebook.cells[0][1])
-        ]
+        return [(is_code, with_pictures_named(text, b"{}", pictures)) for is_code, text in parts_of(notebook.script)]
     cells = {place: (True, source) for place, source in notebook.cells}
     for place, source in notebook.text_cells:
         cells[place] = False, with_pictures_named(source, notebook.attachments.get(place, b"{}"), pictures)

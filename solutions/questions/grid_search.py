@@ -167,7 +167,7 @@ def edge_cases() -> Iterator[Case]:
         (wavy, [0.5], [3, 0, -2]),
         (wavy, np.array([3, 1]), np.array([0.7, -0.1, 0.3])),
         (wavy, scatter(3), scatter(3, 1)),
-        (wavy, scatter(35), scatter(31, 1)),
+        (wavy, scatter(11), scatter(10, 1)),
         (bowl([0, 0]), [1, -1, 0], [-1, 1]),
         (Formula("lambda w: 1.5"), [1.0, 2.0], [3.0, 4.0]),
         (Formula("lambda w: 1e-13 * (w[0] - w[1] / 3)"), [2.0, -1.0, 1.0], [1.0, 5.0]),

@@ -100,6 +100,6 @@ def descent_edges() -> Iterator[dict[str, Any]]:
         dict(w_0=scatter(2) * 1e120, traits=("huge_numbers",)),
         dict(lr=constant_rate(3), nepochs=40, traits=("huge_numbers",)),  # runs away
         dict(lr=constant_rate(0.5), nepochs=60, traits=("tiny_numbers",)),  # settles
-        dict(lr=shrinking_rate(0.03), w_0=np.array([1.7]), nepochs=1050),
+        dict(lr=shrinking_rate(0.03), w_0=np.array([1.7]), nepochs=105),
     ]
     return (usual | change for change in changes)

@@ -241,8 +241,8 @@ def mixes() -> list[Case]:
     """Shuffles across the whole dataset, differently every time"""
     return [
         Case(dict(dataset=numbered(BATCHES, 2), batch_size=1), repeat=CALLS),
-        Case(dict(dataset=numbered(15 * BATCHES + 1), batch_size=15, shuffle=True), repeat=CALLS),
-        Case(dict(dataset=numbered(3000), batch_size=10, shuffle=True)),
+        Case(dict(dataset=numbered(3 * BATCHES + 1), batch_size=3, shuffle=True), repeat=CALLS),
+        Case(dict(dataset=numbered(300), batch_size=1, shuffle=True)),
     ]
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from gdkit.running.calls import describe, is_stub
-from gdkit.running.libraries import showing_nothing
-from gdkit.running.tracing import Timeout, time_limit
+from gdkit.running.quiet import ignoring_warnings, showing_nothing
+from gdkit.running.tracing import TimeLimit, Timeout
 
 Function = Callable[..., Any]
 
@@ -33,7 +33,7 @@ def picture(draw: Function) -> Function:
         if unanswered := [getattr(f, "__name__", name) for name, f in given.items() if is_stub(f)]:
             return print(f"This picture needs {' and '.join(unanswered)}. Answer that, then run this cell again.")
         try:
-            with showing_nothing(vars(sys.modules["__main__"])), time_limit(SECONDS):
+            with showing_nothing(vars(sys.modules["__main__"])), ignoring_warnings(), TimeLimit(SECONDS).watching():
                 return draw(
                     **given | {name: must_return(name, f) for name, f in functions.items() if inspect.isroutine(f)}
                 )

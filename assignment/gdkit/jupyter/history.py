@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from gdkit.running.cells import CellReader
@@ -20,10 +19,7 @@ class CellRun:
 
     place: str
     source: str
-
-    @cached_property
-    def statements(self) -> list[Statement]:
-        return CellReader().read(self.place, self.source)
+    statements: list[Statement]
 
 
 class History:
@@ -33,6 +29,7 @@ class History:
         self.setters: dict[str, list[Statement]] = {}  # by name, oldest first: what gave it its value
         self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
+        self.flags = CellReader().flags
 
     def follow(self, shell: Any) -> None:
         self.notebook = shell.user_ns
@@ -42,7 +39,9 @@ class History:
         shell.events.register("post_run_cell", self.after_cell)
 
     def add(self, source: str) -> None:
-        self.runs.append(CellRun(f"cell [{len(self.runs)}]", source))
+        place, reader = f"cell [{len(self.runs)}]", CellReader(self.flags)
+        self.runs.append(CellRun(place, source, reader.read(place, source)))
+        self.flags = reader.flags
 
     def before_cell(self, info: Any) -> None:
         self.add(info.raw_cell)
@@ -63,11 +62,14 @@ class History:
                     self.note_failed_edit(statement.sets, error)
         self.before = {}
 
-    def statements(self) -> list[Statement]:
-        """In the order that they ran. A cell that was run many times counts at its first place and at its last."""
+    def runs_that_count(self) -> list[CellRun]:
+        """Return the runs in order. A cell that was run many times counts at its first place and at its last."""
         first = {run.source: run for run in reversed(self.runs)}
         last = {run.source: run for run in self.runs}
-        return [each for run in self.runs if run in (first[run.source], last[run.source]) for each in run.statements]
+        return [run for run in self.runs if run in (first[run.source], last[run.source])]
+
+    def statements(self) -> list[Statement]:
+        return [statement for run in self.runs_that_count() for statement in run.statements]
 
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:

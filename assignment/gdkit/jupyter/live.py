@@ -1,11 +1,12 @@
 """Runs a question's public checks in the student's own Python."""
 
 import contextlib
-from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 from unittest.mock import patch
 
 import hypothesis
+import numpy as np
 from hypothesis import strategies as st
 
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
@@ -14,13 +15,13 @@ from gdkit.judging.questions import Question, Trial
 from gdkit.judging.strategies import SEARCH, strategies_of
 from gdkit.judging.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
-from gdkit.jupyter.replay import SECONDS_PER_CALL, Replay
+from gdkit.jupyter.replay import Replay
 from gdkit.running.calls import Observer, Outcome, is_stub
-from gdkit.running.libraries import quietly, showing_nothing
-from gdkit.running.snapshots import hides_code, library_contents, replaced_in
-from gdkit.running.tracing import time_limit
+from gdkit.running.quiet import ignoring_warnings, showing_nothing
+from gdkit.running.seeds import fixed_seeds
+from gdkit.running.tracing import TimeLimit
 
-LIBRARIES = library_contents()  # as the set-up cell found them
+NUMPY_SEED = np.random.seed  # which Hypothesis calls, and which a slip such as `np.random.seed = 42` replaces
 
 
 class Stop(BaseException):
@@ -29,20 +30,10 @@ class Stop(BaseException):
 
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     try:
-        with libraries_mended():
+        with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
             return run_public(question, notebook)
     except CannotCheck as obstacle:
         return Feedback(question.name, str(obstacle), number=question.facts.number)
-
-
-@contextlib.contextmanager
-def libraries_mended() -> Iterator[None]:
-    """A slip such as `np.random.seed = 42` would break the checks themselves. The grader forgives it too."""
-    with contextlib.ExitStack() as stack:
-        for owner, name, original in replaced_in(LIBRARIES):
-            if hides_code(name, original, getattr(owner, name, original)):
-                stack.enter_context(patch.object(owner, name, original))
-        yield
 
 
 def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
@@ -59,36 +50,38 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
             has_hung = any(trial.outcome.is_fatal for trial in trials)  # and nothing here could stop it again
             usage = observer.usage([] if has_hung else cases_to_inspect(trials), notebook)
         HISTORY.require_latest_edit(usage.names, notebook)
-        with quietly():
-            feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)
-            replay.add_to(feedback, trials, usage)
+        feedback = explain(question, verdicts_of(question.checks, trials), trials, usage)
+        replay.add_to(feedback, trials, usage)
     return feedback
 
 
 def try_public_cases(question: Question, observer: Observer) -> list[Trial]:
     """First the very cases that the grader shows. If they pass, Hypothesis looks for others."""
-    queue = question.queue(hidden=False)
-    trials = run_cases(queue, lambda cases: (call(observer, *case) for case in cases), question.trial)
+    seconds = question.facts.environment.limits.seconds_per_answer
+    limit = TimeLimit(seconds)
+
+    def call(arguments: bytes, repeat: int) -> Outcome:
+        with limit.watching():
+            return observer.call(arguments, repeat)
+
+    trials = run_cases(question.queue(hidden=False), lambda cases: starmap(call, cases), question.trial)
     for law in question.checks:
-        if not any(trial.is_flawed for trial in trials):
-            trials += search(question, law, observer)
+        if not any(trial.is_flawed for trial in trials) and not limit.is_up:
+            trials += search(question, law, observer, seconds)
     return trials
 
 
-def call(observer: Observer, arguments: bytes, repeat: int) -> Outcome:
-    with time_limit(SECONDS_PER_CALL + repeat - 1):
-        return observer.call(arguments, repeat)
-
-
-def search(question: Question, law: Check, observer: Observer) -> list[Trial]:
-    """Every input tried, on the way to the smallest one that fails."""
+def search(question: Question, law: Check, observer: Observer, seconds: float) -> list[Trial]:
+    """Return every input tried on the way to the smallest one that fails. Each call may take `seconds`."""
     trials: list[Trial] = []
 
     @SEARCH
     @hypothesis.given(st.one_of(strategies_of(law)))
     def holds(case: Case) -> None:
         case = question.with_tolerance(case)
-        trials.append(trial := question.trial(law, case, call(observer, *case.call)))
+        with TimeLimit(seconds).watching():
+            outcome = observer.call(*case.call)
+        trials.append(trial := question.trial(law, case, outcome))
         if trial.outcome.is_fatal:
             raise Stop
         assert not trial.wrong

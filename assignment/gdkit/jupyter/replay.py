@@ -1,28 +1,30 @@
-"""Runs the student's code again as the grader would, in a second Python with fewer libraries and no files.
+"""Runs the student's code again as the grader would, in a second Python with the grader's libraries and files alone.
 
 That finds the faulty line of an answer that fails here, and whether one that passes here can run there.
 """
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gdkit.feedback.mending.patches import editable_code
 from gdkit.feedback.mending.search import find_a_mend, lines_of_mend
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
-from gdkit.judging.verdicts import run_cases
 from gdkit.jupyter.history import CannotCheck, History
-from gdkit.jupyter.second_python import SecondPython
-from gdkit.running.budget import Budget
-from gdkit.running.caller import Caller
-from gdkit.running.calls import Error, Usage
+from gdkit.jupyter.second_python import SecondPython, version_warnings
+from gdkit.passes import Pass
+from gdkit.passes.misses import missed_by, note_on, reason
+from gdkit.running.caller import Caller, search_timer
+from gdkit.running.calls import Usage
 from gdkit.running.client import Worker
-from gdkit.running.libraries import PACKAGES
+from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.requests import Select
-from gdkit.running.run import Program, Run
-from gdkit.running.statements import Statement, behind, reached_from, setters_in
+from gdkit.running.run import Program
+from gdkit.running.statements import Statement, behind, setters_in
 
-SECONDS_IN_ALL, SECONDS_PER_STATEMENT, SECONDS_PER_CALL = 60, 10, 5  # a student is waiting
+# A student is waiting, so slow experiments are left to the last cell.
+SECONDS_PER_STATEMENT, SECONDS_IN_ALL = 10, 60
 
 
 class Replay:
@@ -30,12 +32,14 @@ class Replay:
 
     def __init__(self, question: Question, history: History) -> None:
         self.question, self.history = question, history
+        self.environment = question.facts.environment
         self.sources = {run.place: run.source for run in history.runs}
-        self.budget = Budget([question.name], SECONDS_IN_ALL, SECONDS_PER_STATEMENT, SECONDS_PER_CALL)
+        shorter = dict(seconds_per_statement=SECONDS_PER_STATEMENT, seconds_per_submission=SECONDS_IN_ALL)
+        self.clock = Clock(replace(self.environment.limits, **shorter))
         self.spare: list[Worker] = []
         if question.name in history.setters:
             with contextlib.suppress(OSError):  # no process can be started
-                self.spare.append(SecondPython(question.facts.environment))
+                self.spare.append(SecondPython(self.environment))
 
     def __enter__(self) -> "Replay":
         return self
@@ -45,69 +49,59 @@ class Replay:
             worker.end()
 
     def add_to(self, feedback: Feedback, trials: list[Trial], usage: Usage) -> None:
+        if feedback.passed:
+            feedback.notes += version_warnings(self.environment)
         if self.spare:
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, OutOfTime):
                 if feedback.passed:
                     self.require_that_the_grader_agrees(usage)
                 else:
                     self.find_the_line(feedback, trials)
 
     def start_worker(self) -> Worker:
-        return self.spare.pop() if self.spare else SecondPython(self.question.facts.environment)
+        return self.spare.pop() if self.spare else SecondPython(self.environment)
 
     @contextlib.contextmanager
-    def caller_after(self, statements: list[Statement], strict: bool = False) -> Iterator[Caller]:
-        name = self.question.name
-        with contextlib.closing(
-            Run(Program(statements, self.sources, [name], self.start_worker, self.budget), strict)
-        ) as run:
-            for _ in run.pauses():
-                pass
-            yield Caller(run, Select(name, self.question.convention))
+    def pass_through(self, statements: list[Statement]) -> Iterator[Pass]:
+        program = Program(statements, self.sources, self.start_worker, self.clock)
+        with contextlib.closing(Pass(program, {self.question.name: self.question})) as done:
+            done.run.advance_to(len(statements))
+            yield done
+
+    def only(self, needed: set[Statement]) -> list[Statement]:
+        """Return these statements in the order that they ran, with any star import, which could set anything."""
+        return [each for each in self.history.statements() if each in needed or "*" in each.sets]
 
     def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
         name, setters = self.question.name, self.history.setters
-        needed = behind([name], setters)
         code = editable_code(name, setters, self.question.facts.given)
-        statements = [each for each in self.history.statements() if each in needed or each.is_import]
-        with self.caller_after(statements) as caller:
+        imports = {each for each in self.history.statements() if each.is_import}
+        needed = behind([name], setters)
+        needed |= {each for each in imports if any(each.sets & other.reads for other in needed)}
+        with self.pass_through(self.only(needed)) as done:
+            caller = Caller(done.run, Select(name, self.question.convention), search_timer(self.clock, name))
             feedback.lines = lines_of_mend(find_a_mend(self.question, trials, code, caller), self.sources)
 
     def require_that_the_grader_agrees(self, usage: Usage) -> None:
         """The student's experiments are run again only if the answer fails without them."""
-        everything = self.history.statements()
-        needed = behind([self.question.name, *usage.names], setters_in(everything, usage.variables))
-        fewest = [each for each in everything if each in needed or each.is_import]
-        for statements, strict in ((fewest, False), (everything, False), (everything, True)):
-            with self.caller_after(statements, strict) as caller:
-                errors = self.errors_of(caller)
-            if errors is None:
+        name, everything = self.question.name, self.history.statements()
+        needed = behind([name, *usage.names], setters_in(everything, usage.variables))
+        for statements in (self.only(needed), everything):
+            with self.pass_through(statements) as done:
+                done.try_here(name)
+            was_too_short = any(error.kind == "Timeout" for error in done.program.stopped.values())
+            if done.has_passed(name) or was_too_short:
                 return
-            reason = self.reason(caller.run, errors, usage)
-            if statements is everything and not caller.run.would_differ_if_strict:
-                break
-        environment = self.question.facts.environment
-        allowed = ", ".join(["this notebook", *environment.files, *PACKAGES, *environment.libraries])
+        allowed = ", ".join(["this notebook", *self.environment.files, *self.environment.library_names])
         raise CannotCheck(
-            f"it passes here, but the grader could not run it. {reason} "
-            f"An answer may use only {allowed} and the standard library."
+            f"it passes here, but the grader could not run it. {self.cause(done, usage)} "
+            f"An answer may compute only with {allowed} and the standard library."
         )
 
-    def errors_of(self, caller: Caller) -> list[Error] | None:
-        """Those that the answer raises. None if it passes, or if the time here is too short to tell."""
-        trials = []
-        if self.question.name in caller.run.definitions:
-            trials = run_cases(self.question.queue(hidden=False), caller.outcomes, self.question.trial)
-        errors = [trial.outcome.error for trial in trials if trial.outcome.error]
-        has_passed = trials and not any(trial.is_flawed for trial in trials)
-        is_unknown = any(error.kind == "Timeout" for error in [*errors, *caller.run.errors.values()])
-        return None if has_passed or is_unknown else errors
-
-    def reason(self, run: Run, errors: list[Error], usage: Usage) -> str:
-        missed = reached_from([self.question.name, *usage.names], list(run.errors), usage.variables)
-        causes = [(str(each), run.errors[each]) for each in missed if each.code]
-        causes += [(f"`{error.line[:100]}`", error) for error in errors[:1] if error.kind != "NameError"]
-        causes += [(str(each), error) for each, error in run.errors.items() if "grader" in error.message]
-        for line, error in causes:
-            return f"{line} gives {error.kind}: {error.message}."
-        return "Without the libraries that only show things, or outside files, it gives another result."
+    def cause(self, done: Pass, usage: Usage) -> str:
+        causes = [note_on(miss) for miss in missed_by(self.question.name, usage, done.run).values() if miss.is_skipped]
+        for attempt in done.attempts[self.question.name]:
+            errors = [error for error in attempt.errors if error.kind != "NameError"]
+            causes += [f"At `{error.line[:100]}`: {reason(error).rstrip('.')}." for error in errors[:1]]
+        causes += [note_on(miss) for miss in done.run.misses.values() if miss.is_skipped]
+        return causes[0] if causes else "Without other libraries and outside files, it gives another result."

@@ -1,53 +1,48 @@
-"""A worker on the student's own computer, in an empty folder, so that nothing tried there can harm their kernel."""
+"""A worker on the student's own computer, in a folder of its own, so that nothing tried there can harm their work."""
 
-import contextlib
-import importlib.util
 import os
 import pickle
 import queue
-import re
-import shutil
 import subprocess
 import sys
+import tempfile
 import threading
-from pathlib import Path
+from functools import cache
 from typing import Any
 
 from gdkit.jupyter import FOLDER
 from gdkit.running.client import TICK_SECONDS, Worker
 from gdkit.running.environment import VARIABLES, Environment
-from gdkit.running.libraries import PACKAGES
-from gdkit.running.requests import serve
-from gdkit.running.session import Session
+from gdkit.running.libraries import OTHERS, start_of_a_worker, with_their_needs
+from gdkit.running.scratch import Scratch
 
-MEMORY_MB = 1000
-NOT_ON_THE_GRADER = re.compile(
-    r"socket\.|subprocess\.|shutil\.|webbrowser\.|_winapi\.Create"
-    r"|os\.(system|exec|fork|posix_spawn|spawn|startfile|kill|mkdir|rmdir|link|symlink|chmod|chown|utime)"
-)
-FILE_EVENTS = ("open", "os.remove", "os.rename", "os.truncate", "sqlite3.connect")
+
+@cache
+def private_home() -> tempfile.TemporaryDirectory[str]:
+    """Return a folder for libraries' settings and caches, which lasts as long as the kernel."""
+    return tempfile.TemporaryDirectory(prefix="gdkit-home-", ignore_cleanup_errors=True)
 
 
 class SecondPython(Worker):
     """Raises OSError where no process can be started, as in a browser's Python."""
 
     def __init__(self, environment: Environment) -> None:
-        super().__init__()
-        for name in environment.files:
-            Path(self.folder.name, name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(FOLDER / name, Path(self.folder.name, name))
-        paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
-        start = f"__name__ = ''; import sys; sys.path[:] = {paths!a}; from {__name__} import *; work({environment!a})"
+        super().__init__(Scratch(FOLDER, environment.files))
+        libraries = with_their_needs([*environment.library_names, *OTHERS])
+        loaded = [name for name in ("matplotlib.pyplot", "threadpoolctl") if name in sys.modules]
+        home = private_home().name
+        start = [start_of_a_worker(libraries, ["gdkit"]), "from gdkit.jupyter.second_worker import work", "work()"]
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-c", start],
+            [sys.executable, "-c", "\n".join(start)],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd=self.folder.name,
-            env=os.environ | VARIABLES,
+            cwd=self.scratch.path,
+            env=os.environ | VARIABLES | dict(MPLCONFIGDIR=home),
         )
         self.pid = self.process.pid
+        self.orders = pickle.dumps((environment, home, loaded, [path for each in libraries for path in each.paths]))
         self.chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self.listen, daemon=True).start()  # Windows cannot wait on a pipe for a time
 
@@ -58,6 +53,8 @@ class SecondPython(Worker):
         self.chunks.put(b"")
 
     def send(self, data: memoryview) -> int:
+        while self.orders:  # they go first, but not before the judge has time to wait for it
+            self.orders = self.orders[self.process.stdin.write(self.orders) :]
         return self.process.stdin.write(data)
 
     def receive(self) -> bytes:
@@ -75,48 +72,14 @@ class SecondPython(Worker):
         return self.process.wait()
 
 
-def work(environment: Environment) -> None:
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    if sys.platform == "linux":
-        import resource
-
-        size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + MEMORY_MB * 2**20
-        with contextlib.suppress(ValueError):  # it is lower already
-            resource.setrlimit(resource.RLIMIT_AS, (size, size))
-    session = Session(environment)
-    sys.dont_write_bytecode = True
-    guard = FileGuard(environment)
-    if not environment.libraries:  # which have needs of their own; pandas would find SciPy, which the grader lacks
-        with contextlib.suppress(ImportError):
-            importlib.import_module("tzdata")
-        sys.path[:] = [entry for entry in sys.path if not entry.endswith("-packages")]
-    sys.addaudithook(guard)
-    serve(session, requests, replies, pickle.dumps)
-
-
-class FileGuard:
-    """Refuses what the grader refuses, which also keeps a second run away from the student's own files."""
-
-    def __init__(self, environment: Environment) -> None:
-        self.folder = Path.cwd().resolve()
-        self.data = [self.folder / name for name in environment.files]
-        self.libraries = [Path(entry).resolve() for entry in (sys.prefix, sys.base_prefix)]
-        for found in filter(None, map(importlib.util.find_spec, (*PACKAGES, *environment.libraries))):
-            self.libraries.append(Path(str(found.origin)).resolve().parent.parent)  # with what it needs, beside it
-
-    def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if NOT_ON_THE_GRADER.match(event):
-            raise PermissionError(f"the grader does not allow {event}")
-        if event not in FILE_EVENTS or arguments[0] == "/proc/self/maps":  # where threadpoolctl finds libraries
-            return
-        only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
-        allowed = [self.folder, *self.libraries] if only_reads else [self.folder]
-        for name in arguments[: 2 if event == "os.rename" else 1]:
-            if not isinstance(name, int) and name != os.devnull:
-                path = Path(os.fsdecode(name)).resolve()
-                if path in self.data and not only_reads:
-                    raise PermissionError(f"the grader does not allow changing {path.name!r}")
-                if not any(map(path.is_relative_to, allowed)):
-                    raise PermissionError(f"the grader has no file {path.name!r}")
+def version_warnings(environment: Environment) -> list[str]:
+    """Say so for each library whose major version here is not the grader's."""
+    found = []
+    for library in with_their_needs(environment.library_names):
+        theirs = dict(environment.libraries).get(library.name, library.version)
+        if theirs.partition(".")[0] != library.version.partition(".")[0]:
+            found.append(
+                f"This cannot speak for the grader, which has {library.name} {theirs}. You have "
+                f"{library.version}. To be sure, run `%pip install {library.name}=={theirs}` and restart the kernel."
+            )
+    return found

@@ -1,6 +1,6 @@
-"""Runs a notebook in another process, for the grader and for the check cell alike.
+"""Runs a notebook in another process, for the grader and for the student's own checks alike.
 
-The judge reads `cells` into `statements`, and a `run` sends them one by one, as `requests`, through a `client` that
-keeps to a `budget`. In the worker, a `session` runs them with its `libraries` and `stand_ins`, and makes the
-`calls` to an answer.
+The judge reads `cells` into `statements`. A `run` sends them one by one, as `requests`, through a `client` that
+watches the `clock` and the `scratch` folder. In the worker, a `session` runs them in an IPython `shell` with the real
+`libraries`, kept `quiet`, and makes the `calls` to an answer.
 """

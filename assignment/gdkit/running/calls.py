@@ -1,6 +1,7 @@
 """Calls an answer and records what happened, as plain data."""
 
 import dis
+import functools
 import linecache
 import pickle
 import traceback
@@ -14,9 +15,11 @@ import pandas as pd
 from gdkit.judging.formulas import built, names_from
 from gdkit.judging.showing import show_argument
 from gdkit.judging.values import MAX_DEPTH, Packer, collect
-from gdkit.running.snapshots import CACHE
+from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.statements import does_nothing, names_in
 from gdkit.running.tracing import Timeout, is_students, tracing
+
+CACHE = type(functools.cache(len))
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Error:
     number: int = 0
     function: str = ""  # that holds the line
     is_from_the_line: bool = False  # and not from inside a library
+    is_a_lack: bool = False  # of a library, a file, the shell or a keyboard, which the student may have had
 
     @property
     def is_fatal(self) -> bool:
@@ -104,7 +108,7 @@ class Observer:
         """Call with a fresh copy of the arguments. A repeated call's value is the list of its results."""
         arguments = pickle.loads(packed_arguments)
         before = {name: fingerprint(value) for name, value in arguments.items()}
-        earlier_before = fingerprint(self.earlier)
+        earlier_before, figures = fingerprint(self.earlier), open_figures()
         try:
             values, packer = [], Packer()
             for _ in range(repeat):
@@ -112,6 +116,8 @@ class Observer:
                 values.append(packer.pack(result))
         except (Exception, SystemExit, Timeout) as error:
             return Outcome(error=describe(error))
+        finally:
+            close_figures(but=figures)
         outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged)
         for name, value in arguments.items():
             if fingerprint(value) != before[name]:
@@ -189,6 +195,7 @@ def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:
 def describe(error: BaseException) -> Error:
     """The error, and the last line of the student's own code that it passed through."""
     found = Error(type(error).__name__, str(error)[:300].encode(errors="replace").decode())
+    found.is_a_lack = comes_from_a_lack(error)
     for frame, number in traceback.walk_tb(error.__traceback__):
         found.is_from_the_line = is_students(frame)
         if is_students(frame) and number:
@@ -196,3 +203,12 @@ def describe(error: BaseException) -> Error:
             if frame.f_code.co_name.isidentifier():  # a lambda or a comprehension goes by the function around it
                 found.function = frame.f_code.co_name
     return found
+
+
+def comes_from_a_lack(error: BaseException) -> bool:
+    """Say whether the error, or one that a library was handling when it raised it, may be the machine's alone."""
+    for cause in filter(None, [error, error.__cause__ or error.__context__]):
+        is_a_whole_library = isinstance(cause, ModuleNotFoundError) and "." not in str(cause.name)
+        if is_a_whole_library or isinstance(cause, OSError | EOFError):
+            return True
+    return False

@@ -4,22 +4,25 @@ import contextlib
 import os
 import pickle
 import signal
-import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from gdkit.running.budget import Allowance
+import psutil
+
 from gdkit.running.calls import Error
+from gdkit.running.clock import OutOfTime, Timer
 from gdkit.running.requests import Request
+from gdkit.running.scratch import MAX_FILES, MAX_MB, Scratch
 from gdkit.running.tracing import still_running
 
 Reply = TypeVar("Reply")
 
-TICK_SECONDS, SECONDS_TO_OBEY = 0.025, 0.5
+TICK_SECONDS = 0.025
+SECONDS_TO_OBEY = 0.5  # for a call that is told to stop, before its worker is killed
 MAX_REPLY_MB = 4
-MAX_SCRATCH_FILES, MAX_SCRATCH_MB = 2000, 64
+AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Stopped(Exception):
@@ -30,88 +33,86 @@ class Stopped(Exception):
 
 
 class Worker(ABC):
-    """One new process, in an empty folder of its own. Whoever starts it must end it."""
+    """One new process, in a scratch folder of its own. Whoever starts it must end it."""
 
     pid: int
 
-    def __init__(self, parent_folder: str | None = None) -> None:
-        self.folder = tempfile.TemporaryDirectory(dir=parent_folder, ignore_cleanup_errors=True)
-        self.status: int | None = None
-        self.watched: Any = None  # psutil's view of the process
+    def __init__(self, scratch: Scratch) -> None:
+        self.scratch = scratch
+        self.status: int | None = None  # once it has ended
+        self.watched: psutil.Process | None = None
         self.buffer = bytearray()
-        self.last_tick, self.waited = time.monotonic(), 0.0
-        self.cpu_seconds, self.judge_seconds = 0.0, time.process_time()
-        self.busy_seconds = 0.0  # on the latest request
+        self.last_tick = time.monotonic()
+        self.waited = 0.0  # since then
+        self.cpu_seconds = 0.0
+        self.judge_seconds = time.thread_time()
 
     @abstractmethod
     def send(self, data: memoryview) -> int:
-        """Says how many bytes went. Raises TimeoutError after a tick."""
+        """Send some of the data, and say how many bytes went. Raises TimeoutError after a tick."""
 
     @abstractmethod
     def receive(self) -> bytes:
-        """Empty if the worker has died. Raises TimeoutError after a tick."""
+        """Return some bytes, or none if the worker has died. Raises TimeoutError after a tick."""
 
     @abstractmethod
     def decode(self, data: bytearray, kind: type) -> Any:
-        """Raises ValueError if it is not a reply of that kind."""
+        """Return the reply in these bytes. Raises ValueError if it is not of that kind."""
 
     @abstractmethod
     def kill(self) -> int:
-        """Gives the exit status."""
+        """End the process, and return its exit status."""
 
-    def restock(self) -> None:  # noqa: B027
-        """Puts back the course's data files, if the notebook can remove them."""
+    @property
+    def is_alive(self) -> bool:
+        return self.status is None
 
     def end(self) -> int:
         if self.status is None:
             self.status = self.kill()
-            self.folder.cleanup()
+            self.scratch.remove()
         return self.status
 
-    def ask(
-        self, request: Request[Reply], count: int, limit: Callable[[], float], allowance: Allowance
-    ) -> Iterator[Reply]:
-        """Yields `count` replies, each of which may take `limit()` seconds. Raises Stopped."""
-        self.unsent, self.received, self.busy_seconds = memoryview(pickle.dumps(request)), 0, 0.0
-        for number in range(count):
-            if number and allowance.seconds < 0:
-                raise Stopped("Timeout", allowance.budget.ran_out)
-            seconds = limit()
-            data = self.next_reply(seconds, allowance)
-            if data is None and request.can_be_interrupted and hasattr(signal, "SIGALRM"):
-                os.kill(self.pid, signal.SIGALRM)  # which spares running the notebook again
-                data = self.next_reply(SECONDS_TO_OBEY, allowance)
-            if data is None:
-                raise Stopped("Timeout", still_running(seconds))
-            if number == count - 1:
-                self.require_a_small_folder()
-            try:
-                reply = self.decode(data, request.reply_type)
-            except (ValueError, RecursionError):
-                raise Stopped("Crash", "it wrote nonsense to the grader") from None
-            yield reply
+    def ask(self, request: Request[Reply], timer: Timer) -> Reply:
+        """Return the one reply to a request. Raises Stopped, after which the worker has ended."""
+        [reply] = self.replies(request, 1, timer)
+        return reply
 
-    def next_reply(self, seconds: float, allowance: Allowance) -> bytearray | None:
-        """None if it takes longer than that."""
-        began = None
+    def replies(self, request: Request[Reply], count: int, timer: Timer) -> Iterator[Reply]:
+        """Yield the replies to a request as they come. Raises Stopped, after which the worker has ended."""
+        self.unsent, self.received = memoryview(pickle.dumps(request)), 0
+        try:
+            for number in range(1, count + 1):
+                data = self.next_reply(timer, request.can_be_interrupted and hasattr(signal, "SIGALRM"))
+                if number == count:
+                    self.require_a_small_folder()
+                try:
+                    reply = self.decode(data, request.reply_type)
+                except (ValueError, RecursionError):
+                    raise Stopped("Crash", "it wrote nonsense to the grader") from None
+                yield reply
+        except (Stopped, OutOfTime):
+            self.end()
+            raise
+
+    def next_reply(self, timer: Timer, can_be_interrupted: bool) -> bytearray:
+        deadline = min(timer.limit, timer.spent + timer.limit_per_reply)
         while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
-            if began is not None and self.busy_seconds - began >= seconds:
-                return None
-            if began is not None and self.busy_seconds > began and allowance.seconds < 0:
-                raise Stopped("Timeout", allowance.budget.ran_out)
+            if timer.spent > deadline + (SECONDS_TO_OBEY if can_be_interrupted else 0):
+                raise Stopped("Timeout", still_running(timer.limit))
+            if timer.spent > deadline:
+                os.kill(self.pid, signal.SIGALRM)  # which tells the line, and spares running the notebook again
             self.exchange()
             if self.received > MAX_REPLY_MB * 2**20:
                 raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
             if time.monotonic() - self.last_tick >= TICK_SECONDS:
-                self.tick(allowance)
-                if began is None:  # a reply's first tick covers what came before it too
-                    began = self.busy_seconds
+                self.tick(timer)
         data = self.buffer[4:end]
         del self.buffer[:end]
         return data
 
     def exchange(self) -> None:
-        """Sends some of the request, or else receives some of the replies, within a tick."""
+        """Send some of the request, or else receive some of the replies, within a tick."""
         started = time.monotonic()
         try:
             if self.unsent:
@@ -131,29 +132,27 @@ class Worker(ABC):
         cause = f"crashed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}"
         raise Stopped("Crash", f"Python {cause}")
 
-    def tick(self, allowance: Allowance) -> None:
-        """Charges for computing and for sleeping, but not for waiting in line on a busy machine."""
-        import psutil  # not at the top, so that a host which only starts a container needs none of it
+    def tick(self, timer: Timer) -> None:
+        """Charge the worker's time to the timer, and the judge's own to the whole submission."""
+        timer.charge(self.seconds_since_the_last_tick())
+        timer.clock.charge(timer.what, time.thread_time() - self.judge_seconds)
+        self.require_a_small_folder()
+        self.last_tick, self.waited, self.judge_seconds = time.monotonic(), 0.0, time.thread_time()
 
-        seconds = min(self.waited, 2 * TICK_SECONDS)
+    def seconds_since_the_last_tick(self) -> float:
+        """Return how long the worker has computed or, if it is blocked, how long it has kept the judge waiting."""
+        waited = min(self.waited, 2 * TICK_SECONDS)
         with contextlib.suppress(psutil.Error):  # it has just died, or one of its threads has
             process = self.watched = self.watched or psutil.Process(self.pid)
-            awake = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
             with process.oneshot():
-                computed, is_awake = sum(process.cpu_times()[:2]) - self.cpu_seconds, process.status() in awake
+                computed = sum(process.cpu_times()[:2]) - self.cpu_seconds
+                is_awake = process.status() in AWAKE
             self.cpu_seconds += computed
             if psutil.LINUX and not is_awake and process.num_threads() > 1:
-                is_awake = any(psutil.Process(thread.id).status() in awake for thread in process.threads())
-            seconds = computed if is_awake and psutil.LINUX else max(computed, seconds)
-        self.busy_seconds += seconds
-        allowance.charge(seconds + time.process_time() - self.judge_seconds)
-        self.last_tick, self.waited, self.judge_seconds = time.monotonic(), 0.0, time.process_time()
-        self.require_a_small_folder()
+                is_awake = any(psutil.Process(thread.id).status() in AWAKE for thread in process.threads())
+            return computed if is_awake and psutil.LINUX else max(computed, waited)
+        return waited
 
     def require_a_small_folder(self) -> None:
-        sizes = []
-        with contextlib.suppress(FileNotFoundError), os.scandir(self.folder.name) as entries:
-            for entry in entries:
-                sizes.append(entry.stat(follow_symlinks=False).st_size)
-        if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_MB * 2**20:
-            raise Stopped("Limit", f"it wrote over {MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MB} MB")
+        if self.scratch.is_overfull():
+            raise Stopped("Limit", f"it wrote over {MAX_FILES:,} files or {MAX_MB} MB")

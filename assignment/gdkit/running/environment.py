@@ -1,14 +1,35 @@
-"""What a course gives every notebook, besides NumPy, pandas and the standard library."""
+"""What a course gives every notebook, and what it allows it."""
 
 from dataclasses import dataclass
 
-# For a worker's process. Libraries then work in one thread, and do not ask the system what it has.
-VARIABLES = dict(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", JOBLIB_MULTIPROCESSING="0", PYTHONHASHSEED="0")
+# For a worker's process. Libraries then work in one thread, open no window, and do not ask the system what it has.
+VARIABLES = dict(
+    OPENBLAS_NUM_THREADS="1",
+    OMP_NUM_THREADS="1",
+    JOBLIB_MULTIPROCESSING="0",
+    PYTHONHASHSEED="0",
+    MPLBACKEND="agg",
+    MPL_IGNORE_SYSTEM_FONTS="1",
+)
+
+
+@dataclass(frozen=True)
+class RunLimits:
+    """The time and memory that a notebook may take."""
+
+    seconds_per_statement: float = 60
+    seconds_per_answer: float = 20
+    seconds_per_submission: float = 250
+    memory_mb: int = 400
 
 
 @dataclass(frozen=True)
 class Environment:
     given: str = ""  # code whose names exist even if the notebook's first cells were deleted
-    libraries: tuple[str, ...] = ()  # by the names that import them
+    libraries: tuple[tuple[str, str], ...] = ()  # to compute with: each one's name for pip, and the grader's version
     files: tuple[str, ...] = ()  # of data, in the working folder
-    values: tuple[str, ...] = ()  # the questions whose answer is a value, and not a function or a class
+    limits: RunLimits = RunLimits()
+
+    @property
+    def library_names(self) -> list[str]:
+        return [name for name, _ in self.libraries]

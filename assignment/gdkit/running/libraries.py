@@ -1,102 +1,80 @@
-"""Which libraries an answer may use. Those that only show things are replaced by stand-ins that do nothing."""
+"""The libraries that a notebook may import, as they are installed here."""
 
-import builtins
 import contextlib
-import logging
 import os
+import re
 import sys
-import threading
-import warnings
-from collections.abc import Callable, Container, Iterator
-from types import ModuleType
-from typing import Any
-from unittest.mock import patch
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from gdkit.running.stand_ins import NOTHING, Package, Zip, stand_in
-
-PACKAGES = ("numpy", "pandas")  # that an answer may compute with, beside the standard library
-COMPUTING = frozenset({*sys.stdlib_module_names, *PACKAGES, "__main__"})
-SHOWING = frozenset(
-    {"otter", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "pylab", "seaborn", "rich", "tqdm"}
-)
-PANDAS_SHOWING = ("style", "plot", "hist", "boxplot", "to_markdown", "to_latex")
-
-_real_import = builtins.__import__
+# Every course has these, by their names for pip. The handout's requirements.txt brings the same.
+COMPUTING = ("numpy", "pandas")
+OTHERS = ("hypothesis", "ipython", "ipywidgets", "jinja2", "matplotlib", "pillow", "plotly", "seaborn", "tqdm")
 
 
-def importer(allowed: Container[str] | None, gdkit: Package | None) -> Callable[..., Any]:
-    def limited_import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        if sys._getframe(1).f_globals.get("__name__") == "__main__" and fromlist != []:  # C code passes a list
-            library = name.partition(".")[0]
-            if library in SHOWING:
-                return stand_in(library)
-            if library == "gdkit" and gdkit:
-                return gdkit
-            if allowed is not None and library not in allowed:
-                raise ModuleNotFoundError(f"the grader has no module named {library!r}", name=library)
-        return _real_import(name, globals, locals, fromlist, level)
+@dataclass(frozen=True)
+class Library:
+    name: str  # as pip knows it
+    version: str
+    modules: tuple[str, ...]  # as `import` does
+    paths: tuple[Path, ...]  # its files and folders
+    needs: tuple[str, ...]
 
-    return limited_import
+    @property
+    def pin(self) -> str:
+        return f"{self.name}=={self.version}"
 
 
-@contextlib.contextmanager
-def quietly() -> Iterator[None]:
-    """An answer is called hundreds of times, so hide what it prints and the warnings that it causes."""
-    with contextlib.ExitStack() as stack:
-        nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="ignore"))
-        stack.enter_context(contextlib.redirect_stdout(nowhere))
-        stack.enter_context(contextlib.redirect_stderr(nowhere))
-        stack.enter_context(np.errstate(all="ignore"))
-        stack.enter_context(warnings.catch_warnings())
-        warnings.simplefilter("ignore")
-        stack.callback(logging.disable, logging.root.manager.disable)
-        logging.disable()
-        yield
+@cache
+def installed(name: str) -> Library:
+    """Describe an installed library. Raises PackageNotFoundError."""
+    found = metadata.distribution(name)
+    details = found.metadata
+    tops = set(re.findall(r"(?m)^[^/,]+", found.read_text("RECORD") or ""))
+    tops = tops or set((found.read_text("top_level.txt") or "").split())  # Debian's packages keep no record
+    tops -= {"..", "__pycache__"}
+    importable = [top for top in sorted(tops) if top.isidentifier() or top.endswith((".py", ".so", ".pyd"))]
+    modules = [top.partition(".")[0] for top in importable]
+    paths = [Path(str(found.locate_file(top))) for top in sorted(tops)]
+    needs = filter(None, map(needed_here, details.get_all("Requires-Dist") or found.requires or []))
+    return Library(canonicalize_name(details["Name"]), details["Version"], tuple(modules), tuple(paths), tuple(needs))
 
 
-@contextlib.contextmanager
-def showing_nothing(
-    notebook: dict[str, Any], allowed: Container[str] | None = None, gdkit: Package | None = None
-) -> Iterator[None]:
-    """Puts the stand-ins in place of what this notebook has imported, and of what it imports meanwhile."""
-    real = {}
-    for name, value in list(notebook.items()):
-        is_module = isinstance(value, ModuleType)
-        home = value.__name__ if is_module else str(getattr(value, "__module__", ""))
-        library = home.partition(".")[0]
-        if library in SHOWING and name != "get_ipython":
-            real[name] = value
-            is_package = home == library and is_module
-            own_name = str(getattr(value, "__name__", "")).rpartition(".")[2]
-            notebook[name] = stand_in(library) if is_package else getattr(stand_in(library), own_name, NOTHING)
-    with contextlib.ExitStack() as stack:
-        stack.callback(notebook.update, real)
-        if notebook.setdefault("zip", Zip) is Zip:
-            stack.callback(notebook.pop, "zip", None)
-        stack.enter_context(quietly())
-        stack.enter_context(patch.dict(pd.plotting._core._backends, matplotlib=NOTHING))  # for `pd.plotting` itself
-        stack.enter_context(patch.object(builtins, "__import__", importer(allowed, gdkit)))
-        stack.enter_context(patch.object(builtins, "display", NOTHING, create=True))
-        for table in (pd.DataFrame, pd.Series):
-            methods: dict[str, Any] = dict.fromkeys(PANDAS_SHOWING, NOTHING)
-            methods |= dict(progress_apply=table.apply, progress_map=table.map)  # as tqdm adds
-            stack.enter_context(patch.multiple(table, create=True, **methods))
-        yield
+def needed_here(line: str) -> str:
+    """Return the name in a requirement, or nothing if it is for an extra or for another system."""
+    if "extra ==" in line:
+        return ""
+    requirement = Requirement(line)
+    if requirement.marker and not requirement.marker.evaluate({"extra": ""}):
+        return ""
+    return canonicalize_name(requirement.name)
 
 
-def keep_to_one_process() -> None:
-    """Threads work, `multiprocessing`'s pools of them too, and a notebook sees two processors on every machine."""
-    import multiprocessing.context
-    import multiprocessing.synchronize
+def with_their_needs(names: Iterable[str]) -> list[Library]:
+    """Return those of these libraries that are installed, and all that they depend on."""
+    names, found = list(names), []
+    for name in names:  # which grows
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            found.append(installed(name))
+            names += [need for need in found[-1].needs if need not in names]
+    return list(dict.fromkeys(found))
 
-    def refuse(*arguments: Any, **options: Any) -> None:
-        raise PermissionError("the grader does not allow more processes")
 
-    if threadpoolctl := sys.modules.get("threadpoolctl"):  # scikit-learn's, which would read /proc to find one thread
-        threadpoolctl.ThreadpoolController._load_libraries = NOTHING
-    vars(os).update(cpu_count=lambda: 2, process_cpu_count=lambda: 2)
-    multiprocessing.context.BaseContext.Lock = lambda context: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
-    multiprocessing.synchronize.SemLock.__init__ = refuse  # type: ignore[method-assign]
+def start_of_a_worker(libraries: list[Library], own_modules: Iterable[str]) -> str:
+    """Return code for a new Python, after which it can import these libraries and modules alone."""
+    paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
+    modules = [*own_modules, *(module for each in libraries for module in each.modules)]
+    lines = [
+        "__name__ = ''",  # only the notebook's code may pass for `__main__`
+        "import sys",
+        f"sys.path[:] = {paths!a}",
+        "from gdkit.running.finder import keep_to",
+        f"keep_to({modules!a}, {[each.name for each in libraries]!a})",
+    ]
+    return "\n".join(lines)

@@ -7,15 +7,16 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from types import CodeType, FunctionType
 from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
 from gdkit.feedback.mending.limits import COUNTER, MANY_PASSES, PassCounter, little_memory
-from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage
+from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage, is_stub
+from gdkit.running.seeds import seed_everything
 from gdkit.running.session import RECURSION_LIMIT, Session, Step
-from gdkit.running.snapshots import seed_everything
 from gdkit.running.tracing import interrupt
 
 Reply = TypeVar("Reply")
@@ -42,60 +43,67 @@ def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Calla
 @dataclass
 class Open(Request[bool]):
     reply_type: ClassVar[type] = bool
-    questions: list[str]
     sources: dict[str, str]
 
     def serve(self, session: Session) -> Iterator[bool]:
-        session.open(self.questions, self.sources)
+        session.open(self.sources)
         yield True
 
 
 @dataclass
 class Execute(Request[Step]):
     reply_type: ClassVar[type] = Step
+    place: str
     code: bytes
     sets: frozenset[str]
-    may_only_add: bool
-    lacked: str  # a second try waits for this name, and only fills in what is still missing
 
     def serve(self, session: Session) -> Iterator[Step]:
-        session.undo.close()
-        if self.lacked:
-            is_held_back = self.lacked not in session.notebook or not any(map(session.is_missing, self.sets))
-        else:
-            is_held_back = self.may_only_add and session.may_replace(self.sets)
-        yield Step(is_held_back=True) if is_held_back else session.run(self.code, self.sets, bool(self.lacked))
+        yield session.run(self.place, self.code, self.sets)
 
 
 @dataclass
-class Keep(Request[Step]):
-    reply_type: ClassVar[type] = Step
-    moment: int
+class GiveUpOn(Request[bool]):
+    """Makes these answers fail at once, as they have been seen not to finish."""
 
-    def serve(self, session: Session) -> Iterator[Step]:
-        session.undo.close()
-        session.kept[self.moment] = session.snapshot()
-        yield Step(is_untidy=bool(session.to_put_back()))
+    reply_type: ClassVar[type] = bool
+    names: set[str]
+
+    def serve(self, session: Session) -> Iterator[bool]:
+        for name in self.names:
+            session.notebook[name] = partial(does_not_finish, name)
+        yield True
+
+
+def does_not_finish(name: str, /, *arguments: Any, **options: Any) -> NoReturn:
+    raise TimeoutError(f"it needs `{name}`, which does not finish")
+
+
+@dataclass
+class KeepNames(Request[bool]):
+    reply_type: ClassVar[type] = bool
+    position: int
+
+    def serve(self, session: Session) -> Iterator[bool]:
+        session.names_at[self.position] = dict(session.notebook)
+        yield True
 
 
 @dataclass
 class Select(Request[bool]):
-    """Chooses the answer to call."""
+    """Chooses the answer to call, and says whether there is one."""
 
     reply_type: ClassVar[type] = bool
     name: str
     convention: Convention
-    tidy: bool = False  # hidden builtins and patched libraries are put back first
-    moment: int | None = None  # one that was kept, to go back to for good
+    back_to: int | None = None  # a position whose names were kept, once the run is over
 
     def serve(self, session: Session) -> Iterator[bool]:
-        session.undo.close()
-        if self.moment in session.kept:
-            session.kept[self.moment].put_back()
+        if self.back_to in session.names_at:
+            session.notebook.clear()
+            session.notebook.update(session.names_at[self.back_to])
         session.select(self.name, self.convention)
-        for owner, name, original in session.to_put_back() if self.tidy else []:
-            setattr(owner, name, original)
-        yield True
+        answer = session.observer.answer
+        yield not is_stub(answer) and (callable(answer) or self.convention.is_value)
 
 
 @dataclass
@@ -139,7 +147,7 @@ class TryPatches(Request[Outcome]):
         before = dict(session.notebook, __np__=np)
         seed_everything()
         sys.setrecursionlimit(min(max(self.passes), RECURSION_LIMIT))  # recursion is a loop too
-        session.undo.callback(sys.setrecursionlimit, RECURSION_LIMIT)
+        session.while_selected.callback(sys.setrecursionlimit, RECURSION_LIMIT)
         with little_memory() if self.is_frugal else contextlib.nullcontext():
             for patch in self.patches:
                 session.notebook.update(before)
@@ -171,5 +179,5 @@ def apply(code: CodeType, session: Session) -> None:
     function: Any = session.notebook.get(code.co_name)
     old = function.__code__ if isinstance(function, FunctionType) else None
     if old and old != code and (old.co_name, old.co_firstlineno) == (code.co_name, code.co_firstlineno):
-        session.undo.callback(setattr, function, "__code__", old)
+        session.while_selected.callback(setattr, function, "__code__", old)
         function.__code__ = code

@@ -1,7 +1,5 @@
 """One top-level statement of a notebook: which names it sets and uses, and whether it is a stub."""
 
-import __future__
-
 import ast
 import contextlib
 import dis
@@ -24,20 +22,15 @@ class Statement:
     source: str = ""  # of a statement with a syntax error
     sets: frozenset[str] = frozenset()
     mentions: frozenset[str] = frozenset()
+    flags: int = 0  # that it was compiled with
 
     def __str__(self) -> str:
-        """As a student would know it."""
+        """Name the statement as a student would know it."""
         with contextlib.suppress(RecursionError):
             if self.node:
-                return f"`{ast.unparse(self.node).splitlines()[0][:100]}`"
-        return f"the code for `{min(self.sets)}`" if self.sets else f"line {self.line} of {self.place}"
-
-    @property
-    def is_definition(self) -> bool:
-        """It names something without computing."""
-        value = self.node.value if isinstance(self.node, ast.Assign) else self.node
-        kinds = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Lambda, ast.Constant, ast.Name)
-        return isinstance(value, kinds)
+                first_line = ast.unparse(self.node).splitlines()[0]
+                return f"`{as_typed(self.node) or first_line:.100}` in {self.place}"
+        return self.place
 
     @property
     def first_line(self) -> int:
@@ -47,14 +40,6 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
-
-    def is_a_check_of(self, question: str) -> bool:
-        """As it is written. Running it tells for certain."""
-        if "check" not in self.mentions:
-            return "check_all" in self.mentions
-        return any(
-            isinstance(each, ast.Constant) and each.value == question for each in ast.walk(self.node or ast.Pass())
-        )
 
     @cached_property
     def reads(self) -> frozenset[str]:
@@ -86,18 +71,31 @@ def body_of(definition: bytes) -> CodeType:
     return [each for each in marshal.loads(definition).co_consts if isinstance(each, CodeType)][-1]
 
 
-def compile_node(place: str, node: ast.stmt) -> CodeType:
-    """Type hints are never evaluated, so they need no import."""
-    return compile(ast.Module([node], []), place, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+def compile_node(place: str, node: ast.stmt, flags: int, is_shown: bool = False) -> CodeType:
+    """Compile one statement. The value of one that `is_shown` goes to the display hook."""
+    if is_shown:
+        return compile(ast.Interactive([node]), place, "single", flags, dont_inherit=True)
+    return compile(ast.Module([node], []), place, "exec", flags, dont_inherit=True)
 
 
-def compiled(place: str, node: ast.stmt) -> Statement:
+def compiled(place: str, node: ast.stmt, flags: int, is_shown: bool = False) -> Statement:
     try:
-        code = compile_node(place, node)
+        code = compile_node(place, node, flags, is_shown)
     except NOT_PYTHON as error:
+        line = getattr(error, "lineno", 0) or node.lineno
         name = frozenset([node.name] if isinstance(node, ast.FunctionDef) else [])
-        return Statement(place, getattr(error, "lineno", 0) or node.lineno, syntax_error=said(error), sets=name)
-    return Statement(place, node.lineno, node, marshal.dumps(code), sets=set_by(node), mentions=names_in(code))
+        return Statement(place, line, syntax_error=f"line {line} gives {said(error)}", sets=name)
+    return Statement(place, node.lineno, node, marshal.dumps(code), "", "", set_by(node), names_in(code), flags)
+
+
+def as_typed(node: ast.stmt) -> str:
+    """Return a shell command or a magic as it was before IPython made a call of it, and nothing for other code."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments)):
+            sign = dict(system="!", run_line_magic="%", run_cell_magic="%%").get(method)
+            words = [str(each.value) for each in arguments[:2] if isinstance(each, ast.Constant)]
+            return sign + " ".join(words).strip() if sign else ""
+    return ""
 
 
 def said(error: BaseException) -> str:

@@ -42,19 +42,31 @@ def interrupt(number: int, frame: FrameType | None) -> None:
         raise Timeout
 
 
-def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
-    deadline = time.monotonic() + seconds
+class TimeLimit:
+    """Raises Timeout in the student's code once this Python has computed for so long, however busy the machine is."""
 
-    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.deadline = time.process_time() + seconds
+        self.next_look = time.monotonic() + seconds  # at the processor's clock, which is slow to read
+
+    @property
+    def is_up(self) -> bool:
+        return time.process_time() >= self.deadline
+
+    def watching(self) -> contextlib.AbstractContextManager[None]:
+        return tracing(self.on_call)
+
+    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_globals.get("__name__") != "__main__":  # `is_students`, without the cost of a call
             return None
         if MAY_JUMP_TO_ITSELF in frame.f_code.co_code:
             frame.f_trace_opcodes = True
-        return on_line
+        return self.on_line
 
-    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-        if time.monotonic() > deadline:
-            raise Timeout(still_running(seconds))
-        return on_line
-
-    return tracing(on_call)
+    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if time.monotonic() > self.next_look:
+            if self.is_up:
+                raise Timeout(still_running(self.seconds))
+            self.next_look = time.monotonic() + self.deadline - time.process_time()
+        return self.on_line

@@ -3,7 +3,6 @@
 import os
 import socket
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,6 +12,7 @@ from autograder.course.settings import Limits
 from autograder.grading.sandbox.launch import Server
 from autograder.problems import Problem
 from gdkit.running.client import TICK_SECONDS, Worker
+from gdkit.running.scratch import Scratch
 
 NO_FORK = "This system cannot run the grader itself. Grade with `gdlab grade --docker`, and build under WSL."
 CANNOT_CONFINE = (
@@ -59,21 +59,14 @@ class ConfinedWorker(Worker):
     """A server has only one at a time."""
 
     def __init__(self, server: Server) -> None:
-        super().__init__(server.scratch.name)
-        os.chmod(self.folder.name, 0o777)  # the worker may be another user; nobody else can find the folder's name
+        super().__init__(Scratch(server.data, server.files, server.scratch.name))
+        self.scratch.open_to_all()
         self.server = server
-        self.restock()
         self.channel, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(server.control, [os.fsencode(self.folder.name)], [theirs.fileno()])
+            socket.send_fds(server.control, [os.fsencode(self.scratch.path)], [theirs.fileno()])
         self.pid = int(server.read_line())
         self.channel.settimeout(TICK_SECONDS)
-
-    def restock(self) -> None:
-        for file in self.server.data.iterdir():
-            link = Path(self.folder.name, file.name)
-            link.unlink(missing_ok=True)
-            link.symlink_to(file)
 
     def send(self, data: memoryview) -> int:
         return self.channel.send(data)

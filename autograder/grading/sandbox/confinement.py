@@ -7,6 +7,7 @@ import fcntl
 import os
 import resource
 import signal
+import socket
 import stat
 import sys
 import sysconfig
@@ -14,23 +15,21 @@ import tempfile
 import termios
 from pathlib import Path
 
-from gdkit.running.libraries import PACKAGES
-
-NEEDED_BY_PANDAS = ("dateutil", "pytz", "tzdata")
 NOBODY = 65534
 SCRATCH_MB = 16
 WORLD_WRITABLE = ("/tmp", "/var/tmp", "/var/crash", "/dev/shm", "/dev/mqueue", "/run/lock")
 
-# Computing, sleeping, threads and plain file access. Absent: sockets, new processes, signals to
-# anyone, new folders and links, and changing a file's mode or owner, which Landlock does not cover.
+# Computing, sleeping, threads and plain file access. Absent: the network, new processes, signals to
+# anyone, links, and changing a file's mode or owner, which Landlock does not cover.
 SYSTEM_CALLS = """
     brk mmap munmap mremap mprotect madvise futex rseq set_robust_list sched_yield sched_getaffinity
     exit exit_group restart_syscall rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage select pselect6 poll ppoll
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname recvfrom sendto
     getpid gettid getppid getuid geteuid getgid getegid getrandom uname sysinfo
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
-    unlink unlinkat rename renameat renameat2
+    mkdir mkdirat rmdir fchdir unlink unlinkat rename renameat renameat2
 """
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
@@ -55,13 +54,13 @@ class Confinement:
         self.baseline = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         scratch = Path.cwd()
         # Another user is of no use if it cannot read Python, as in a private home folder.
-        folders = [*library_folders(), *filter(Path.is_dir, libraries)]
+        folders = [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, libraries)]
         can_drop = os.geteuid() == 0 and all(map(is_open_to_all, [*folders, scratch.parent]))
         self.listable: list[Path] = []  # empty without Landlock
         try:
-            paths = readable_paths() + libraries
+            paths = [path for path in system_paths() + libraries if os.access(path, os.R_OK)]
             restrict_files(scratch, paths, [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, paths)])
-            self.listable = [*folders, scratch / "data"]
+            self.listable = folders
         except py_landlock.LandlockError:
             if not (throwaway_container and can_drop):
                 raise
@@ -115,9 +114,11 @@ def compile_filter() -> bytes:
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # a filter cannot see its flags; libc falls back to clone
     rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # to read its own limits
+    # For asyncio's loop. Such a pair is connected to itself alone, and cannot send to an address.
+    rules.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
-    for request in (termios.FIOCLEX, termios.FIONCLEX):
+    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
     # Before Linux 6.2, Landlock lets a file be emptied by opening it for reading.
     for name, flags in (("open", 1), ("openat", 2)):
@@ -133,26 +134,21 @@ def restrict_files(writable: Path, readable: list[Path], listable: list[Path]) -
     from py_landlock import AccessFs, Landlock
 
     rules = Landlock(strict=False).allow_read_write(writable)
+    rules.add_path_rule(writable, access=AccessFs.REFER)  # to move a file to another folder
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.add_path_rule(*readable, access=AccessFs.READ_FILE).add_path_rule(*listable, access=AccessFs.READ_DIR)
     rules.apply()
 
 
-def library_folders() -> list[Path]:
-    packages = [Path(sys.modules[name].__path__[0]) for name in (*PACKAGES, *NEEDED_BY_PANDAS) if name in sys.modules]
-    return [Path(sysconfig.get_path("stdlib")), *packages]
-
-
-def readable_paths() -> list[Path]:
-    """The standard library, NumPy and pandas. Never all of site-packages: the reference may lie there."""
-    stdlib, *packages = library_folders()
+def system_paths() -> list[Path]:
+    """Return the standard library and the system's. It is never all of site-packages: the reference may lie there."""
+    stdlib = Path(sysconfig.get_path("stdlib"))
     modules = [path for path in stdlib.iterdir() if path.name not in ("site-packages", "dist-packages")]
     extensions = [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
     mapped = Path("/proc/self/maps").read_text().split()
     folders = {Path(word).parent for word in mapped if "/libc.so" in word or "/libc-" in word}
     shared = [file for folder in folders | {Path(sys.base_prefix, "lib")} for file in folder.glob("lib*.so*")]
-    paths = [*modules, *packages, *extensions, *shared, Path("/etc/ld.so.cache"), Path("/dev/urandom")]
-    return [path for path in paths if os.access(path, os.R_OK)]
+    return [*modules, *extensions, *shared, Path("/etc/ld.so.cache"), Path("/dev/urandom")]
 
 
 def is_open_to_all(path: Path) -> bool:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import pickle
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,10 +10,12 @@ import tempfile
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.course.libraries import with_their_needs
 from autograder.process import scratch_folder
 from gdkit.running.environment import VARIABLES
-from gdkit.running.libraries import SHOWING
+from gdkit.running.libraries import OTHERS, start_of_a_worker, with_their_needs
+
+FOR_THE_SERVER = ("autograder", "gdkit", "msgspec", "py_landlock", "pyseccomp")  # modules
+FROM_THIS_PROCESS = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 
 class Server:
@@ -23,29 +24,36 @@ class Server:
     def __init__(self, course: Course, **how: object) -> None:
         self.serves = course.environment, course.files
         self.scratch = scratch_folder()
-        self.data = Path(shutil.copytree(course.folder.name, Path(self.scratch.name, "data")))
-        for path in [self.data, *self.data.rglob("*")]:
-            path.chmod(0o755 if path.is_dir() else 0o444)
+        self.home = tempfile.TemporaryDirectory(prefix="gdlab-home-")  # for libraries' settings and caches
         self.control, theirs = socket.socketpair()
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
-        paths = [os.path.abspath(entry) for entry in sys.path if entry]
-        start = f"import gc, sys; gc.disable(); sys.path[:] = {paths!a}; "
-        start += f"from {__package__}.server import main; main({theirs.fileno()})"
-        needed = {name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")}
+        libraries = with_their_needs([*course.environment.library_names, *OTHERS])
+        start = [
+            "import gc; gc.disable()",
+            start_of_a_worker(libraries, FOR_THE_SERVER),
+            f"from {__package__}.server import main",
+            f"main({theirs.fileno()})",
+        ]
+        variables = {name: value for name, value in os.environ.items() if name in FROM_THIS_PROCESS}
+        variables |= dict(VARIABLES, MALLOC_ARENA_MAX="1", MPLCONFIGDIR=self.home.name, PYTHONTZPATH="")
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-S", "-X", "utf8", "-c", start],
+                [sys.executable, "-S", "-X", "utf8", "-c", "\n".join(start)],
                 cwd=self.scratch.name,
-                env=needed | dict(VARIABLES, MALLOC_ARENA_MAX="1"),
+                env=variables,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=self.errors,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # so that it outlives a killed judge, and ends the worker
             )
+        self.data = Path(course.folder.name)
+        self.files = list(course.files)
+        orders = dict(given=course.environment.given, data=self.data, home=self.home.name, modules=modules_of(course))
+        orders["paths"] = sorted({path for each in libraries for path in each.paths})
         with contextlib.suppress(ConnectionError):  # reading says why
-            self.control.sendall(pickle.dumps(dict(environment=course.environment, **libraries_of(course), **how)))
+            self.control.sendall(pickle.dumps(orders | how))
 
     def read_line(self) -> str:
         line = self.lines.readline()
@@ -60,12 +68,13 @@ class Server:
         self.process.wait()
         self.errors.close()
         self.scratch.cleanup()
+        self.home.cleanup()
 
 
-def libraries_of(course: Course) -> dict[str, object]:
-    """Where they lie, and what the references import from them, which is loaded once and not by every worker."""
-    libraries = with_their_needs(each for each in course.libraries if SHOWING.isdisjoint(each.modules))
+def modules_of(course: Course) -> list[str]:
+    """Return the course's own libraries and what the references import from them, to load once for all workers."""
+    libraries = with_their_needs(each.name for each in course.libraries)
     modules = [module for each in libraries for module in each.modules]
     for question in course.questions.values() if libraries else []:
         modules += [name for name in question.modules.imported_by(question.file) if name.split(".")[0] in modules]
-    return dict(modules=modules, paths=[path for each in libraries for path in each.paths])
+    return modules

@@ -1,4 +1,4 @@
-"""A clean process that has NumPy and pandas loaded, and forks one worker at a time."""
+"""A clean process that has the libraries loaded, and forks one worker at a time."""
 
 import contextlib
 import gc
@@ -6,9 +6,7 @@ import importlib
 import os
 import pickle
 import signal
-import site
 import socket
-import sys
 from pathlib import Path
 
 import msgspec
@@ -16,10 +14,14 @@ import numpy as np
 
 from autograder.grading.sandbox.confinement import Confinement
 from gdkit.running import requests
-from gdkit.running.environment import VARIABLES, Environment
+from gdkit.running.environment import VARIABLES
 from gdkit.running.session import Session
 
-COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.linalg", "fractions", "statistics", "heapq", "tzdata")
+# Always the same, so that no notebook finds more loaded because of the one before it.
+COMMON_IMPORTS = """
+    fractions heapq statistics tzdata numpy.linalg numpy.random numpy.typing ipywidgets matplotlib.pyplot
+    matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto
+"""
 
 
 def main(control_fd: int) -> None:
@@ -31,20 +33,21 @@ def main(control_fd: int) -> None:
 
 def serve(
     control: socket.socket,
-    environment: Environment,
+    given: str,
+    data: Path,
+    home: str,
     modules: list[str],
     paths: list[Path],
     memory_mb: int,
     allow_unconfined: bool,
     throwaway_container: bool,
 ) -> None:
-    for name in (*COMMON_IMPORTS, *modules):
+    for name in (*COMMON_IMPORTS.split(), *modules):
         with contextlib.suppress(ImportError):  # `from a import b` need not name a module
             importlib.import_module(name)
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
-    site.setquit()
-    with contextlib.chdir("data"):
-        session = Session(environment)
+    with contextlib.chdir(data):
+        session = Session(given, home)
     confinement = None
     try:
         confinement = Confinement(throwaway_container, paths)
@@ -52,8 +55,6 @@ def serve(
         if not allow_unconfined:
             control.sendall(f"{error}\n".encode())
             return
-    # An answer may import the same libraries on every route, whatever else is installed.
-    sys.path[:] = [entry for entry in sys.path if entry == os.path.dirname(os.__file__) or "lib-dynload" in entry]
     os.environ.clear()
     os.environ.update(VARIABLES)
     control.sendall(b"\n")

@@ -14,7 +14,8 @@ from typing import Any
 import msgspec
 
 from autograder.grading.upload.files import MEGABYTE, File
-from gdkit.running.cells import SCRIPT, statements_in
+from autograder.grading.upload.scripts import cells_in, with_timed_cells_restored
+from gdkit.running.cells import lines_of, statements_in
 from gdkit.running.statements import Statement, answered_in, reached_from
 
 MAX_CELLS = 20_000
@@ -22,8 +23,6 @@ MAX_VALUES = 2_000_000
 MAX_CODE_CHARACTERS, MAX_CODE_LINES, MAX_CODE_WORDS = 5_000_000, 50_000, 400_000
 
 TEXT_NOTEBOOKS = (".md", ".rmd", ".qmd")
-# How Colab's download as .py spells a cell that starts with %%time.
-COMMENTED_OUT = re.compile(r"^# %%(?:time|capture)\b(?!it).*\n((?:#.*\n)+)", re.MULTILINE)
 
 
 class Unreadable(Exception):
@@ -36,7 +35,7 @@ class Notebook:
     cells: list[tuple[str, str]]  # each code cell's place, such as "cell 7", and its source
     text_cells: list[tuple[str, str]] = field(default_factory=list)
     python: tuple[int, int] | None = None  # the version that it last ran on
-    is_script: bool = False
+    script: str = ""  # the whole text, if it is one
     course: str = ""  # the mark in its metadata
     prompts: dict[str, str] = field(default_factory=dict)  # of the written questions, as they were handed out
     attachments: dict[str, bytes] = field(default_factory=dict)  # the JSON of each cell's pictures, by its place
@@ -44,6 +43,10 @@ class Notebook:
     @cached_property
     def statements(self) -> list[Statement]:
         return statements_in(self.cells)
+
+    @property
+    def is_script(self) -> bool:
+        return bool(self.script)
 
     def count_answers(self, questions: Iterable[str]) -> int:
         return len(answered_in(self.statements, questions))
@@ -86,8 +89,8 @@ def read_notebook(file: File) -> Notebook:
         except Exception as error:  # it promises nothing for text that is not a notebook
             raise Unreadable(f"cannot be read as a notebook ({' '.join(str(error).split())[:200]})") from None
         return from_document(file.name, as_document(document))
-    restored = COMMENTED_OUT.sub(lambda cell: "\n" + re.sub(r"(?m)^# ?", "", cell[1]), text.replace("\r\n", "\n"))
-    return Notebook(file.name, [(SCRIPT, restored)], is_script=True)
+    script = with_timed_cells_restored("\n".join(lines_of(text)))
+    return Notebook(file.name, cells_in(script), script=script)
 
 
 class Cell(msgspec.Struct):

@@ -36,7 +36,7 @@ class Draft:
         return [edit for statement, node in reversed(self.nodes.items()) for edit in edits_of(statement, node)]
 
     def compiled(self, statement: Statement) -> bytes:
-        return marshal.dumps(compile_node(statement.place, self.nodes[statement]))
+        return marshal.dumps(compile_node(statement.place, self.nodes[statement], statement.flags))
 
     def as_it_stands(self) -> Patch:
         return self.patch_of({})

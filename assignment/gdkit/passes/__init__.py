@@ -1,0 +1,84 @@
+"""Runs a notebook once and tries its answers where they count, for the grader and for the last cell alike.
+
+A function counts at its checks and at the end. A value counts at its last check, or at the end if it has none.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from gdkit.feedback.mending.patches import editable_code
+from gdkit.judging.checks import Case, Check
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.verdicts import run_cases
+from gdkit.passes.attempt import Attempt
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Outcome
+from gdkit.running.clock import Timer
+from gdkit.running.requests import Select
+from gdkit.running.run import Program, Run
+
+Judging = Callable[[Question, Check, Case, Outcome], Trial]
+
+
+class Pass:
+    """One run of a notebook, in a new worker. Close it afterwards."""
+
+    def __init__(self, program: Program, questions: Mapping[str, Question], judge: Judging = Question.trial) -> None:
+        self.program, self.questions, self.judge = program, questions, judge
+        self.run = Run(program)
+        self.attempts: dict[str, list[Attempt]] = {name: [] for name in questions}
+
+    def close(self) -> None:
+        self.run.close()
+
+    def has_passed(self, name: str) -> bool:
+        return any(attempt.passed for attempt in self.attempts[name])
+
+    def try_here(self, name: str) -> None:
+        """Try the answer as it now stands, unless it cannot do better than it has done."""
+        if self.has_passed(name):
+            return
+        question = self.questions[name]
+        caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
+        if not caller.select():
+            return
+        code = editable_code(name, self.run.setters, question.facts.given)
+        if any(earlier.code == code and earlier.fails_again(caller) for earlier in self.attempts[name][-1:]):
+            return
+        attempt = Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
+        self.attempts[name].append(attempt)
+        if attempt.has_timed_out:
+            self.program.endless.update(self.run.setters.get(name, []))
+        if not attempt.passed:
+            self.run.keep_names()
+
+    def timer_for(self, name: str) -> Timer:
+        clock = self.program.clock
+        return Timer(clock, f"the checks of `{name}`", clock.limits.seconds_per_answer)
+
+    def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
+        return run_cases(question.queue(hidden=False), caller.outcomes, partial(self.judge, question))
+
+
+class PublicPass(Pass):
+    """The first pass, which has the public cases alone. It finds the checks by running them."""
+
+    def go(self) -> None:
+        self.places: dict[str, list[int]] = {name: [] for name in self.questions}  # the positions where each counts
+        while not self.run.is_at_its_end:
+            self.run.advance_to(self.run.position + 1)
+            checked = self.run.checked
+            for name in self.questions:
+                if name in checked or "*" in checked:
+                    self.count_here(name)
+        for name, question in self.questions.items():
+            has_its_place = question.convention.is_value and self.places[name]
+            if not has_its_place and self.run.position not in self.places[name]:
+                self.count_here(name)
+
+    def count_here(self, name: str) -> None:
+        if self.questions[name].convention.is_value:
+            self.places[name].clear()
+            self.attempts[name].clear()
+        self.places[name].append(self.run.position)
+        self.try_here(name)

@@ -1,0 +1,71 @@
+"""One answer, as it stands at one place in a run of the notebook, put through its checks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from gdkit.feedback.record import Verdict
+from gdkit.judging.questions import Question, Trial
+from gdkit.judging.verdicts import verdicts_of
+from gdkit.running.caller import Caller
+from gdkit.running.calls import Error, Outcome
+from gdkit.running.clock import Timer
+from gdkit.running.statements import Statement
+
+
+@dataclass(eq=False)
+class Attempt:
+    question: Question  # without its hidden parts, in the public pass
+    position: int  # how many statements lie above
+    trials: list[Trial]
+    code: list[Statement]  # the answer and its helpers
+    timer: Timer  # of its calls
+
+    @property
+    def name(self) -> str:
+        return self.question.name
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return verdicts_of([check for check in self.question.checks if check.name in self.question.cases], self.trials)
+
+    @property
+    def passed(self) -> bool:
+        return all(verdict.passed for verdict in self.verdicts)
+
+    @property
+    def errors(self) -> list[Error]:
+        return [trial.outcome.error for trial in self.trials if trial.outcome.error]
+
+    @property
+    def stop(self) -> Error | None:
+        """This is the hang or crash that ended it, if one did."""
+        last = self.trials[-1].outcome
+        return last.error if last.is_fatal else None
+
+    @property
+    def has_timed_out(self) -> bool:
+        return self.stop is not None and self.stop.kind == "Timeout"
+
+    def is_like(self, other: "Attempt") -> bool:
+        """Say whether it has the same code, and the same result for every case that both were given."""
+        return self.code == other.code and self.agrees(self.trials, (trial.outcome for trial in other.trials))
+
+    def fails_again(self, caller: Caller) -> bool:
+        """Say whether the same code, called here, fails each check just as it did. Then it could earn no more."""
+        if self.has_timed_out:
+            return True
+        first_failures = {trial.check: trial for trial in reversed(self.trials) if trial.is_flawed}
+        failures = [trial for trial in self.trials if first_failures.get(trial.check) is trial]
+        return self.agrees(failures, list(caller.outcomes([trial.case.call for trial in failures])))
+
+    @staticmethod
+    def agrees(trials: Iterable[Trial], outcomes: Iterable[Outcome]) -> bool:
+        return all(is_same(trial.outcome, outcome) for trial, outcome in zip(trials, outcomes))
+
+
+def is_same(one: Outcome, other: Outcome) -> bool:
+    """Compare outcomes without their errors' messages, which may hold an address or a time."""
+    if one.error and other.error:
+        return (one.error.kind, one.error.line) == (other.error.kind, other.error.line)
+    return one == other or repr(one) == repr(other)  # by which NaN equals NaN

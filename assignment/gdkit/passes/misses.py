@@ -1,0 +1,58 @@
+"""What a student is told of the statements that did not run. None of it decides a score."""
+
+from collections.abc import Iterable
+
+from gdkit.running.calls import Error, Usage
+from gdkit.running.run import Miss, Run
+from gdkit.running.statements import Statement, reached_from
+
+MOST_NOTES = 8  # of each kind
+
+
+def missed_by(name: str, usage: Usage, run: Run) -> dict[Statement, Miss]:
+    """Return the statements that this answer may have needed, and that did not run."""
+    needed = reached_from([name, *usage.names], list(run.misses), usage.variables)
+    return {statement: run.misses[statement] for statement in needed}
+
+
+def reason(error: Error) -> str:
+    if error.kind == "ModuleNotFoundError" and error.is_a_lack:
+        return error.message.replace("No module named", "the grader has no module named")
+    is_worded = error.is_fatal or error.message.startswith("the grader")
+    return error.message if is_worded else f"{error.kind}: {error.message}"
+
+
+def note_on(miss: Miss) -> str:
+    if miss.cause.source:
+        return f"Nothing in {miss.cause.place} runs, because {miss.error.message}."
+    if miss.cause.syntax_error:
+        return f"In {miss.cause.place}, {miss.error.message}, which ends the cell."
+    if miss.needed and not miss.error.is_a_lack:
+        return f"Skipped {miss.cause}: it needs `{miss.needed}`, whose code was skipped."
+    if miss.is_skipped:
+        part = "part of " if miss.error.is_a_lack and hasattr(miss.cause.node, "body") else ""
+        return f"Skipped {part}{miss.cause}: {reason(miss.error).rstrip('.')}."
+    return f"{miss.cause} ends its cell, with {reason(miss.error).rstrip('.')}."
+
+
+def notes_on(misses: Iterable[Miss]) -> list[str]:
+    """Describe each line that was a cause once."""
+    by_line: dict[tuple[str, int], Miss] = {}
+    for miss in misses:
+        by_line.setdefault((miss.cause.place, miss.cause.line), miss)
+    causes = list(by_line.values())
+    notes = [note_on(miss) for miss in causes[:MOST_NOTES]]
+    if more := causes[MOST_NOTES:]:
+        notes.append(f"The same goes for {len(more)} more, from {more[0].cause.place} on.")
+    return notes
+
+
+def skipped_in(run: Run) -> list[str]:
+    """Describe the statements that were skipped for something that the grader lacks."""
+    return notes_on(miss for miss in run.misses.values() if miss.is_skipped)
+
+
+def errors_in(run: Run) -> list[str]:
+    """Describe the errors that kept other code in their cells from running."""
+    kept_from_running = [miss for each, miss in run.misses.items() if each is not miss.cause or each.source]
+    return notes_on(kept_from_running)

@@ -1,0 +1,37 @@
+"""Hides every installed library but the listed ones, so that a notebook finds the same on any machine.
+
+This file imports little, because it must act before pandas and seaborn look for their optional libraries.
+"""
+
+import os
+import sys
+from collections.abc import Iterable
+from importlib import metadata
+from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
+
+NOT_FOUND: set[str] = set()  # the modules that were looked for in vain
+
+
+class ListedLibraries(metadata.DistributionFinder):
+    """Finds modules and their metadata where they were at the start, without looking through site-packages."""
+
+    def __init__(self, modules: Iterable[str], libraries: Iterable[str]) -> None:
+        self.specs = {name: PathFinder.find_spec(name) for name in modules}
+        self.distributions = {name: metadata.distribution(name) for name in libraries}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self.specs:
+            NOT_FOUND.add(name)
+        return self.specs.get(name)
+
+    def find_distributions(self, context: Any = None) -> list[metadata.Distribution]:
+        wanted = (getattr(context, "name", None) or "").lower().replace("_", "-")
+        return [each for name, each in self.distributions.items() if wanted in ("", name)]
+
+
+def keep_to(modules: Iterable[str], libraries: Iterable[str]) -> None:
+    """Leave only the standard library and these modules to import. `libraries` are their names for pip."""
+    sys.meta_path.append(ListedLibraries(modules, libraries))
+    standard = os.path.dirname(os.__file__)
+    sys.path[:] = [entry for entry in sys.path if entry == standard or entry.endswith(("lib-dynload", "DLLs"))]

@@ -1,0 +1,96 @@
+"""A real IPython shell for the worker, in which only gdlab's own checks and pictures are left out."""
+
+import os
+import sys
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from gdkit.running.quiet import close_figures, do_nothing
+
+NO_SHELL = "the grader has no shell"
+
+
+class Unseen:
+    """Takes the place of a check's result, a picture of the lesson's or a timing, which only a person would read."""
+
+    def __getattr__(self, name: str) -> "Unseen":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> "Unseen":
+        return self
+
+
+UNSEEN = Unseen()
+
+
+class Grader(Unseen):
+    """What `grader` is. A check only marks its place, and the judge then tries the answer."""
+
+    def __init__(self) -> None:
+        self.checked: list[str] = []  # "*" stands for every question
+
+    def check(self, question: str, global_env: Any = None) -> Unseen:
+        self.checked.append(str(question))
+        return UNSEEN
+
+    def check_all(self) -> Unseen:
+        return self.check("*")
+
+
+class Shell(InteractiveShell):
+    """It has no screen and no other programs."""
+
+    has_skipped_a_command = False
+
+    def system(self, command: str) -> None:
+        self.has_skipped_a_command = True  # and raise nothing, as a command that fails does not in Jupyter
+
+    def getoutput(self, *arguments: Any, **options: Any) -> Any:
+        raise PermissionError(NO_SHELL)
+
+    def init_virtualenv(self) -> None:
+        pass  # it could put other libraries on the path
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: Any = None) -> tuple[Any, str]:
+        return None, "agg"
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def remember_result(self, value: Any) -> None:
+        """Keep the value of a cell's last expression as `_`, without showing it."""
+        if value is not None and value is not UNSEEN:
+            self.displayhook.update_user_ns(value)
+
+
+def start_shell(notebook: ModuleType, home: str) -> Shell:
+    """Start IPython with this module as the notebook. `home` is a private folder for its profile."""
+    config = Config(HistoryManager=Config(enabled=False))
+    shell = Shell.instance(config=config, user_module=notebook, ipython_dir=home)
+    shell.builtin_trap.activate()
+    sys.displayhook = shell.remember_result
+    shell.register_magic_function(UNSEEN.__call__, "line_cell", "timeit")
+    vars(os)["system"] = shell.system
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        vars(pyplot)["show"] = lambda *arguments, **options: close_figures(but=[])  # as in Jupyter
+        vars(pyplot.matplotlib)["use"] = do_nothing
+    return shell
+
+
+def leave_out_checks_and_pictures(grader: Grader) -> None:
+    """Make the imports in the handout's set-up cell give things that do nothing."""
+    checks = SimpleNamespace(Checker=grader, hand_in=UNSEEN, draw=UNSEEN, this_notebook=UNSEEN)
+    modules: dict[str, Any] = {"otter": grader, "gdkit.notebook": checks, "gdkit.lesson.plots": UNSEEN}
+    for name, module in modules.items():
+        sys.modules[name] = module
+        package, _, own_name = name.rpartition(".")
+        if package in sys.modules:
+            setattr(sys.modules[package], own_name, module)
