@@ -17,7 +17,6 @@ from unittest.mock import patch
 import otter
 from ipykernel.kernelapp import IPKernelApp
 from IPython import get_ipython
-from IPython.utils.capture import capture_output
 from jupyter_client import BlockingKernelClient, write_connection_file
 
 import gdkit.lesson.plots  # noqa: F401
@@ -43,7 +42,7 @@ def watch(question, with_truth):
 
     def note_the_truth():
         if with_truth and not found["is_right"]:
-            with capture_output(), patch("logging.StreamHandler.emit"):
+            with patch("ipykernel.iostream.OutStream.write"), patch.object(get_ipython().display_pub, "publish"):
                 found["is_right"] = is_right(question, get_ipython().user_ns)
 
     def check(grader, name):

@@ -327,7 +327,7 @@ PLT = "import matplotlib.pyplot as plt\n"
         "from tqdm.contrib.concurrent import thread_map\nK = sum(thread_map(abs, [1, -1], max_workers=2))",
         "from IPython.display import *\ndisplay(Markdown('a'), display_id=True).update(Math('b'))\nK = 2",
         "import zoneinfo\nK = pd.Timestamp('2027-07-01', tz='UTC').astimezone(zoneinfo.ZoneInfo('Europe/Paris')).hour",
-        "import datetime as d, dateutil.tz\nK = dateutil.tz.gettz('Europe/Paris').dst(d.datetime(2027, 7, 1)).seconds / 1800",
+        "from dateutil import tz\nK = tz.gettz('Europe/Paris').dst(pd.Timestamp('2027-07-01')).seconds / 1800",
         "import os, shutil\nos.mkdir('a')\nopen('f', 'w').close()\nshutil.move('f', 'a')\nshutil.rmtree('a')\nK = 2",
         "def f(a: int): pass\nK = f.__annotations__['a']('2')",
     ],

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 import zipfile
@@ -5,13 +6,13 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from autograder.building import handout
+from autograder.building import handout, pins
 from autograder.building.cutting import Source
 from autograder.cli import main
 from autograder.course import load_course, read_course
 from autograder.course.settings import PLUGIN, Limits
 from autograder.problems import Problem
-from support import HALVED_GRADIENT, ROOT, gdlab, notebook, table, write, zipped
+from support import HALVED_GRADIENT, ROOT, course_with, gdlab, notebook, table, write, zipped
 
 CONFIG = (ROOT / "tests/stored/settings_format_1.json").read_text()
 
@@ -126,3 +127,29 @@ def test_the_zip_meets_gradescopes_contract(built):
 def test_the_build_spares_a_solution_notebook_that_is_not_its_own(tmp_path):
     done = gdlab("build", "--out", write(tmp_path, {"solution.ipynb": "mine"}))
     assert (done.returncode, (tmp_path / "solution.ipynb").read_text()) == (2, "mine")
+
+
+def pins_in(text):
+    return dict(line.split("==") for line in text.splitlines())
+
+
+def test_the_image_holds_the_version_that_the_build_checked(tmp_path, monkeypatch):
+    """Pillow is among gdlab's own pins, at another version."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    course = course_with(tmp_path, questions=["gradient"], libraries=["pillow"])
+    course.libraries = [dataclasses.replace(course.libraries[0], version="12.0.0")]
+    monkeypatch.setattr(pins, "with_their_needs", lambda names: course.libraries)
+    found = pins_in(pins.image_requirements(course))
+    assert found["pillow"] == "12.0.0" and found["numpy"] == "2.3.5"
+    assert "pyseccomp" in found and "appnope" not in found
+
+
+def test_a_library_brings_what_it_needs_on_linux_alone():
+    """Wherever it was built. Keyring needs SecretStorage on Linux, and another package on Windows."""
+    found = pins_in(pins.resolved(["keyring==25.6.0"], [], ""))
+    assert "secretstorage" in found and "pywin32-ctypes" not in found
+
+
+def test_a_version_that_the_image_cannot_have_stops_the_build():
+    with pytest.raises(Problem, match="(?s)Python 3.14 on Linux.*scipy"):
+        pins.resolved(["scipy==1.11.4"], [], "")

@@ -78,7 +78,10 @@ class Packer:
             exact = dict(f=float, M="datetime64[us]", m="timedelta64[us]").get(value.dtype.kind, value.dtype)
             return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]
         if isinstance(value, pd.DataFrame):
-            columns = each(column.to_numpy() for _, column in value.items())
+            if all(kind in (np.float64, np.int64) for kind in value.dtypes.array):  # much quicker than by column
+                columns = value.to_numpy(object).T.tolist()
+            else:
+                columns = each(column.to_numpy() for _, column in value.items())
             return self.tagged("table", self.pack(value.columns), self.pack(value.index), columns)
         if isinstance(value, pd.Series):
             return self.tagged("series", self.pack(value.index), self.pack(value.to_numpy()))
@@ -125,6 +128,8 @@ def real(data: Any, with_labels: bool) -> Any:
         return data
     [(kind, parts)] = data.items()
     match kind, real(parts, with_labels):
+        case "table", [columns, index, values] if with_labels and {type(x) for each in values for x in each} == {float}:
+            return pd.DataFrame(np.array(values).T, labels(index), labels(columns))
         case "table", [columns, index, values] if with_labels:
             table = pd.DataFrame(dict(enumerate(values)), index=labels(index))
             table.columns = labels(columns)

@@ -187,8 +187,9 @@ def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:
     if isinstance(value, list | tuple | dict) and depth:
         return [fingerprint(item, depth - 1) for item in (value.items() if isinstance(value, dict) else value)]
     if isinstance(value, pd.Series | pd.DataFrame):
-        columns = value.items() if isinstance(value, pd.DataFrame) else [(value.name, value)]
-        return repr(value.index.tolist()), [(name, str(each.dtype), repr(each.tolist())) for name, each in columns]
+        is_a_table = isinstance(value, pd.DataFrame)
+        names, kinds = (value.columns.tolist(), value.dtypes.tolist()) if is_a_table else (value.name, value.dtype)
+        return repr([value.index.tolist(), names, value.to_numpy(object).tolist()]), kinds
     return value.copy() if isinstance(value, set) else type(value)
 
 

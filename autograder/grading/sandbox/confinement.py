@@ -60,7 +60,7 @@ class Confinement:
         try:
             paths = [path for path in system_paths() + libraries if os.access(path, os.R_OK)]
             restrict_files(scratch, paths, [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, paths)])
-            self.listable = folders
+            self.listable = [folder for folder in folders if folder.suffix != ".dist-info"]
         except py_landlock.LandlockError:
             if not (throwaway_container and can_drop):
                 raise

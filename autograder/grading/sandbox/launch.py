@@ -36,7 +36,7 @@ class Server:
             f"main({theirs.fileno()})",
         ]
         variables = {name: value for name, value in os.environ.items() if name in FROM_THIS_PROCESS}
-        variables |= dict(VARIABLES, MALLOC_ARENA_MAX="1", MPLCONFIGDIR=self.home.name, PYTHONTZPATH="")
+        variables |= dict(VARIABLES, MPLCONFIGDIR=self.home.name, PYTHONTZPATH="")
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-S", "-X", "utf8", "-c", "\n".join(start)],

@@ -20,7 +20,7 @@ from gdkit.running.session import Session
 # Always the same, so that no notebook finds more loaded because of the one before it.
 COMMON_IMPORTS = """
     fractions heapq statistics tzdata numpy.linalg numpy.random numpy.typing ipywidgets matplotlib.pyplot
-    matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto
+    matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto IPython.core.magics.execution
 """
 
 
