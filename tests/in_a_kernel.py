@@ -42,7 +42,11 @@ def watch(question, with_truth):
 
     def note_the_truth():
         if with_truth and not found["is_right"]:
-            with patch("ipykernel.iostream.OutStream.write"), patch.object(get_ipython().display_pub, "publish"):
+            with (
+                patch.object(sys.stdout, "write"),
+                patch.object(sys.stderr, "write"),
+                patch.object(get_ipython().display_pub, "publish"),
+            ):
                 found["is_right"] = is_right(question, get_ipython().user_ns)
 
     def check(grader, name):

@@ -29,6 +29,9 @@ HARMLESS = [
     "import os; os.chdir('/')",
     "np.seterr(all='raise')",
     "np.mean?",
+    "help(np.mean)",
+    "import os; os.environ['PATH'] += os.environ['HOME']",
+    "import shutil; open('a', 'w').close(); shutil.copy('a', 'b'); shutil.copy2('a', 'c')",
     "%matplotlib qt",
     "import matplotlib; matplotlib.use('TkAgg')",
     "%load_ext autoreload",
@@ -44,6 +47,11 @@ LACKED = [
     "%pip install nothing",
     "!rm -rf nothing",
     "files = !ls",
+    "%autosave 60",
+    "%conda install nothing",
+    "import seaborn; seaborn.clustermap(np.eye(3))",
+    "import plotly.express as px; px.line(x=x, y=y).write_image('a.png')",
+    "pd.DataFrame(x).to_parquet('a')",
     "%run helpers.py",
     "table = pd.read_csv('mine.csv'); table.head()",
     "from absent import *; helper()",
@@ -54,6 +62,8 @@ ERRORS = [
     "import sys; sys.exit()",
     "1 / 0",
     "return 3",
+    "from gdkit.lesson import plots; plots.guesses(model, np.aray([1, 2]))",
+    "# a comment\n%%time",
     "import numpy.randon",
     "import matplotlib.pyplot as plt; plt.xlable('w')",
     "print('unclosed",
@@ -344,3 +354,9 @@ def test_a_descent_may_draw_a_new_figure_at_every_step(name, grade):
     drawing = "def drawing(grad):\n    return lambda w, *rest: (plt.figure(), plt.plot(w), grad(w, *rest))[-1]"
     report = grade(cells(PLT + drawing, with_first_line(name, "grad = drawing(grad)")), patiently=True)
     assert result_of(report, name).final.passed
+
+
+def test_a_command_alone_in_its_cell_needs_no_sign(grade):
+    assert (
+        "Skipped `%pip install numpy==2` in cell 1" in grade(cells("pip install numpy==2\n", RIGHT["gradient"])).preface
+    )

@@ -127,7 +127,7 @@ def last_output(page):
 def save_when_asked(page):
     expect(last_output(page)).to_contain_text("Press Ctrl+S now")
     page.keyboard.press("ControlOrMeta+s")
-    expect(last_output(page)).to_contain_text("as you just saved it")
+    expect(last_output(page)).to_contain_text("Download the zip")
     return last_output(page).inner_text()
 
 
@@ -193,7 +193,7 @@ def test_a_backup_an_edit_that_was_not_run_and_a_rename(lab, short_lab, page):
     edit_cell(page, "def gradient(", HALVED_GRADIENT)
     shutil.copy(short_lab, folder / "gradient_descent-Copy1.ipynb")
     run_cell(page, "hand_in(grader)")
-    assert "Edited since it last ran, so not checked (1): gradient" in save_when_asked(page)
+    assert "Not passing yet (1): gradient" in save_when_asked(page)
     assert HALVED_GRADIENT in require_the_screen_in(folder / "gradient_descent_handin.zip", page)
     choose(page, "File", "Rename Notebook…")
     page.locator(".jp-Dialog input").fill("mine.ipynb")

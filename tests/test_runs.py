@@ -126,12 +126,15 @@ def test_a_submission_that_uses_up_its_time_has_no_score_and_is_told_why(course)
     assert "placeholder" in to_gradescope(report, show_hidden=True, needs_score=True)["output"]
 
 
-def test_an_endless_answer_costs_only_itself_however_many_experiments_use_it(course):
+@pytest.mark.parametrize("above", [0, 30])
+def test_an_endless_answer_costs_only_itself_however_many_experiments_use_it(above, course):
     experiments = ["def slope(k): return gradient([k, 1], x, y)", *(f"slope({k})" for k in range(30))]
-    upload = cells(HANGS["gradient"], "grader.check('gradient')", *experiments, RIGHT["avg_sq_loss"])
+    experiments.insert(above, "grader.check('gradient')")
+    upload = cells(HANGS["gradient"], *experiments, RIGHT["avg_sq_loss"])
     with Sandbox(Limits(0.5, 0.5, seconds_per_submission=10), allow_unconfined=True) as sandbox:
         report = grade_files([file_holding("hw.ipynb", upload.encode())], course, sandbox)
     assert result_of(report, "avg_sq_loss").final.passed
+    assert result_of(report, "gradient").label == "never_ends"
     assert "it needs `gradient`, which does not finish" in report.preface
 
 
@@ -163,6 +166,10 @@ def with_a_choice(tmp_path_factory):
 def test_a_value_counts_at_its_last_check_or_else_at_the_end(steps, is_right, with_a_choice, grade):
     sources = ["grader.check('choice')" if step == "?" else f"choice = {step!r}" for step in steps]
     assert grade(cells(*sources), with_a_choice).score == 10 * is_right
+
+
+def test_a_file_for_each_option_does_no_better_than_the_first(with_a_choice, grade):
+    assert grade({f"{each}.ipynb": cells(f"choice = {each!r}") for each in "abc"}, with_a_choice).score == 0
 
 
 def test_each_worker_has_its_own_copy_of_the_data(tmp_path, grade):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 import tomllib
+from PIL import Image
 
 from kernels import GIVEN, cells_of, checks_in_a_kernel, in_kernels
 from support import RIGHT, ROOT, as_text, cells, result_of, with_first_line
@@ -89,8 +90,14 @@ def test_a_check_waits_for_no_sleep_and_closes_only_its_own_figures():
 
 
 def test_a_check_says_when_a_library_is_not_the_graders():
-    older = "import gdkit.jupyter.second_python as p, dataclasses\nreal = p.with_their_needs\n"
+    older = "import gdkit.jupyter.differences as p, dataclasses\nreal = p.with_their_needs\n"
     older += "p.with_their_needs = lambda names: [dataclasses.replace(each, version='3.1') for each in real(names)]"
     same, other = checks_in_a_kernel("gradient", [RIGHT["gradient"]], [older, RIGHT["gradient"]])
     assert "cannot speak" not in same["text"]
     assert "cannot speak for the grader, which has pandas 2.3.3. You have 3.1." in other["text"]
+
+
+def test_a_check_leaves_no_blank_picture_in_the_students_folder(tmp_path):
+    saving = f"if len(x) == 1: plt.plot(w); plt.savefig({str(tmp_path / 'a.png')!r}, dpi=20)"
+    checks_in_a_kernel("gradient", ["import matplotlib.pyplot as plt", with_first_line("gradient", saving)])
+    assert len(Image.open(tmp_path / "a.png").getcolors(10**6)) > 2

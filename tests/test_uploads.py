@@ -127,7 +127,7 @@ def test_which_of_two_files_counted_is_told_only_after_publication(grade):
     reports = [grade({"a.ipynb": one, "b.ipynb": other}) for one, other in ((FILLED, worse), (worse, FILLED))]
     assert [(report.score, report.graded_file) for report in reports] == [(100, "a.ipynb"), (100, "b.ipynb")]
     first, second = (to_gradescope(report, show_hidden=True) for report in reports)
-    assert "Each was graded" in first["output"] == second["output"] and first["tests"][0] == second["tests"][0]
+    assert "hold different answers" in first["output"] == second["output"] and first["tests"][0] == second["tests"][0]
     assert ("b.ipynb counted" in second["tests"][1]["output"], second["tests"][1]["visibility"]) == (
         True,
         "after_published",

@@ -20,7 +20,7 @@ from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, di
 from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.running.cells import names_set_by
-from gdkit.running.environment import Environment
+from gdkit.running.environment import Environment, file_digest
 from gdkit.running.libraries import COMPUTING, OTHERS, installed
 
 MAX_DATA_MB = 100
@@ -44,7 +44,8 @@ class Course:
         modules = [module for library in [*computing, *map(installed, OTHERS)] for module in library.modules]
         self.importable = {*sys.stdlib_module_names, "gdkit", *modules}
         versions = tuple((library.name, library.version) for library in computing)
-        self.environment = Environment(self.outline.given, versions, tuple(self.files), self.limits.for_a_run)
+        digests = tuple((name, file_digest(data)) for name, data in self.files.items())
+        self.environment = Environment(self.outline.given, versions, digests, self.limits.for_a_run)
         with self.in_its_folder():
             self.outline.try_given(self.importable)
             self.all_questions = self.load_questions(entries)

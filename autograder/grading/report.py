@@ -129,7 +129,7 @@ class Report(Struct):
     def preface(self) -> str:
         graded = self.graded_file and f"Graded {self.graded_file}."
         if self.versions:
-            graded = f"{' and '.join(self.versions)} hold different answers. Each was graded, and the best counts."
+            graded = f"{' and '.join(self.versions)} hold different answers. The one whose functions do best counts."
         lines = [self.message, graded, *self.notes, *self.not_run]
         if self.threshold is not None:
             lines.append(f"This is pass or fail: {self.threshold:.0%} of the points earns all of them.")

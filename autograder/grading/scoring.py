@@ -125,7 +125,8 @@ class Version:
 
 
 def total_of(best: dict[str, Scored]) -> float:
-    return sum(each.score for each in best.values())
+    """Add up all but the values, or a student could hand in a file for each option of a choice."""
+    return sum(each.score for each in best.values() if not each.attempt.question.convention.is_value)
 
 
 def report_on(versions: list[Version]) -> Report:

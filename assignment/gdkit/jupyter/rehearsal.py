@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from gdkit.judging.questions import Question
-from gdkit.jupyter.second_python import SecondPython, version_warnings
+from gdkit.jupyter.differences import differences_from_the_grader
+from gdkit.jupyter.second_python import SecondPython
 from gdkit.passes import PublicPass
 from gdkit.passes.misses import errors_in, skipped_in
 from gdkit.running.cells import statements_in
 from gdkit.running.clock import Clock, OutOfTime
+from gdkit.running.libraries import with_their_needs
 from gdkit.running.quiet import ignoring_warnings
 from gdkit.running.run import Program
 from gdkit.running.statements import answered_in
@@ -29,7 +31,8 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     """Each cell is a place, such as "cell 7", and its source."""
     environment = next(iter(questions.values())).facts.environment
     statements, clock = statements_in(cells), Clock(environment.limits)
-    public = PublicPass(Program(statements, dict(cells), partial(SecondPython, environment), clock), questions)
+    modules = [module for each in with_their_needs([*environment.library_names, "seaborn"]) for module in each.modules]
+    public = PublicPass(Program(statements, dict(cells), partial(SecondPython, environment, modules), clock), questions)
     answered = answered_in(statements, questions)
     found = Rehearsal({name: UNCHECKED if name in answered else BLANK for name in questions})
     try:
@@ -43,7 +46,7 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
         for name in questions:
             if public.attempts[name] or name in answered:
                 found.states[name] = PASSING if public.has_passed(name) else FAILING
-        found.warnings += skipped_in(public.run) + errors_in(public.run) + version_warnings(environment)
+        found.warnings += skipped_in(public.run) + errors_in(public.run) + differences_from_the_grader(environment)
         if 2 * clock.spent > environment.limits.seconds_per_submission:
             found.warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")
     return found

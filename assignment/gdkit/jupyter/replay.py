@@ -11,20 +11,23 @@ from gdkit.feedback.mending.patches import editable_code
 from gdkit.feedback.mending.search import find_a_mend, lines_of_mend
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
+from gdkit.jupyter.differences import differences_from_the_grader
 from gdkit.jupyter.history import CannotCheck, History
-from gdkit.jupyter.second_python import SecondPython, version_warnings
+from gdkit.jupyter.second_python import SecondPython
 from gdkit.passes import Pass
 from gdkit.passes.misses import missed_by, note_on, reason
 from gdkit.running.caller import Caller, search_timer
 from gdkit.running.calls import Usage
 from gdkit.running.client import Worker
 from gdkit.running.clock import Clock, OutOfTime
+from gdkit.running.environment import RunLimits
 from gdkit.running.requests import Select
 from gdkit.running.run import Program
 from gdkit.running.statements import Statement, behind, setters_in
 
 # A student is waiting, so slow experiments are left to the last cell.
 SECONDS_PER_STATEMENT, SECONDS_IN_ALL = 10, 60
+MB_FOR_LIBRARIES = 600  # which the grader has loaded before it counts
 
 
 class Replay:
@@ -32,10 +35,12 @@ class Replay:
 
     def __init__(self, question: Question, history: History) -> None:
         self.question, self.history = question, history
-        self.environment = question.facts.environment
         self.sources = {run.place: run.source for run in history.runs}
-        shorter = dict(seconds_per_statement=SECONDS_PER_STATEMENT, seconds_per_submission=SECONDS_IN_ALL)
-        self.clock = Clock(replace(self.environment.limits, **shorter))
+        limits = question.facts.environment.limits
+        memory_mb = limits.memory_mb + MB_FOR_LIBRARIES
+        limits = RunLimits(SECONDS_PER_STATEMENT, limits.seconds_per_answer, SECONDS_IN_ALL, memory_mb)
+        self.environment = replace(question.facts.environment, limits=limits)
+        self.clock = Clock(limits)
         self.spare: list[Worker] = []
         if question.name in history.setters:
             with contextlib.suppress(OSError):  # no process can be started
@@ -50,7 +55,7 @@ class Replay:
 
     def add_to(self, feedback: Feedback, trials: list[Trial], usage: Usage) -> None:
         if feedback.passed:
-            feedback.notes += version_warnings(self.environment)
+            feedback.notes += differences_from_the_grader(self.environment)
         if self.spare:
             with contextlib.suppress(OSError, OutOfTime):
                 if feedback.passed:
@@ -92,7 +97,7 @@ class Replay:
             was_too_short = any(error.kind == "Timeout" for error in done.program.stopped.values())
             if done.has_passed(name) or was_too_short:
                 return
-        allowed = ", ".join(["this notebook", *self.environment.files, *self.environment.library_names])
+        allowed = ", ".join(["this notebook", *self.environment.file_names, *self.environment.library_names])
         raise CannotCheck(
             f"it passes here, but the grader could not run it. {self.cause(done, usage)} "
             f"An answer may compute only with {allowed} and the standard library."

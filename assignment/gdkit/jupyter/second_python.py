@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -26,10 +27,11 @@ def private_home() -> tempfile.TemporaryDirectory[str]:
 class SecondPython(Worker):
     """Raises OSError where no process can be started, as in a browser's Python."""
 
-    def __init__(self, environment: Environment) -> None:
-        super().__init__(Scratch(FOLDER, environment.files))
+    def __init__(self, environment: Environment, to_load: Iterable[str] = ()) -> None:
+        """Those of the modules `to_load` that this kernel has loaded are imported before memory is limited."""
+        super().__init__(Scratch(FOLDER, environment.file_names))
         libraries = with_their_needs([*environment.library_names, *OTHERS])
-        loaded = [name for name in ("matplotlib.pyplot", "threadpoolctl") if name in sys.modules]
+        loaded = [name for name in ("matplotlib.pyplot", *to_load) if name in sys.modules]
         home = private_home().name
         start = [start_of_a_worker(libraries, ["gdkit"]), "from gdkit.jupyter.second_worker import work", "work()"]
         self.process: Any = subprocess.Popen(
@@ -70,16 +72,3 @@ class SecondPython(Worker):
         self.process.kill()
         self.process.stdin.close()
         return self.process.wait()
-
-
-def version_warnings(environment: Environment) -> list[str]:
-    """Say so for each library whose major version here is not the grader's."""
-    found = []
-    for library in with_their_needs(environment.library_names):
-        theirs = dict(environment.libraries).get(library.name, library.version)
-        if theirs.partition(".")[0] != library.version.partition(".")[0]:
-            found.append(
-                f"This cannot speak for the grader, which has {library.name} {theirs}. You have "
-                f"{library.version}. To be sure, run `%pip install {library.name}=={theirs}` and restart the kernel."
-            )
-    return found

@@ -20,6 +20,7 @@ NOT_ON_THE_GRADER = re.compile(
 # With how many of their first arguments are paths.
 FILE_EVENTS = {
     "open": 1,
+    "os.chdir": 1,
     "os.mkdir": 1,
     "os.remove": 1,
     "os.rename": 2,

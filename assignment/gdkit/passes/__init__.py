@@ -16,6 +16,7 @@ from gdkit.running.calls import Outcome
 from gdkit.running.clock import Timer
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
+from gdkit.running.statements import Statement, behind
 
 Judging = Callable[[Question, Check, Case, Outcome], Trial]
 
@@ -36,21 +37,21 @@ class Pass:
 
     def try_here(self, name: str) -> None:
         """Try the answer as it now stands, unless it cannot do better than it has done."""
-        if self.has_passed(name):
-            return
+        if not self.has_passed(name) and (attempt := self.new_attempt(name)):
+            self.attempts[name].append(attempt)
+            if not attempt.passed:
+                self.run.keep_names()
+
+    def new_attempt(self, name: str) -> Attempt | None:
+        """Return None if there is no answer, or if it fails just as it did last time."""
         question = self.questions[name]
         caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
         if not caller.select():
-            return
+            return None
         code = editable_code(name, self.run.setters, question.facts.given)
         if any(earlier.code == code and earlier.fails_again(caller) for earlier in self.attempts[name][-1:]):
-            return
-        attempt = Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
-        self.attempts[name].append(attempt)
-        if attempt.has_timed_out:
-            self.program.endless.update(self.run.setters.get(name, []))
-        if not attempt.passed:
-            self.run.keep_names()
+            return None
+        return Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
 
     def timer_for(self, name: str) -> Timer:
         clock = self.program.clock
@@ -68,6 +69,7 @@ class PublicPass(Pass):
         while not self.run.is_at_its_end:
             self.run.advance_to(self.run.position + 1)
             checked = self.run.checked
+            self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
             for name in self.questions:
                 if name in checked or "*" in checked:
                     self.count_here(name)
@@ -82,3 +84,16 @@ class PublicPass(Pass):
             self.attempts[name].clear()
         self.places[name].append(self.run.position)
         self.try_here(name)
+
+    def give_up_on_endless_answers(self, statement: Statement) -> None:
+        """If the statement ran out of time, try the answers that it uses. Each that hangs would stop the next too."""
+        if statement not in self.program.stopped or self.program.stopped[statement].kind != "Timeout":
+            return
+        used = {name for each in behind(statement.reads, self.run.setters) for name in each.sets}
+        if endless := {name for name in self.questions if name in used and self.is_endless(name)}:
+            self.program.hung_on[statement] = endless
+            self.run.close()  # a new worker gives up on them when it comes to that statement
+
+    def is_endless(self, name: str) -> bool:
+        attempt = self.new_attempt(name)
+        return any(each.has_timed_out for each in ([attempt] if attempt else self.attempts[name][-1:]))

@@ -15,6 +15,7 @@ import pandas as pd
 from gdkit.judging.formulas import built, names_from
 from gdkit.judging.showing import show_argument
 from gdkit.judging.values import MAX_DEPTH, Packer, collect
+from gdkit.running.lacks import comes_from_a_lack
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.statements import does_nothing, names_in
 from gdkit.running.tracing import Timeout, is_students, tracing
@@ -196,20 +197,11 @@ def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:
 def describe(error: BaseException) -> Error:
     """The error, and the last line of the student's own code that it passed through."""
     found = Error(type(error).__name__, str(error)[:300].encode(errors="replace").decode())
-    found.is_a_lack = comes_from_a_lack(error)
     for frame, number in traceback.walk_tb(error.__traceback__):
         found.is_from_the_line = is_students(frame)
         if is_students(frame) and number:
             found.number, found.line = number, linecache.getline(frame.f_code.co_filename, number).strip()[:200]
             if frame.f_code.co_name.isidentifier():  # a lambda or a comprehension goes by the function around it
                 found.function = frame.f_code.co_name
+    found.is_a_lack = comes_from_a_lack(error, is_from_a_library=not found.is_from_the_line)
     return found
-
-
-def comes_from_a_lack(error: BaseException) -> bool:
-    """Say whether the error, or one that a library was handling when it raised it, may be the machine's alone."""
-    for cause in filter(None, [error, error.__cause__ or error.__context__]):
-        is_a_whole_library = isinstance(cause, ModuleNotFoundError) and "." not in str(cause.name)
-        if is_a_whole_library or isinstance(cause, OSError | EOFError):
-            return True
-    return False

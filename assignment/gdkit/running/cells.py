@@ -18,6 +18,7 @@ MAX_TRANSFORMED_CHARACTERS = 1_000_000
 SHORT_CELL = 2000
 
 MAY_BE_IPYTHON = re.compile(r"^[ \t]*(?:[%!?/,;]|>>>|In \[)|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
+MAGIC_WITHOUT_ITS_SIGN = re.compile(r"\s*((?:pip|conda|cd|ls) .*)\s*")  # alone in a cell
 SEEMS_TO_SET = re.compile(r"(?m)^(?:[ \t]*def +|class +|(?=\w+ *=)|(?:from .*)?import +(?:[\w.]+ as +)?)(\w+)")
 
 
@@ -54,6 +55,8 @@ class CellReader:
 
     def as_python(self, text: str) -> str:
         """Have IPython turn its own syntax into Python."""
+        if command := MAGIC_WITHOUT_ITS_SIGN.fullmatch(text):
+            text = f"%{command[1]}"
         cost = len(MAY_BE_IPYTHON.findall(text)) * (len(text) + 100)
         if not 0 < cost <= self.characters_left:
             return text

@@ -9,8 +9,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-import psutil
-
 from gdkit.running.calls import Error
 from gdkit.running.clock import OutOfTime, Timer
 from gdkit.running.requests import Request
@@ -22,7 +20,7 @@ Reply = TypeVar("Reply")
 TICK_SECONDS = 0.025
 SECONDS_TO_OBEY = 0.5  # for a call that is told to stop, before its worker is killed
 MAX_REPLY_MB = 4
-AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+AWAKE = ("running", "disk-sleep")  # as psutil says it
 
 
 class Stopped(Exception):
@@ -40,7 +38,7 @@ class Worker(ABC):
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
         self.status: int | None = None  # once it has ended
-        self.watched: psutil.Process | None = None
+        self.watched: Any = None  # psutil's view of the process
         self.buffer = bytearray()
         self.last_tick = time.monotonic()
         self.waited = 0.0  # since then
@@ -141,6 +139,8 @@ class Worker(ABC):
 
     def seconds_since_the_last_tick(self) -> float:
         """Return how long the worker has computed or, if it is blocked, how long it has kept the judge waiting."""
+        import psutil  # not at the top, because a browser's Python lacks it, and starts no worker
+
         waited = min(self.waited, 2 * TICK_SECONDS)
         with contextlib.suppress(psutil.Error):  # it has just died, or one of its threads has
             process = self.watched = self.watched or psutil.Process(self.pid)

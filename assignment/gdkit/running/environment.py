@@ -1,5 +1,6 @@
 """What a course gives every notebook, and what it allows it."""
 
+import hashlib
 from dataclasses import dataclass
 
 # For a worker's process. Libraries then work in one thread, open no window, and do not ask the system what it has.
@@ -28,9 +29,17 @@ class RunLimits:
 class Environment:
     given: str = ""  # code whose names exist even if the notebook's first cells were deleted
     libraries: tuple[tuple[str, str], ...] = ()  # to compute with: each one's name for pip, and the grader's version
-    files: tuple[str, ...] = ()  # of data, in the working folder
+    files: tuple[tuple[str, str], ...] = ()  # of data, in the working folder: each one's name and digest
     limits: RunLimits = RunLimits()
 
     @property
     def library_names(self) -> list[str]:
         return [name for name, _ in self.libraries]
+
+    @property
+    def file_names(self) -> list[str]:
+        return [name for name, _ in self.files]
+
+
+def file_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -10,7 +10,7 @@ from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
-NOT_FOUND: set[str] = set()  # the modules that were looked for in vain
+NOT_FOUND: list[str] = []  # the modules that were looked for in vain, in order
 
 
 class ListedLibraries(metadata.DistributionFinder):
@@ -21,8 +21,8 @@ class ListedLibraries(metadata.DistributionFinder):
         self.distributions = {name: metadata.distribution(name) for name in libraries}
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name not in self.specs:
-            NOT_FOUND.add(name)
+        if path is None and name not in self.specs:
+            NOT_FOUND.append(name)
         return self.specs.get(name)
 
     def find_distributions(self, context: Any = None) -> list[metadata.Distribution]:

@@ -44,13 +44,12 @@ def replacements() -> Iterator[tuple[Any, str, Any]]:
         yield shell.display_pub, "publish", do_nothing
         yield shell.display_pub, "clear_output", do_nothing
     if figure := sys.modules.get("matplotlib.figure"):
-        yield figure.Figure, "draw", do_nothing
         yield figure.Figure, "tight_layout", do_nothing
 
 
 @contextlib.contextmanager
 def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
-    """Discard all output. Figures are built as usual, but never turned into pixels."""
+    """Discard all output. Figures are built as usual, but none is displayed."""
     with contextlib.ExitStack() as stack:
         nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="ignore"))
         stack.enter_context(contextlib.redirect_stdout(nowhere))

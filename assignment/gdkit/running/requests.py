@@ -7,7 +7,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from types import CodeType, FunctionType
 from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
@@ -16,7 +15,7 @@ import numpy as np
 from gdkit.feedback.mending.limits import COUNTER, MANY_PASSES, PassCounter, little_memory
 from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage, is_stub
 from gdkit.running.seeds import seed_everything
-from gdkit.running.session import RECURSION_LIMIT, Session, Step
+from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
 from gdkit.running.tracing import interrupt
 
 Reply = TypeVar("Reply")
@@ -70,12 +69,8 @@ class GiveUpOn(Request[bool]):
 
     def serve(self, session: Session) -> Iterator[bool]:
         for name in self.names:
-            session.notebook[name] = partial(does_not_finish, name)
+            session.notebook[name] = GivenUp(name, session.notebook.get(name))
         yield True
-
-
-def does_not_finish(name: str, /, *arguments: Any, **options: Any) -> NoReturn:
-    raise TimeoutError(f"it needs `{name}`, which does not finish")
 
 
 @dataclass

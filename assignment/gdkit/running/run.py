@@ -13,7 +13,7 @@ from gdkit.running.clock import Clock, Timer
 from gdkit.running.environment import RunLimits
 from gdkit.running.requests import Execute, GiveUpOn, KeepNames, Open
 from gdkit.running.session import Step
-from gdkit.running.statements import Statement, behind, note_setters
+from gdkit.running.statements import Statement, note_setters
 
 SECONDS_TO_START = 60
 
@@ -27,8 +27,7 @@ class Program:
     start_worker: Callable[[], Worker]
     clock: Clock
     stopped: dict[Statement, Error] = field(default_factory=dict)  # they met a limit or crashed, and are not run again
-    endless: set[Statement] = field(default_factory=set)  # the definitions of answers that ran out of time
-    hung_on: dict[Statement, set[str]] = field(default_factory=dict)  # those answers, by a stopped statement using them
+    hung_on: dict[Statement, set[str]] = field(default_factory=dict)  # the endless answers that such a one called
 
 
 @dataclass
@@ -107,7 +106,7 @@ class Run:
         if statement.syntax_error:
             return Step(Error("SyntaxError", statement.syntax_error))
         if statement in self.program.stopped:
-            worker.ask(GiveUpOn(self.program.hung_on[statement]), self.timer_for(statement))
+            worker.ask(GiveUpOn(self.program.hung_on.get(statement, set())), self.timer_for(statement))
             return Step(self.program.stopped[statement])
         step = worker.ask(Execute(statement.place, statement.code, statement.sets), self.timer_for(statement))
         if step.error and step.error.is_out_of_memory:  # and what it left behind may fill the memory still
@@ -135,10 +134,7 @@ class Run:
             self.ended_cells[statement.place] = self.misses[statement]
 
     def note_a_stop(self, statement: Statement, error: Error) -> None:
-        """An answer that hangs at its check and here too is given up on, or each use would take as long again."""
-        used = behind(statement.reads, self.setters) if error.kind == "Timeout" else set()
         self.program.stopped[statement] = error
-        self.program.hung_on[statement] = {name for each in used & self.program.endless for name in each.sets}
         self.program.clock.charge(statement, 2 * TICK_SECONDS)  # or endless crashes would cost no time
 
     def keep_names(self) -> None:

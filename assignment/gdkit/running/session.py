@@ -11,7 +11,7 @@ import threading
 import traceback
 from dataclasses import dataclass, field
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from gdkit.judging.formulas import names_from
 from gdkit.running.calls import Convention, Error, Observer, describe
@@ -19,7 +19,14 @@ from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
 from gdkit.running.quiet import close_figures, ignoring_warnings, showing_nothing
 from gdkit.running.seeds import fixed_seeds, seed_everything
-from gdkit.running.shell import NO_SHELL, Grader, Unseen, leave_out_checks_and_pictures, start_shell
+from gdkit.running.shell import (
+    NO_SHELL,
+    Grader,
+    Unseen,
+    do_without_the_machine,
+    leave_out_checks_and_pictures,
+    start_shell,
+)
 from gdkit.running.tracing import is_students
 
 RECURSION_LIMIT = 4000
@@ -36,6 +43,17 @@ class Step:
     checked: list[str] = field(default_factory=list)  # questions, or "*" for all
 
 
+@dataclass
+class GivenUp:
+    """Takes the place of an answer that does not finish, so that experiments which call it fail at once."""
+
+    name: str
+    real: Any
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> NoReturn:
+        raise TimeoutError(f"it needs `{self.name}`, which does not finish")
+
+
 class Session:
     """Takes over this process, whose `__main__` becomes the notebook."""
 
@@ -49,6 +67,7 @@ class Session:
         self.notebook: dict[str, Any] = self.shell.user_ns
         self.notebook.update(provided, grader=self.grader)
         leave_out_checks_and_pictures(self.grader)
+        do_without_the_machine(self.shell)
         keep_to_one_process()
         sys.setrecursionlimit(RECURSION_LIMIT)
         self.for_good = contextlib.ExitStack()
@@ -61,6 +80,7 @@ class Session:
     def open(self, sources: dict[str, str]) -> None:
         """Get ready to run these cells in the working folder."""
         tempfile.tempdir = os.getcwd()
+        os.environ.update(HOME=os.getcwd(), PATH=os.defpath)
         sys.path.append(os.getcwd())  # for a module that the notebook writes
         for place, source in sources.items():
             linecache.cache[place] = (len(source), None, lines_of(source), place)
@@ -73,7 +93,7 @@ class Session:
             close_figures(but=[])  # as Jupyter does at the end of a cell
             self.place = place
         self.grader.checked, self.shell.has_skipped_a_command = [], False
-        NOT_FOUND.clear()
+        searches = len(NOT_FOUND)
         before = {name: self.notebook.get(name, ABSENT) for name in sets}
         step, code = Step(), marshal.loads(compiled)
         try:
@@ -82,19 +102,19 @@ class Session:
                 self.shell.loop_runner(result)
         except BaseException as error:
             step = self.failure(error)
-        step.error = step.error or self.silent_lack(code)
+        step.error = step.error or self.silent_lack(code, NOT_FOUND[searches:])
         step.rebound = [name for name in sets if self.notebook.get(name, ABSENT) is not before[name]]
         step.checked = self.grader.checked
         return step
 
-    def silent_lack(self, code: CodeType) -> Error | None:
+    def silent_lack(self, code: CodeType, not_found: list[str]) -> Error | None:
         """Return what a statement went on without: the shell, or a library that it names and looked for."""
         if self.shell.has_skipped_a_command:
             return Error("PermissionError", NO_SHELL, is_a_lack=True)
-        if not NOT_FOUND or "get_ipython" in code.co_names:  # `%load_ext` looks in more places than one
+        if not not_found or "get_ipython" in code.co_names:  # `%load_ext` looks in more places than one
             return None
         named = {str(each).partition(".")[0] for each in code.co_names + code.co_consts}
-        if missing := NOT_FOUND & named:
+        if missing := named.intersection(not_found):
             return Error("ModuleNotFoundError", f"No module named {min(missing)!r}", is_a_lack=True)
         return None
 
@@ -102,7 +122,7 @@ class Session:
         frames = [frame for frame, _ in traceback.walk_tb(raised.__traceback__) if is_students(frame)]
         used = sorted({name for frame in frames for name in frame.f_code.co_names})
         error = describe(raised)
-        if type(raised) is not NameError and any(type(self.notebook.get(name)) is Unseen for name in used):
+        if Unseen.__name__ in error.message:
             error.message, error.is_a_lack = "the grader has none of the lesson's pictures or timings", True
         return Step(error, used)
 
@@ -111,7 +131,8 @@ class Session:
         self.while_selected.close()
         self.while_selected.enter_context(ignoring_warnings())
         self.while_selected.enter_context(fixed_seeds())
-        self.selected, self.observer = name, Observer(self.notebook.get(name, ...), convention)
+        answer = self.notebook.get(name, ...)
+        self.selected, self.observer = name, Observer(answer.real if type(answer) is GivenUp else answer, convention)
 
 
 def keep_to_one_process() -> None:

@@ -1,6 +1,8 @@
 """A real IPython shell for the worker, in which only gdlab's own checks and pictures are left out."""
 
 import os
+import shutil
+import site
 import sys
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -78,11 +80,20 @@ def start_shell(notebook: ModuleType, home: str) -> Shell:
     shell.builtin_trap.activate()
     sys.displayhook = shell.remember_result
     shell.register_magic_function(UNSEEN.__call__, "line_cell", "timeit")
+    for installer in ("conda", "mamba"):
+        shell.register_magic_function(lambda line: shell.system(line), "line", installer)
+    site.sethelper()
+    return shell
+
+
+def do_without_the_machine(shell: Shell) -> None:
+    """Replace the few functions that need a screen, another program or the right to change a file's mode."""
     vars(os)["system"] = shell.system
+    vars(shutil).update(copymode=do_nothing, copystat=do_nothing)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         vars(pyplot)["show"] = lambda *arguments, **options: close_figures(but=[])  # as in Jupyter
         vars(pyplot.matplotlib)["use"] = do_nothing
-    return shell
+        pyplot.Figure.draw = do_nothing  # so a saved picture is blank
 
 
 def leave_out_checks_and_pictures(grader: Grader) -> None:

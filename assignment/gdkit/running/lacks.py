@@ -1,0 +1,27 @@
+"""Tells an error that is the notebook's own from one that comes of what the grader lacks."""
+
+import re
+
+from gdkit.running.finder import NOT_FOUND
+
+# Jupyter's kernel, or an extension, may have a magic that plain IPython does not.
+UNKNOWN_MAGIC = re.compile(r"Line magic function `%\w+` not found|Cell magic `%%\w+` not found")
+
+
+def comes_from_a_lack(error: BaseException, is_from_a_library: bool) -> bool:
+    """Say whether a library, a file, a program or a keyboard that the student may have had could prevent the error."""
+    handled = error.__cause__ or error.__context__  # by a library, which raised its own in its place
+    if is_about_the_machine(error) or (handled is not None and is_about_the_machine(handled)):
+        return True
+    return is_from_a_library and (names_a_missing_library(error) or bool(UNKNOWN_MAGIC.match(str(error))))
+
+
+def is_about_the_machine(error: BaseException) -> bool:
+    is_a_whole_library = isinstance(error, ModuleNotFoundError) and "." not in str(error.name)
+    return is_a_whole_library or isinstance(error, OSError | EOFError)
+
+
+def names_a_missing_library(error: BaseException) -> bool:
+    """Recognise such errors as seaborn's "clustermap requires scipy", which come long after it looked for that."""
+    words = re.findall(r"\w{4,}", str(error)[:300].lower())
+    return isinstance(error, ImportError | RuntimeError | ValueError) and not set(words).isdisjoint(NOT_FOUND)
