@@ -62,10 +62,13 @@ def build(out: Path, config: Path | None) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, type=EXISTING)
-@click.option("--out", type=FOLDER, required=True, help="Where to write the results.")
+@click.argument("paths", nargs=-1, type=EXISTING)
+@click.option(
+    "--out", type=FOLDER, required=True, help="Where to write the results. It remembers all that it is given."
+)
 @click.option("--canvas", type=FILE, help="A gradebook exported from Canvas, to make a file to import.")
 @click.option("--assignment", help="The title or id of this assignment's column in that gradebook.")
+@click.option("--individually", is_flag=True, help="Canvas grades each member of a group by themselves.")
 @click.option("--moodle", type=FILE, help="The grading worksheet from Moodle, to fill in.")
 @click.option("--adjust", type=FILE, multiple=True, help="A sheet of scores or changes. Repeat it for each sheet.")
 @click.option("--docker", is_flag=True, help="Grade in a container, as macOS and Windows must.")
@@ -78,22 +81,23 @@ def build(out: Path, config: Path | None) -> None:
 def grade(autograder: Path | None, config: Path | None, docker: bool, image: str, **options: Any) -> None:
     """Grade files, folders, or a download from a learning platform.
 
+    A later run into the same folder adds to what it was given. With --out alone, it brings everything up to date.
+
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
     from autograder.classroom import Options, grade_class
-    from autograder.course import load_course, read_course
+    from autograder.classroom.given import course_given_to
+    from autograder.course import course_in
     from autograder.grading.upload.files import readable_name
 
     if autograder and config:
         raise Problem("--autograder brings its own settings, so it cannot go with --config.")
-    course = read_course(autograder) if autograder else load_course(config)
-    options["command"] = readable_name(shlex.join(["gdlab", *sys.argv[1:]]))
-    if docker:
-        from autograder.classroom.container import grade_in_container
-
-        summary, faults = grade_in_container(course, Options(**options), image)
-    else:
-        summary, faults = grade_class(course, Options(**options))
+    path = autograder or config or course_given_to(options["out"])
+    again = ["gdlab", "grade", "--out", str(options["out"])]
+    again += ["--docker", "--image", image] if docker else []
+    again += ["--allow-unconfined"] if options["allow_unconfined"] else []
+    options |= dict(course=path, image=image if docker else None, command=readable_name(shlex.join(again)))
+    summary, faults = grade_class(course_in(path), Options(**options))
     click.echo(summary)
     sys.exit(GRADER_FAULT if faults else 0)
 

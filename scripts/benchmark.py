@@ -18,7 +18,7 @@ from sample_class import sample_notebooks
 from timing import BIN, CORES, run, seconds_for, stock_otter_rate, stock_otter_rate_on_the_class
 
 from autograder.audit import read_answers
-from autograder.classroom.to_mark import WrittenAnswer, marking_page
+from autograder.classroom.marks.to_mark import WrittenAnswer, marking_page
 from autograder.course import load_course
 
 EXAMPLE = Path(__file__).parent.parent / "examples/classification/otter_config.json"
@@ -71,7 +71,8 @@ def time_marking(folder: Path, size: int = 2000) -> None:
 
     text = "Tag a bird if $p > \\frac{c}{1 + c}$, **not** at one half. " * 8
     answers = [
-        WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", [f"{k}.ipynb"], [], None) for k in range(size)
+        WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", [], [f"{k}.ipynb"], "", [], {}, [])
+        for k in range(size)
     ]
     course, times = load_course(EXAMPLE), [time.perf_counter()]
     (folder / "marking.html").write_text(marking_page(answers, course, "gdlab grade"))

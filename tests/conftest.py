@@ -9,6 +9,7 @@ from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
 from autograder.process import tune_this_process
 from support import COURSE, gdlab
+from term import Term
 
 
 def pytest_collection_finish():
@@ -75,3 +76,8 @@ def page():
         )
         yield context.new_page()
         assert outside == []
+
+
+@pytest.fixture
+def term(tmp_path):
+    return Term(tmp_path)

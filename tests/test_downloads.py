@@ -8,9 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.downloads import Downloads
-from autograder.classroom.roster import Roster
-from autograder.classroom.submissions import Enrolled, Student
+from autograder.classroom.folder import OutputFolder
+from autograder.classroom.handed_in.arrivals import Arrivals
+from autograder.classroom.handed_in.downloads import Downloads
+from autograder.classroom.handed_in.roster import Roster
+from autograder.classroom.handed_in.submissions import Enrolled, Student
+from autograder.problems import Problem
 from support import RIGHT, cells, write, zipped
 
 FILLED = cells(RIGHT["gradient"])
@@ -22,13 +25,13 @@ def found(files, is_zipped=False, roster=None):
         files = files if isinstance(files, dict) else dict.fromkeys(files, FILLED)
         folder = write(Path(name), {"all.zip": zipped(files)} if is_zipped else files)
         path = folder / "all.zip" if is_zipped else folder
-        return Downloads(
-            [path],
-            Path("out"),
-            ["gradient"],
-            100,
-            Roster(Enrolled(Student(name, id, "Canvas"), [], "", []) for id, name in (roster or {}).items()),
-        ).submissions
+        return downloads_of([path], roster).submissions
+
+
+def downloads_of(paths, roster=None):
+    people = Roster(Enrolled(Student(name, id, "Canvas"), [], "", []) for id, name in (roster or {}).items())
+    out = Path(tempfile.gettempdir(), "never made")
+    return Downloads(paths, out, ["gradient"], 100, people, Arrivals(OutputFolder(out), paths, []))
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])
@@ -38,10 +41,6 @@ def found(files, is_zipped=False, roster=None):
         (
             ["anon_aB3x9_71_hw.ipynb", "LATE_anon_Zq81k_72_hw.ipynb", "LATE_anon_Zq81k_73_mine.ipynb"],
             {"aB3x9": "anon_aB3x9_71_hw.ipynb", "Zq81k": "LATE_anon_Zq81k_73_mine.ipynb"},
-        ),
-        (
-            ["sampleana_101_71_hw.ipynb", "sampleana_101_71_hw (1).ipynb", "samplebo_102_72_hw.ipynb"],
-            {"101": "sampleana_101_71_hw.ipynb", "102": "samplebo_102_72_hw.ipynb"},
         ),
         (
             {
@@ -75,7 +74,7 @@ def found(files, is_zipped=False, roster=None):
         ),
         (["i\u0307nanali_101_71_hw.ipynb"], {"101": "i\u0307nanali_101_71_hw.ipynb"}),
     ],
-    ids=["anonymous Canvas", "a stray copy", "Blackboard", "Brightspace", "in Dutch", "flat", "a combining mark"],
+    ids=["anonymous Canvas", "Blackboard", "Brightspace", "in Dutch", "flat", "a combining mark"],
 )
 def test_each_student_gets_their_latest_upload(files, expected, is_zipped):
     submissions = found(files, is_zipped)
@@ -107,7 +106,7 @@ def test_two_downloads_from_moodle_are_merged_only_if_they_agree(later, doubts, 
     write(
         tmp_path, {"monday.zip": zipped({name: FILLED, notes: "A"}), "tuesday.zip": zipped({notes: "A", name: later})}
     )
-    downloads = Downloads(sorted(tmp_path.iterdir()), Path("out"), ["gradient"], 100, Roster())
+    downloads = downloads_of(sorted(tmp_path.iterdir()))
     assert [bool(each.doubt) for each in downloads.submissions] == doubts
 
 
@@ -124,11 +123,15 @@ def test_a_students_drafts_below_gdkit_are_one_submission():
 
 def test_one_students_two_names_split_nobody_else():
     renamed = ["leeana_101_71_hw.ipynb", "parkana_101_72_hw.ipynb"]
-    assert len(found([*renamed, "samplebo_102_73_hw.ipynb", "samplebo_102_74_helpers.py"])) == 3
+    assert (
+        len(found([*renamed, "samplebo_102_73_hw.ipynb", "samplebo_102_74_helpers.py"], roster={"102": "Sample, Bo"}))
+        == 3
+    )
 
 
-def test_in_doubt_both_are_graded_until_the_gradebook_settles_it():
-    names = ["sampleana_101_71_draft.ipynb", "sampleana_101_72_final.ipynb", "samplebo_102_73_hw.ipynb"]
+@pytest.mark.parametrize("second", ["72_final", "72_hw-1", "71_hw (1)"])
+def test_in_doubt_both_are_graded_until_the_gradebook_settles_it(second):
+    names = ["sampleana_101_71_hw.ipynb", f"sampleana_101_{second}.ipynb", "samplebo_102_73_hw.ipynb"]
     assert [bool(each.doubt) for each in found(names)] == [True, True, False]
     assert len(found(names, roster={"101": "Sample, Ana"})) == 2
 
@@ -167,6 +170,19 @@ def test_a_students_own_files_make_no_download():
     assert [each.name for each in found(files)] == ["ana", "bo.zip"]
 
 
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_spreadsheet_beside_the_students_folders_merges_nobody(is_zipped):
+    names = [f"Lab/Submissions/{who}/hw.ipynb" for who in ("ann", "bob", "cy")]
+    assert [each.name for each in found([*names, "Lab/grades.xlsx"], is_zipped)] == ["ann", "bob", "cy"]
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_many_filled_notebooks_in_sibling_folders_are_never_one_submission(is_zipped):
+    names = [f"Lab/Submissions/{who}/hw.ipynb" for who in ("ann", "bob", "cy")]
+    with pytest.raises(Problem, match="Lab/Submissions has filled notebooks in many folders"):
+        found([*names, "Lab/notes.pdf", "Lab/Handout/hw.pdf"], is_zipped)
+
+
 def test_a_plain_zip_of_a_class_is_not_one_student():
     assert len(found(["class/ana.ipynb", "class/bo.ipynb", "class/cy/hw.ipynb"], is_zipped=True)) == 3
 
@@ -200,7 +216,7 @@ def test_a_students_folder_with_its_export_is_one_submission(export, is_zipped):
 )
 def test_naming_every_file_is_the_same_as_naming_their_folder(files, tmp_path):
     def read(paths):
-        downloads = Downloads(paths, Path("out"), ["gradient"], 100, Roster())
+        downloads = downloads_of(paths)
         held = {each.name: (each.students, [f.name for f in each.uploads[0].files]) for each in downloads.submissions}
         return held, sorted(downloads.left_out)
 

@@ -47,7 +47,7 @@ def last_cell(tmp_path):
 def saving(folder, name, *sources, questions=None, **other_files):
     def save(token, kernel):
         document = json.loads(cells(*sources, "hand_in(grader)"))
-        document["cells"][-1]["outputs"] = [token]
+        document["cells"][-1]["outputs"] = [dict(output_type="display_data", data={"text/html": token})]
         document["metadata"] = dict(gdlab=dict(questions=questions)) if questions else {}
         write(folder, {f"{stem}.ipynb": text for stem, text in other_files.items()} | {name: json.dumps(document)})
 
@@ -56,6 +56,18 @@ def saving(folder, name, *sources, questions=None, **other_files):
 
 def zips_in(folder):
     return {path.name: zipfile.ZipFile(path).namelist() for path in folder.rglob("*.zip")}
+
+
+def test_a_photo_that_a_written_answer_links_is_zipped(last_cell, tmp_path):
+    def save(token, kernel):
+        saving(tmp_path, "lab.ipynb", questions=["why"])(token, kernel)
+        document = json.loads((tmp_path / "lab.ipynb").read_text())
+        answer = "<!-- answer: why -->\n![mine](photos/my%20proof.jpg) ![gone](gone.png)"
+        document["cells"].insert(0, dict(cell_type="markdown", source=answer, metadata={}))
+        write(tmp_path, {"photos/my proof.jpg": "a photo", "other.jpg": "", "lab.ipynb": json.dumps(document)})
+
+    last_cell(on_prompt=save)
+    assert zips_in(tmp_path) == {"lab_handin.zip": ["lab.ipynb", "photos/my proof.jpg"]}
 
 
 def test_the_file_with_the_token_is_zipped_and_other_labs_zips_stay(last_cell, tmp_path):

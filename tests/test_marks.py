@@ -2,56 +2,9 @@
 
 import pytest
 
-from autograder.building import handout
-from autograder.classroom import Options, grade_class
 from autograder.problems import Problem
-from support import HALVED_GRADIENT, RIGHT, course_with, table, write
-
-HEADER = "student,question,score,reason\n"
-WITH_CHANGE = "student,question,score,change,reason\n"
-PEOPLE = {"101": "Sample, Ana", "102": "O'Sample, Bo", "103": "Sample, Cy"}
-
-
-class Term:
-    """A course worth 24, in which Ana has 24, Bo has 17.5, and Cy uploaded nothing."""
-
-    def __init__(self, folder):
-        self.folder, self.course = folder, course_with(folder, questions=["gradient", "linear_gradient"])
-        self.full, self.half = (
-            handout.notebook(self.course, RIGHT | more) for more in ({}, dict(gradient=HALVED_GRADIENT))
-        )
-        self.upload({"sampleana_101_71_hw.ipynb": self.full, "osamplebo_102_72_hw.ipynb": self.half})
-        self.export({})
-
-    def upload(self, files):
-        write(self.folder / "uploads", files)
-
-    def export(self, grades, people=PEOPLE):
-        rows = [f'"{name}",{id},S{id},login{id},A,{grades.get(id, "")}' for id, name in people.items()]
-        head = ["Student,ID,SIS User ID,SIS Login ID,Section,Gradient descent (5)", " Points Possible,,,,,24"]
-        write(self.folder, {"book.csv": "\n".join(head + rows)})
-
-    def run(self, *sheets, paths=(), **options):
-        names = [write(self.folder, {f"sheet{k}.csv": text}) / f"sheet{k}.csv" for k, text in enumerate(sheets)]
-        options = options if "moodle" in options else dict(canvas=self.folder / "book.csv") | options
-        return grade_class(
-            self.course,
-            Options([self.folder / "uploads", *paths], self.folder / "out", 1, True, adjust=names, **options),
-        )[0]
-
-    @property
-    def imported(self):
-        return {
-            row["ID"]: float(row["Gradient descent (5)"]) for row in table(self.folder / "out/canvas_import.csv")[1:]
-        }
-
-    def page(self, stem):
-        return (self.folder / f"out/feedback/{stem}.html").read_text()
-
-
-@pytest.fixture
-def term(tmp_path):
-    return Term(tmp_path)
+from support import course_with, table, write
+from term import HEADER, PEOPLE, WITH_CHANGE
 
 
 def test_every_fault_of_every_sheet_is_named_at_once(term):
@@ -91,11 +44,11 @@ def test_a_second_sheet_without_its_option_is_refused(term):
 )
 def test_a_code_page_is_never_guessed(encoding, reason, term):
     sheet = f'{HEADER}102,gradient,15,"{reason}"'
-    with pytest.raises(Problem, match='row 2: .* code page.*"CSV UTF-8"'):
+    with pytest.raises(Problem, match='sheet0.csv is in a code page.*"CSV UTF-8"'):
         term.run(sheet.encode(encoding))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_reason_reaches_the_student_as_it_was_typed(encoding, term):
     term.run(f'{HEADER}102,gradient,15,"Schöne Lösung für die Übung, ""toll"""\r\n'.encode(encoding))
     assert "Schöne Lösung für die Übung, &#34;toll&#34;" in term.page("osamplebo_102_72_hw")
@@ -117,7 +70,7 @@ def test_a_regrade_does_not_lower_a_later_upload(term):
     for _ in range(2):
         with pytest.raises(Problem, match="row 2 would now take O'Sample, Bo's gradient from 18 to 15.* was 11.5"):
             term.run(regrade)
-    assert not (term.folder / "out/canvas_import.csv").exists()
+    assert term.imported == {"101": 24, "102": 21} and "21 of 24" in term.page("osamplebo_102_72_hw")
     assert "row 2 lowers O'Sample, Bo's gradient from 18 to 15" in term.run(f"{regrade}; too late")
     assert "Changed since the last run, O'Sample, Bo: from 21 to 24" in term.run(HEADER)
 
@@ -127,50 +80,6 @@ def test_a_regrade_does_not_become_extra_credit(term):
     term.upload({"osamplebo_102_79_hw-1.ipynb": term.full})
     with pytest.raises(Problem, match="from 18 to 21"):
         term.run(regrade)
-
-
-def test_a_forgotten_sheet_is_missed_until_it_is_given(term):
-    term.run(HEADER + "102,gradient,15,Right after all")
-    for _ in range(2):
-        assert "An earlier run followed sheet0.csv" in term.run()
-        assert term.imported == {"101": 24}
-    assert "earlier run followed" not in term.run(HEADER) + term.run()
-    assert term.imported == {"101": 24, "102": 17.5}
-
-
-def test_one_change_does_not_stand_in_for_a_forgotten_one(term):
-    bonus, late = WITH_CHANGE + "102,,,+1,Found a typo", WITH_CHANGE + "102,,,-5,Two days late"
-    term.run(bonus, late)
-    assert term.imported == {"101": 24, "102": 13.5}
-    assert "An earlier run followed sheet1.csv" in term.run(bonus)
-    assert term.imported == {"101": 24}
-
-
-def test_a_forgotten_sheet_is_missed_for_a_student_who_is_absent_or_new(term):
-    term.run(HEADER + "103,,15,On paper")
-    assert "An earlier run followed sheet0.csv" in term.run()
-    term.run(WITH_CHANGE + "*,gradient,,+2,Unclear")
-    term.upload({"samplecy_103_73_hw.ipynb": term.half})
-    term.run()
-    assert term.imported == {}
-
-
-def test_a_sheet_that_has_moved_is_told_from_another_of_its_name(term, tmp_path):
-    def run(**by_folder):
-        for old in tmp_path.glob("*/late.csv"):
-            old.unlink()
-        sheets = [
-            write(tmp_path / name, {"late.csv": WITH_CHANGE + row}) / "late.csv" for name, row in by_folder.items()
-        ]
-        grade_class(
-            term.course,
-            Options([tmp_path / "uploads"], tmp_path / "out", 1, True, tmp_path / "book.csv", adjust=sheets),
-        )
-        return term.imported
-
-    run(one="101,,,-1,Late", two="102,,,-5,Late")
-    assert run(one="101,,,-1,Late") == {"101": 23}
-    assert run(one="101,,,-1,Late", moved="102,,,-2,Late") == {"101": 23, "102": 15.5}
 
 
 def test_a_score_is_not_carried_over_to_other_points(term, tmp_path):
@@ -246,7 +155,7 @@ def test_moodles_teams_are_matched_by_the_worksheets_groups(term):
     uploads = {"Team 1_31": term.full, "Lab 1 Tuesday_32": term.half, "Eds team_33": term.full}
     uploads |= {"Group 12_4": term.half, "Group 21_35": term.full}
     _, grades = moodle_grades(term, [(k, "Submitted", group, "Yes") for k, group in enumerate(groups, 1)], uploads)
-    assert grades == ["24.0", "17.5", "24.0", "24.0", "17.5", "24.0"]
+    assert grades == ["24.00", "17.50", "24.00", "24.00", "17.50", "24.00"]
 
 
 def test_moodles_drafts_locked_rows_and_maximum_are_named(term):
@@ -256,6 +165,50 @@ def test_moodles_drafts_locked_rows_and_maximum_are_named(term):
     summary, grades = moodle_grades(
         term, [*rows, (4, "No submission", "", "Yes")], uploads, [WITH_CHANGE + "3,,,2,Extra"]
     )
-    assert grades == ["24.0", "", "24.0", "17.5"]
+    assert grades == ["24.00", "", "24.00", "17.50"]
     for note in ("never submitted: Sample 1", "locked their grade: Sample 2", "Cut from 26 to the platform's maximum"):
         assert note in summary
+
+
+def test_moodles_default_group_is_whoever_has_no_group(term):
+    rows = [(1, "Submitted", "Default group", "Yes"), (2, "Submitted", "Team 1", "Yes")]
+    _, grades = moodle_grades(term, rows, {"Default group_31": term.half, "Team 1_32": term.full})
+    assert grades == ["17.50", "24.00"]
+
+
+def test_an_emailed_notebook_does_not_beat_a_later_upload(term):
+    term.upload({"103.ipynb": term.half})
+    term.run()
+    term.upload({"samplecy_103_99_hw.ipynb": term.full})
+    assert "Left out, with several submissions" in term.again() and "103" not in term.imported
+    with open(term.folder / "out/given.txt", "a") as listed:
+        listed.write("leave out: 103.ipynb\n")
+    term.again()
+    assert term.imported["103"] == 24
+
+
+def test_a_groups_score_is_not_spread_over_a_grade_that_a_person_set(term):
+    term.upload({"team_1_103_9103_hw.ipynb": term.half})
+    term.export({"104": "22"}, PEOPLE | {"104": "Sample, Di"})
+    assert "could replace the grade of: Sample, Di" in term.run()
+    assert term.imported == {"101": 24, "102": 17.5}
+    term.again(individually=True)
+    term.again()
+    assert term.imported == {"101": 24, "102": 17.5, "103": 17.5}
+
+
+def test_one_members_total_is_not_spread_over_their_group(term):
+    term.upload({"team_1_103_9103_hw.ipynb": term.half})
+    term.export({}, PEOPLE | {"104": "Sample, Di"})
+    assert "could give it to their whole group: Sample, Di" in term.run(HEADER + "104,,10,Did little")
+    assert term.imported == {"101": 24, "102": 17.5, "103": 17.5}
+
+
+def test_the_report_follows_a_regrade(term):
+    def report_after(sheet):
+        term.run(HEADER + sheet)
+        return (term.folder / "out/report.html").read_text()
+
+    assert "half_size" in report_after("")
+    assert "half_size" not in report_after("102,gradient,18,Right after all")
+    assert "Changed from" not in report_after("101,gradient,18,Checked") + term.page("sampleana_101_71_hw")

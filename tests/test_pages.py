@@ -49,6 +49,7 @@ def test_a_class_of_200_is_marked_across_a_closed_tab_and_reaches_the_import(pag
     gdlab(*command, cwd=tmp_path)
     page.goto(address := (tmp_path / "out/marking.html").as_uri())
     page.get_by_role("button", name="Give 0 to the 10 left empty").click()
+    page.get_by_label("Your name").fill("Sample Marker")
     page.get_by_label("Hide names").check()
     while "faster" not in page.locator("#answer").inner_text():
         page.keyboard.press("Enter")
@@ -77,7 +78,7 @@ def test_a_class_of_200_is_marked_across_a_closed_tab_and_reaches_the_import(pag
     expect(page.locator("#progress")).to_have_text("All marked")
     while "overshoots" not in page.locator("#answer").inner_text():
         page.keyboard.press("ArrowRight")
-    expect(page.locator("#given")).to_have_text("A sheet gave it 4. Correct.")
+    expect(page.locator("#given")).to_have_text("Sample Marker gave it 4. Correct.")
     expect(page.locator("#answer mfrac")).to_be_visible()
     expect(page.locator("#answer img")).not_to_have_js_property("naturalWidth", 0)
     require_a_fit_at_every_width(page, "marking")
@@ -88,9 +89,10 @@ def test_marks_outlast_the_gradebook_and_a_new_upload_and_none_is_above_the_maxi
     command = ["grade", "in", "--out", "out", "--allow-unconfined"]
     gdlab(*command, cwd=tmp_path)
     page.goto((tmp_path / "out/marking.html").as_uri())
-    page.locator("#own-score").fill("40")
-    expect(page.locator("#score")).to_have_text("Not marked")
-    page.locator("#own-score").fill("3.5")
+    for typed, score in (("40", "Not marked"), ("3,5", "3.5 of 4")):
+        page.locator("#own-score").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator("#score")).to_have_text(score)
     for upload in list((tmp_path / "in").iterdir()):
         upload.rename(upload.with_name(upload.name.replace("_7_hw", "_8_hw-1")))
     gdlab(*command, "--canvas", "book.csv", cwd=tmp_path)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograder.classroom import Options, grade_class
-from autograder.classroom.shared_code import SharedCode
+from autograder.classroom.going_back.shared_code import SharedCode
 from support import HALVED_GRADIENT, RIGHT, cells, course_with, write
 
 GRADEBOOK = 'Student,ID,Section,Gradient descent (5)\n"Sample, Ana",101,A,7\n"Sample, Bo",102,A,\n'

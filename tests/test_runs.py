@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from autograder.classroom.overview import reasons_to_look
-from autograder.classroom.submissions import Submission
+from autograder.classroom.going_back.overview import reasons_to_look
+from autograder.classroom.handed_in.submissions import Submission
 from autograder.course import load_course
 from autograder.course.settings import PLUGIN, Limits
 from autograder.grading.formats import to_gradescope

@@ -12,8 +12,8 @@ import pytest
 from autograder.audit import read_answers
 from autograder.building import handout
 from autograder.classroom import Options, grade_class
-from autograder.classroom.moodle import read_worksheet
-from autograder.classroom.shared_code import SharedCode, shape_of
+from autograder.classroom.going_back.moodle import read_worksheet
+from autograder.classroom.going_back.shared_code import SharedCode, shape_of
 from autograder.problems import Problem
 from gdkit.feedback.record import Line
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
@@ -60,7 +60,7 @@ def test_every_table_and_page_follows_an_adjustment_and_nothing_is_regraded(week
     assert "Written answers without a mark: 2" in week() and len(table(out / "canvas_import.csv")) == 1
     assert table(out / "canvas_import.csv")[1:] == []
     assert "(2 kept" in week("101,,20,Cap", "0102.0,gradient,15,A <b>fair</b> try", 'samplebo_102_72_hw.zip,why,"2,5",')
-    assert [row["Gradient descent (5)"] for row in table(out / "canvas_import.csv")[1:]] == ["20.0", "17.5"]
+    assert [row["Gradient descent (5)"] for row in table(out / "canvas_import.csv")[1:]] == ["20.00", "17.50"]
     assert [(row["total_points_earned"], row["automatic"]) for row in table(out / "students.csv")] == [
         ("20.0", "18.0"),
         ("17.5", "11.5"),
@@ -134,10 +134,10 @@ def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):
     marks = [f"{id},why,4," for id in (11, 12, "Sample Team_13")]
     summary = week(*marks, platform="moodle")
     filled = (tmp_path / "out/moodle_import.csv").read_text("utf-8-sig")
-    assert filled == WORKSHEET.replace("Ana,ok,,", "Ana,ok,31.0,")
+    assert filled == WORKSHEET.replace("Ana,ok,,", "Ana,ok,31.00,")
     assert "already 30,00" in summary and "Matches nobody in the worksheet: Sample Team_13" in summary
     week(*marks, platform="moodle", overwrite=True)
-    assert [row["Bewertung"] for row in table(tmp_path / "out/moodle_import.csv")] == ["31.0", "31.0", ""]
+    assert [row["Bewertung"] for row in table(tmp_path / "out/moodle_import.csv")] == ["31.00", "31.00", ""]
     assert (
         "Sample Ana_11_assignsubmission_file_/feedback.html"
         in zipfile.ZipFile(tmp_path / "out/feedback.zip").namelist()

@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.building import handout
-from autograder.classroom.rendering import as_html
+from autograder.classroom.marks.rendering import as_html
 from autograder.grading.written import NOT_LOCATED
 from gdkit.written import END, marker
 from support import course_with, result_of
@@ -120,7 +120,9 @@ def test_pictures_are_kept_apart_from_the_words(filled, grade, lab):
     document.cells[k + 1].attachments = {"my plot.png": {"image/png": PIXEL}}
     answer = result_of(grade(json.dumps(document), lab), "why")
     assert answer.text.endswith("The end.") and sorted(map(len, answer.pictures.values())) == [70, 50_070]
-    assert as_html(answer.text, answer.pictures).count('<img src="pictures/') == 2
+    assert (
+        as_html(answer.text, {name: f"pictures/{name}" for name in answer.pictures}).count('<img src="pictures/') == 2
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """Where a written answer goes in a notebook, and how it is found again."""
 
 import ast
+import posixpath
 import re
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from gdkit.running.cells import statements_in
 
@@ -11,6 +13,13 @@ END = "<!-- end of the answer -->"
 ANY_MARKER = re.compile(r"<!-- answer: (\w+) -->")
 HEADING = re.compile(r"(?m)^### Question \d+: (.*) \([\d.]+ points?\)\s*$")
 LAST_PART, OUR_CODE = re.compile(r"(?m)^## Hand it in\s*$"), re.compile(r"\b(grader\.check|hand_in)\(")
+
+# In Markdown or in HTML. Its address is the last group that matched.
+PICTURE = re.compile(
+    r"""!\[[^\[\]\n]{0,200}\]\(\s*(?:<([^<>\n]{1,300})>|([^()\n"]{1,300}?))\s*(?:"[^"\n]{0,200}")?\s*\)"""
+    r"""|<img\b[^<>]{0,200}?src=["']([^"'<>]{1,300})["'][^<>]{0,200}>"""
+)
+PICTURE_KINDS = dict(png="png", jpg="jpeg", jpeg="jpeg", gif="gif", webp="webp")  # not SVG, which can hold a script
 
 Cell = tuple[bool, str]  # whether it is code, and its source
 
@@ -63,3 +72,14 @@ def is_prose(source: str) -> bool:
     statements = statements_in([("", source)])
     values = [getattr(each.node, "value", None) if isinstance(each.node, ast.Expr) else None for each in statements]
     return any(each.syntax_error for each in statements) or all(isinstance(each, ast.Constant) for each in values)
+
+
+def file_of(picture: re.Match[str]) -> str:
+    """Return the path from the notebook's folder to a linked picture, or nothing if it is not such a file."""
+    path = posixpath.normpath(unquote(picture[picture.lastindex or 0]).replace("\\", "/"))
+    is_beside_the_notebook = ":" not in path and not path.startswith(("/", "../"))
+    return path if is_beside_the_notebook and path.rpartition(".")[2].lower() in PICTURE_KINDS else ""
+
+
+def linked_files(text: str) -> list[str]:
+    return list(filter(None, map(file_of, PICTURE.finditer(text))))

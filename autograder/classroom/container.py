@@ -17,7 +17,8 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from autograder.building import autograder_files
-from autograder.classroom import Options, grade_class
+from autograder.classroom.given import Given, Options
+from autograder.classroom.run import grade_here
 from autograder.course import Course
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER
 from autograder.output import write_whole
@@ -45,20 +46,21 @@ def mount(source: Path, target: PurePosixPath, *options: str) -> str:
     return f"--mount={text.getvalue()}"
 
 
-def grade_in_container(course: Course, options: Options, base: str) -> tuple[str, int]:
+def grade_in_container(course: Course, options: Options, given: Given) -> tuple[str, int]:
     if not (docker := shutil.which("docker")):
         raise Problem("--docker needs the `docker` command. Install Docker Desktop, and start it.")
-    inputs = {path.resolve() for path in [*options.paths, *options.adjust, options.canvas, options.moodle] if path}
+    paths = [*given.uploads, *given.sheets, *given.saves, given.canvas, given.moodle]
+    inputs = {path.resolve() for path in paths if path}
     if options.out.resolve() in inputs:
         raise Problem("--out must not be the folder that holds the submissions.")
     inputs = inputs if len(inputs) <= MAX_MOUNTS else {path.parent for path in inputs}
-    options.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         for path, data in autograder_files(course).items():
             write_whole(folder / path, data)
-        image = grading_image(docker, folder, base)
-        (folder / "options.json").write_text(json.dumps(vars(options), default=lambda path: str(inside(path))))
+        image = grading_image(docker, folder, str(options.image))
+        orders = json.dumps([vars(options), vars(given)], default=lambda path: str(inside(path)))
+        (folder / "orders.json").write_text(orders)
         read_only = [path for path in sorted(inputs) if not path.is_relative_to(options.out.resolve())]
         mounts = [mount(path, inside(path), "readonly") for path in read_only]
         mounts += [mount(options.out.resolve(), inside(options.out)), mount(folder, SOURCE, "readonly")]
@@ -92,15 +94,14 @@ def grading_image(docker: str, folder: Path, base: str) -> str:
 
 
 def run_inside() -> None:
-    options = msgspec.json.decode(
-        Path(SOURCE, "options.json").read_bytes(), type=Options, dec_hook=lambda _, text: Path(text)
-    )
+    orders = Path(SOURCE, "orders.json").read_bytes()
+    options, given = msgspec.json.decode(orders, type=tuple[Options, Given], dec_hook=lambda _, text: Path(text))
     with contextlib.suppress(OSError):  # the host's working folder, if it is not inside a read-only mount
         os.makedirs(sys.argv[1], exist_ok=True)
         os.chdir(sys.argv[1])
     course = Course(pickle.loads(Path(SOURCE, GRADER_FOLDER, COURSE_FILE).read_bytes()))
     try:
-        print(json.dumps(grade_class(course, replace(options, is_in_container=True))))
+        print(json.dumps(grade_here(course, replace(options, is_in_container=True), given)))
     except (Problem, OSError) as problem:
         print(json.dumps([str(problem), None]))
     finally:

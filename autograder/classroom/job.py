@@ -5,8 +5,8 @@ import traceback
 from dataclasses import dataclass, field
 
 from autograder.classroom.folder import OutputFolder
-from autograder.classroom.shared_code import Shape, shape_of
-from autograder.classroom.submissions import Submission, Upload
+from autograder.classroom.going_back.shared_code import Shape, shape_of
+from autograder.classroom.handed_in.submissions import Submission, Upload
 from autograder.course import Course
 from autograder.course.storing import digest_of
 from autograder.grading.report import Report, fault

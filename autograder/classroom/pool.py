@@ -10,8 +10,8 @@ from concurrent.futures import Future, as_completed
 
 from pebble import ProcessExpired, ProcessPool
 
+from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.job import Job, Result
-from autograder.classroom.submissions import Submission
 from autograder.grading.report import fault
 from autograder.process import scratch_folder
 

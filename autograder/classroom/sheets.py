@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
 import zipfile
@@ -9,12 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import charset_normalizer
-
 from autograder.problems import Problem
 
-# The first three are read. The others show when a file that is not Unicode could mean something else.
-UNICODE, WESTERN, RIVALS = ["utf_8", "utf_16"], "cp1252", ["cp1250", "cp1251", "mac_roman", "cp932"]
 SAVE_AGAIN = 'Save it again as "CSV UTF-8".'
 MAX_MB, MAX_FAULTS_SHOWN = 50, 50
 FORMULA = re.compile(r"\s*[=+\-@]")
@@ -24,7 +21,6 @@ FORMULA = re.compile(r"\s*[=+\-@]")
 class Sheet:
     path: Path
     header: list[str]
-    doubt: str = ""  # about what its letters beyond ASCII are
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # each with its number, as a spreadsheet shows it
     faults: dict[int, str] = field(default_factory=dict)  # by the number of a row, which is left out of `rows`
 
@@ -74,17 +70,16 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise Problem(f"{path} is over the limit of {MAX_MB} MB.")
     if zipfile.is_zipfile(path):
         raise Problem(f"{path} is a workbook, not a CSV file. {SAVE_AGAIN}")
-    text, doubt = text_of(path)
-    lines = io.StringIO(text.lstrip("\ufeff"), newline=None).readlines()
+    lines = io.StringIO(text_of(path).lstrip("\ufeff"), newline=None).readlines()
     csv.field_size_limit(MAX_MB * 2**20)
     readings = []
     for delimiter in ",;\t":
         rows = list(rows_in(lines, delimiter))
         readings += [(top, rows) for top, row in enumerate(rows) if row and is_header(list(map(folded, row)))][:1]
     if not readings:
-        raise Problem(f"{path} has no row of headings with {expected}. {doubt}".strip())
+        raise Problem(f"{path} has no row of headings with {expected}.")
     top, rows = min(readings, key=lambda reading: reading[0])
-    sheet = Sheet(path, rows[top] or [], doubt)
+    sheet = Sheet(path, rows[top] or [])
     for number, row in enumerate(rows[top + 1 :], top + 2):
         if row is None:
             sheet.faults[number] = 'a quote (") is not closed, so the rows below would become part of this one.'
@@ -96,16 +91,12 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     return sheet
 
 
-def text_of(path: Path) -> tuple[str, str]:
-    """Its text, and why that is in doubt if it is."""
-    readings = charset_normalizer.from_path(path, cp_isolation=[*UNICODE, WESTERN, *RIVALS], threshold=1)
-    known = {encoding: reading for reading in readings for encoding in reading.could_be_from_charset}
-    for encoding in filter(known.__contains__, UNICODE):
-        return str(known[encoding]), ""
-    if WESTERN in known and [each for each in readings if not each.chaos] == [known[WESTERN]]:
-        return str(known[WESTERN]), ""
-    doubt = f"The file is in a code page, not Unicode, and does not say which. {SAVE_AGAIN}"
-    return path.read_text(WESTERN, errors="replace"), doubt
+def text_of(path: Path) -> str:
+    data = path.read_bytes()
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise Problem(f"{path} is in a code page, not Unicode, so its letters are not certain. {SAVE_AGAIN}") from None
 
 
 def rows_in(lines: list[str], delimiter: str) -> Iterator[list[str] | None]:
@@ -136,6 +127,10 @@ def unquoted(cell: str) -> str:
 
 class Verbatim(str):
     """Text that is not a student's, and must not change."""
+
+
+def with_two_decimals(grade: float) -> Verbatim:
+    return Verbatim(f"{grade:.2f}")
 
 
 def as_text(cell: object) -> object:

@@ -152,3 +152,10 @@ def read_course(autograder_zip: Path) -> Course:
         message = f"{autograder_zip} is not an autograder.zip of gdlab 0.3.0 or later. Run `gdlab build`."
         raise Problem(message) from None
     return Course(data)
+
+
+def course_in(path: Path | None) -> Course:
+    """Load the course in an autograder.zip or in a settings file. With neither, it is gdlab's own lesson."""
+    if not path:
+        return Course(CourseData(read_settings(None)), Path())
+    return read_course(path) if path.suffix.lower() == ".zip" or zipfile.is_zipfile(path) else load_course(path)

@@ -40,7 +40,9 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
 def adjusted(adjustment: Adjustment | None, automatic: float) -> str:
     if not adjustment:
         return ""
-    return f"Set by hand to {as_points(adjustment.score)}, from {as_points(automatic)}. {adjustment.reason}".strip()
+    before, after = as_points(automatic), as_points(adjustment.score)
+    change = f"Kept at {after} by hand." if before == after else f"Set by hand to {after}, from {before}."
+    return f"{change} {adjustment.reason}".strip()
 
 
 def entry(name: str, output: str, visibility: str, **more: Any) -> dict[str, Any]:

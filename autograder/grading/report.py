@@ -15,6 +15,7 @@ class Adjustment(Struct, omit_defaults=True):
     score: float
     reason: str
     is_relative: bool = False  # they only added or took away points, so later marks still count
+    is_for_everyone: bool = False
 
 
 class QuestionResult(Struct):
@@ -32,10 +33,25 @@ class QuestionResult(Struct):
     limits: list[str] = []  # what the grader lacked, which may have cost points here
     pictures: dict[str, bytes] = {}  # in a written answer, by name
     wrong_results: str = ""  # a digest, equal for answers that fail with the same results
+    illustrated: str = ""  # the written answer with its figures and photos, if that differs from its text
 
     @property
     def score(self) -> float:
         return self.adjustment.score if self.adjustment else round(self.automatic, 5)
+
+    @property
+    def has_full_marks(self) -> bool:
+        return self.score >= round(self.possible, 5)
+
+    @property
+    def is_settled(self) -> bool:
+        """A person has looked at this answer, or has made that needless."""
+        return self.adjustment is not None and (self.has_full_marks or not self.adjustment.is_for_everyone)
+
+    @property
+    def as_marked(self) -> str:
+        """This is the Markdown of a written answer, as its marker sees it."""
+        return self.illustrated or self.text
 
     @property
     def is_unmarked(self) -> bool:

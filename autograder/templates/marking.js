@@ -1,44 +1,13 @@
+// The marking page: shows one answer at a time, and turns keys and clicks into marks.
 const KEYS = "123456789qwertyuiop";
-const NO_ANSWER = 1; // the position of that comment
 const $ = (id) => document.getElementById(id);
-const { course, command, questions, notLocated } = JSON.parse($("data").textContent);
-const storageKey = `gdlab marks ${course}`;
-let state, question, answer, work;
+let question, answer, work, draft;
+let isKept = true;
+let lastSaved = "";
 
-function load() {
-  state = JSON.parse(localStorage.getItem(storageKey)) ?? { question: 0, hidesNames: false, sheets: {}, work: {} };
-}
-
-// Marks hold only while the question is worth the same, and the answer is the one that was marked.
-function workOn({ name, outOf }) {
-  const comments = [
-    { text: "Correct.", off: 0 },
-    { text: "No answer.", off: outOf },
-  ];
-  return (state.work[`${name} ${outOf}`] ??= { comments, marks: {}, position: 0 });
-}
-
-function keyOf({ known_as, version }, marks) {
-  const keys = known_as.map((name) => `${version} ${name}`);
-  return keys.find((key) => key in marks) ?? keys[0];
-}
-
-const markOf = (answer) => (work.marks[keyOf(answer, work.marks)] ??= { comments: [], score: null, note: "" });
-const rounded = (points) => Math.round(points * 100) / 100;
-
-// What this browser gave the answer, if anything.
-function verdict(question, answer) {
-  const { comments, marks } = workOn(question);
-  const mark = marks[keyOf(answer, marks)];
-  if (!mark || (mark.score === null && !mark.comments.length)) return null;
-  const applied = comments.filter((_, position) => mark.comments.includes(position));
-  const score = mark.score ?? applied.reduce((left, comment) => left - comment.off, question.outOf);
-  const reason = [...applied.map((comment) => comment.text), mark.note].join(" ").trim();
-  return { score: rounded(Math.min(question.outOf, Math.max(0, score))), reason };
-}
-
-const isUnmarked = (answer) => !answer.given && !verdict(question, answer);
-const emptyAnswers = () => question.answers.filter((answer) => !answer.text && isUnmarked(answer));
+const toGo = (question) => question.answers.filter((answer) => needsAMark(question, answer));
+const emptyAnswers = () => toGo(question).filter((answer) => !answer.text && !verdict(question, answer));
+const appliedIds = () => markOn(question, answer)?.comments ?? [];
 
 function showQuestion() {
   question = questions[state.question] ?? questions[0];
@@ -49,153 +18,217 @@ function showQuestion() {
   $("model").hidden = !question.solution;
   $("count").textContent = $("bar").max = question.answers.length;
   $("hide").checked = state.hidesNames;
-  $("comments").replaceChildren(...work.comments.map(rowFor));
+  $("marker").value = state.name;
+  showComments();
   showAnswer(work.position);
-}
-
-function rowFor(comment, position) {
-  const row = $("comment").content.firstElementChild.cloneNode(true);
-  const [box, off, text] = row.querySelectorAll("input");
-  row.querySelector("kbd").textContent = KEYS[position] ?? "click";
-  [off.value, text.value] = [comment.off, comment.text];
-  box.onchange = () => toggle(position);
-  off.oninput = text.oninput = () => {
-    Object.assign(comment, { off: Number(off.value), text: text.value });
-    update();
-  };
-  return row;
 }
 
 function showAnswer(position) {
   work.position = Math.max(0, Math.min(question.answers.length - 1, position));
   answer = question.answers[work.position];
   $("position").value = work.position + 1;
-  $("answer").innerHTML = answer.html || "<p><em>Left empty.</em></p>";
+  $("answer").innerHTML = answer.text ? answer.html : "<p><em>Left empty.</em></p>";
+  $("answer").classList.toggle("warning", answer.text === notLocated);
+  $("answer").querySelectorAll(".plotly[data-name]").forEach(drawFigure);
   $("typed").textContent = answer.text;
-  $("own-score").max = question.outOf;
-  $("answer").className = answer.text === notLocated ? "warning" : "";
-  $("own-score").value = markOf(answer).score ?? "";
-  $("note").value = markOf(answer).note;
+  $("own-score").value = markOn(question, answer)?.score ?? "";
+  $("note").value = markOn(question, answer)?.note ?? "";
   update();
+}
+
+function drawFigure(place) {
+  const { data, layout } = JSON.parse(answer.figures[place.dataset.name]);
+  place.replaceChildren();
+  Plotly.newPlot(place, data, { ...layout, width: undefined }, { staticPlot: true, responsive: true });
 }
 
 function update() {
-  const mine = verdict(question, answer);
-  const { given } = answer;
-  const left = question.answers.filter(isUnmarked).length;
-  $("who").textContent = state.hidesNames ? "" : answer.who;
-  $("score").textContent = mine || given ? `${rounded((mine ?? given).score)} of ${question.outOf}` : "Not marked";
-  $("given").textContent = given ? `A sheet gave it ${rounded(given.score)}. ${given.reason}` : "";
-  $("bar").value = question.answers.length - left;
-  $("progress").textContent = left ? `${$("bar").value} marked, ${left} to go` : "All marked";
+  const [mine, given] = [verdict(question, answer), givenBySheets(question, answer)];
+  const ids = answer.ids.filter((id) => !answer.who.includes(id));
+  $("who").textContent = state.hidesNames ? "" : [answer.who, ...ids].join(" · ");
+  $("score").textContent = mine || given[0] ? `${rounded((mine ?? given[0]).score)} of ${question.outOf}` : "Not marked";
+  const said = given.map(({ name, score, reason }) => `${name || "A sheet"} gave it ${rounded(score)}. ${reason}`);
+  $("given").textContent = said.join("\n");
+  $("dispute").hidden = !isDisputed(question, answer);
   $("empty").textContent = `Give 0 to the ${emptyAnswers().length} left empty`;
   $("empty").hidden = !emptyAnswers().length;
-  $("comments")
-    .querySelectorAll("[type=checkbox]")
-    .forEach((box, position) => (box.checked = markOf(answer).comments.includes(position)));
-  localStorage.setItem(storageKey, JSON.stringify(state));
+  for (const box of $("comments").querySelectorAll("[type=checkbox]")) box.checked = appliedIds().includes(+box.value);
+  showProgress();
+  isKept = keep();
+  $("no-room").hidden = isKept;
 }
 
-function toggle(position) {
-  const mark = markOf(answer);
-  const others = mark.comments.filter((each) => each !== position);
-  mark.comments = others.length < mark.comments.length ? others : [...others, position];
+function showProgress() {
+  const left = questions.map((each) => toGo(each).length);
+  const [here, inAll] = [left[questions.indexOf(question)], left.reduce((sum, count) => sum + count)];
+  $("bar").value = question.answers.length - here;
+  const ofThis = here ? `${$("bar").value} marked, ${here} to go` : "This question is marked";
+  const ofOthers = inAll > here ? `. Other questions have ${inAll - here} to go` : "";
+  $("progress").textContent = inAll ? ofThis + ofOthers : "All marked";
+}
+
+function mark(changes) {
+  change(question, answer, changes);
   update();
 }
 
-function addComment() {
-  const position = work.comments.push({ text: "", off: 0 }) - 1;
-  const row = $("comments").appendChild(rowFor(work.comments[position], position));
-  toggle(position);
-  row.querySelector("[type=number]").select();
+function toggle({ id }) {
+  const others = appliedIds().filter((each) => each !== id);
+  mark({ comments: appliedIds().includes(id) ? others : [...others, id] });
 }
 
-function showNextUnmarked() {
+// Takes 0.5 and 0,5. Anything else, or too much, is refused, and the field goes back to what it was.
+function pointsIn(field, typed, before) {
+  const isPossible = /^(\d*[.,]?\d+|\d+[.,]|)$/.test(typed) && Number(typed.replace(",", ".")) <= question.outOf;
+  const points = !isPossible ? before : typed ? rounded(Number(typed.replace(",", "."))) : null;
+  $("refused").textContent = isPossible ? "" : `“${field.value}” was not taken. Give points from 0 to ${question.outOf}.`;
+  field.value = points ?? "";
+  return points;
+}
+
+function showComments() {
+  $("comments").replaceChildren(...work.comments.map(rowFor));
+}
+
+function rowFor(comment, position) {
+  const row = $("comment").content.firstElementChild.cloneNode(true);
+  const [box, off, text] = row.querySelectorAll("input");
+  const edit = (changes) => {
+    Object.assign(comment, changes, { edited: now() });
+    update();
+  };
+  row.querySelector("kbd").textContent = KEYS[position] ?? "click";
+  [box.value, off.value, text.value] = [comment.id, comment.off ?? "", comment.text];
+  box.onchange = () => toggle(comment);
+  off.onchange = () => edit({ off: pointsIn(off, off.value.trim().replace(/^[-−–]\s*/, ""), comment.off) });
+  text.oninput = () => edit({ text: text.value });
+  row.querySelector("button").onclick = () => confirmAndDelete(comment);
+  row.addEventListener("focusout", (event) => comment === draft && !row.contains(event.relatedTarget) && endDraft());
+  return row;
+}
+
+function confirmAndDelete(comment) {
+  const users = question.answers.filter((each) => markOn(question, each)?.comments.includes(comment.id));
+  if (users.length && !confirm(`Delete this comment, and take it off its answers (${users.length})?`)) return;
+  draft = null;
+  deleteComment(work, comment);
+  showComments();
+  update();
+}
+
+// A new comment is applied once the marker leaves it with words or points in it.
+function beginDraft() {
+  draft = { id: Math.max(-1, ...work.comments.map(({ id }) => id)) + 1, text: "", off: null, edited: now() };
+  const row = $("comments").appendChild(rowFor(draft, work.comments.push(draft) - 1));
+  row.querySelector(".points").focus();
+}
+
+function endDraft() {
+  const [comment, wasRefused] = [draft, draft.off === null && $("refused").textContent];
+  draft = null;
+  if (!comment.text.trim() && comment.off === null) confirmAndDelete(comment);
+  else if (!wasRefused) toggle(comment);
+}
+
+function showNext(isWanted) {
   const { answers } = question;
-  const next = [...answers.slice(work.position + 1), ...answers].find(isUnmarked);
+  const next = [...answers.slice(work.position + 1), ...answers].find(isWanted);
   if (next) showAnswer(answers.indexOf(next));
 }
 
-// A spreadsheet would run a cell that starts like a formula.
-const asCell = (value) => `"${String(value).replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
+
+function isFound({ who, ids, student, text }) {
+  const all = plain([who, ...ids, student, text].join(" "));
+  const words = plain($("search").value).split(/[\s,]+/);
+  return words.every((word) => all.includes(word));
+}
 
 function saveSheet() {
-  const [rows, keys] = [[], new Set()];
-  for (const question of questions) {
-    for (const answer of question.answers) {
-      const mine = verdict(question, answer);
-      if (!mine) continue;
-      keys.add(`${question.name} ${keyOf(answer, workOn(question).marks)}`);
-      const reason = /^[\d.,+-]+$/.test(mine.reason) ? `(${mine.reason})` : mine.reason; // gdlab refuses a bare number
-      rows.push([answer.student, question.name, mine.score, reason, question.outOf, answer.version].map(asCell));
-    }
-  }
-  const text = ["\ufeffstudent,question,score,reason,out_of,version", ...rows, ""].join("\r\n");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  const name = `marks_${new Date().toISOString().replace(/\D/g, "").slice(2, 14)}.csv`; // so that it replaces no file
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  $("saved").textContent = `Your downloads now hold ${name}, with ${rows.length} marks.`;
-  const without = (line, older) => line.replace(new RegExp(` --adjust[ =]\\S*${older}`), "");
-  const replaced = Object.keys(state.sheets).filter((older) => state.sheets[older].every((key) => keys.has(key)));
-  $("command").textContent = `${replaced.reduce(without, command)} --adjust ${name}`;
-  state.sheets[name] = [...keys];
+  const rows = rowsOfTheSheet();
   $("saving").hidden = false;
-  update();
+  $("next-step").hidden = !rows.length;
+  $("saved").textContent = "This browser has no marks to save.";
+  if (!rows.length) return;
+  lastSaved = JSON.stringify(rows);
+  const href = URL.createObjectURL(new Blob([asCsv(rows)], { type: "text/csv" }));
+  const name = `marks_${state.marker}_${now().replace(/\D/g, "").slice(2, 14)}.csv`; // so that it replaces no file
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  $("saved").textContent = `Your downloads now hold ${name}. Marks in it: ${rows.filter((row) => row.score !== "").length}.`;
+  $("command").textContent = `${command} --adjust ${name}`;
 }
 
 const actions = {
   ArrowLeft: () => showAnswer(work.position - 1),
   ArrowRight: () => showAnswer(work.position + 1),
-  Enter: showNextUnmarked,
-  n: addComment,
+  Enter: () => showNext((each) => needsAMark(question, each)),
+  n: beginDraft,
+  "/": () => $("search").select(),
 };
 
+function keyInAField({ key, target }) {
+  if (key === "Escape" && draft) confirmAndDelete(draft);
+  else if (key === "Enter" && target === $("search") && question.answers.filter(isFound).length > 1) showNext(isFound);
+  else if (key === "Enter" || key === "Escape") target.blur();
+}
+
 document.onkeydown = (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("[type=text], [type=number]")) {
-    if (event.key === "Enter" || event.key === "Escape") event.target.blur();
-    return;
-  }
+  const isComposing = event.isComposing || event.keyCode === 229; // Safari tells only by the code
+  if (event.ctrlKey || event.metaKey || event.altKey || isComposing) return;
+  if (event.target.matches("input:not([type=checkbox])")) return keyInAField(event);
   if (event.key === "Enter" && event.target.matches("button, summary")) return;
-  const position = [...KEYS].indexOf(event.key);
-  const action = work.comments[position] ? () => toggle(position) : actions[event.key];
-  if (action) event.preventDefault();
-  action?.();
+  const comment = work.comments[[...KEYS].indexOf(event.key)];
+  const action = comment ? () => toggle(comment) : actions[event.key];
+  if (!action) return;
+  event.preventDefault();
+  $("refused").textContent = "";
+  action();
 };
 // After a click the keys go on marking, and Enter does not press the same button again.
 document.onclick = (event) => event.detail && event.target.closest("button, summary")?.blur();
 
 $("previous").onclick = actions.ArrowLeft;
 $("next").onclick = actions.ArrowRight;
-$("unmarked").onclick = showNextUnmarked;
-$("add").onclick = addComment;
+$("unmarked").onclick = actions.Enter;
+$("add").onclick = beginDraft;
 $("save").onclick = saveSheet;
+$("mine").onclick = () => mark({});
+$("theirs").onclick = () => {
+  change(question, answer, { comments: [], score: null, note: "" });
+  showAnswer(work.position);
+};
 $("position").onchange = () => showAnswer(Math.round($("position").value) - 1);
+$("search").oninput = () => {
+  $("found").textContent = $("search").value.trim() && `${question.answers.filter(isFound).length} found`;
+  if (!isFound(answer)) showNext(isFound);
+};
 $("question").onchange = () => {
   state.question = $("question").selectedIndex;
   $("question").blur();
   showQuestion();
 };
-$("hide").onchange = () => {
-  state.hidesNames = $("hide").checked;
+$("hide").onchange = $("marker").oninput = () => {
+  Object.assign(state, { hidesNames: $("hide").checked, name: $("marker").value.trim() });
   update();
 };
 $("empty").onclick = () => {
-  for (const empty of emptyAnswers()) markOf(empty).comments = [NO_ANSWER];
-  update();
+  for (const empty of emptyAnswers()) change(question, empty, { score: 0, note: "No answer." });
+  showAnswer(work.position);
 };
-$("own-score").oninput = $("note").oninput = () => {
-  const score = $("own-score").reportValidity() ? $("own-score").value : "";
-  Object.assign(markOf(answer), { score: score === "" ? null : Number(score), note: $("note").value });
-  update();
+$("own-score").onchange = ({ target }) => {
+  mark({ score: pointsIn(target, target.value.trim(), markOn(question, answer)?.score ?? null) });
 };
+$("note").oninput = () => mark({ note: $("note").value });
 window.onerror = (message) => {
   $("problem").textContent = `Something failed, so marks may not be kept. Save the sheet now. ${message}`;
   $("problem").hidden = false;
 };
-// Another tab may have marked meanwhile.
+window.onbeforeunload = (event) => {
+  document.activeElement.blur(); // which takes the points that were being typed
+  if (!isKept && JSON.stringify(rowsOfTheSheet()) !== lastSaved) event.preventDefault();
+};
 window.onfocus = () => {
-  if (localStorage.getItem(storageKey) === JSON.stringify(state)) return;
+  if (!isKept || !wasChangedInAnotherTab()) return;
   load();
   showQuestion();
 };

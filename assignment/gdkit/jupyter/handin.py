@@ -1,5 +1,6 @@
 """The last cell: zips the notebook that is on screen, and runs that file as the grader will."""
 
+import re
 import zipfile
 from html import escape
 from pathlib import Path
@@ -12,9 +13,10 @@ from gdkit.feedback.record import BLUE, GREY, RED
 from gdkit.jupyter.history import HISTORY
 from gdkit.jupyter.rehearsal import BLANK, FAILING, PASSING, UNCHECKED, Rehearsal, rehearse
 from gdkit.jupyter.saving import NotSaved, Saved, require_a_person, say, wait_for_a_save
-from gdkit.jupyter.test_files import questions_of
-from gdkit.written import written_answer
+from gdkit.jupyter.test_files import coding_questions, questions_of
+from gdkit.written import linked_files, written_answer
 
+FIGURE = re.compile(r"image/|application/vnd\.plotly")  # kinds of output
 WRITTEN = "Written, for a person to mark"
 ON_COLAB = "On Colab no zip is made. Choose File → Download → Download .ipynb, and upload that file."
 RUNNING = "Running it from the top, as the grader will. To stop that, press the ■ button."
@@ -33,10 +35,11 @@ def hand_in(grader: Any) -> None:
     except (NotSaved, KeyboardInterrupt) as problem:
         advice = str(problem) or "When you want one, run this cell again and save when it asks."
         return say(f"No zip was made.\n{advice} A zip from before may lack your latest work.", RED)
-    archive = write_zip(saved)
+    written = written_answers_in(saved, grader)
+    archive = write_zip(saved, linked_files("\n".join(written.values())))
     say(f"{archive.name} holds {saved.path.name} as you just saved it.\n{RUNNING}", GREY)
     text = f"Upload {archive.name}.\nIt holds {saved.path.name} as you just saved it. Run from the top, that answers "
-    text += tally(findings_in(saved, grader), "questions") + "\nIf you change anything, run this cell again."
+    text += tally(findings_in(saved, grader, written), "questions") + "\nIf you change anything, run this cell again."
     link = f'\n<a href="{quote(archive.name)}" download="{escape(archive.name)}" target="_blank">Download the zip</a>'
     say(text, BLUE, link)
 
@@ -47,18 +50,26 @@ def this_notebook() -> str:
     return wait_for_a_save().path.name
 
 
-def findings_in(saved: Saved, grader: Any) -> Rehearsal:
-    """Return the state of each question in the saved file, written ones too, in the notebook's order."""
-    cells = [(cell["cell_type"] == "code", "".join(cell["source"])) for cell in saved.document["cells"]]
-    code = [(f"cell {number}", source) for number, (is_code, source) in enumerate(cells, 1) if is_code]
-    found, states = rehearse(code, questions_of(grader)), {}
+def written_answers_in(saved: Saved, grader: Any) -> dict[str, str]:
+    """Return the text of each written answer. A figure under its question counts as some."""
+    cells = []
+    for cell in saved.document["cells"]:
+        cells.append((cell["cell_type"] == "code", "".join(cell["source"])))
+        if any(FIGURE.match(kind) for output in cell.get("outputs", []) for kind in output.get("data", {})):
+            cells.append((False, "A figure."))
     ours = saved.document["metadata"].get("gdlab", {})
-    for name in ours.get("questions", found.states):
-        if name in found.states:
-            states[name] = found.states[name]
-        else:
-            states[name] = WRITTEN if written_answer(cells, name, ours.get("prompts", {}).get(name, "")) else BLANK
-    return Rehearsal(states, found.warnings)
+    names = [name for name in ours.get("questions", []) if name not in coding_questions(grader)]
+    return {name: written_answer(cells, name, ours.get("prompts", {}).get(name, "")) or "" for name in names}
+
+
+def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal:
+    """Return the state of each question in the saved file, in the notebook's order."""
+    cells = enumerate(saved.document["cells"], 1)
+    code = [(f"cell {number}", "".join(cell["source"])) for number, cell in cells if cell["cell_type"] == "code"]
+    found = rehearse(code, questions_of(grader))
+    states = found.states | {name: WRITTEN if text else BLANK for name, text in written.items()}
+    order = saved.document["metadata"].get("gdlab", {}).get("questions", states)
+    return Rehearsal({name: states[name] for name in order}, found.warnings)
 
 
 def tally(found: Rehearsal, noun: str) -> str:
@@ -72,8 +83,12 @@ def tally(found: Rehearsal, noun: str) -> str:
     return "\n".join(lines + found.warnings)
 
 
-def write_zip(saved: Saved) -> Path:
+def write_zip(saved: Saved, pictures: list[str]) -> Path:
+    """Zip the notebook with those of the linked pictures that lie in its folder."""
     path = saved.path.with_name(f"{saved.path.stem}_handin.zip")
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(saved.path.name, saved.data)
+        for name in dict.fromkeys(pictures):
+            if (saved.path.parent / name).is_file():
+                archive.writestr(name, (saved.path.parent / name).read_bytes())
     return path

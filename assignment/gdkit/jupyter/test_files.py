@@ -13,8 +13,11 @@ def names_in_test_file(grader: Any, name: str) -> dict[str, Any]:
     return parts
 
 
+def coding_questions(grader: Any) -> list[str]:
+    return [path.stem for path in Path(FOLDER, grader._tests_dir).glob("*.py")]
+
+
 def questions_of(grader: Any) -> dict[str, Question]:
     """Return every question that is answered in code, in the notebook's order."""
-    names = [path.stem for path in Path(FOLDER, grader._tests_dir).glob("*.py")]
-    questions = [public_question(name, names_in_test_file(grader, name)) for name in names]
+    questions = [public_question(name, names_in_test_file(grader, name)) for name in coding_questions(grader)]
     return {each.name: each for each in sorted(questions, key=lambda each: each.facts.number)}

@@ -1,5 +1,6 @@
 """Finds the notebooks and scripts among uploaded files."""
 
+import contextlib
 import json
 import re
 import shutil
@@ -11,11 +12,13 @@ from pathlib import PurePosixPath
 from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, members, without_clutter
 from autograder.grading.upload.notebooks import TEXT_NOTEBOOKS, Notebook, Unreadable, read_notebook
 from autograder.problems import Refusal
+from gdkit.written import linked_files
 
 UPLOAD_INSTEAD = "Upload your .ipynb notebook, or the zip that its last cell makes."
 MAX_FILES = 20_000
 MAX_OPENED = 50
 MAX_NESTING = 4
+MAX_PHOTOS, MAX_PICTURE_MB = 20, 10
 # In times the limit for one file. A student's folder may hold a virtual environment, which is never read.
 ALL_NOTEBOOKS, ALL_ZIPS = 3, 10
 
@@ -47,7 +50,7 @@ class Finder:
                 kind = kind_of(file, is_alone=len(files) == 1)
                 if kind:
                     self.count(file, kind)
-                    yield from self.in_zip(file, depth) if kind == "zip" else [read_notebook(file)]
+                    yield from self.in_zip(file, depth) if kind == "zip" else [with_photos(read_notebook(file), files)]
             except Unreadable as problem:
                 self.problems.append(f"{file.name} {problem}.")
             except (*DAMAGE, ValueError, LookupError, TypeError, AttributeError) as error:
@@ -70,6 +73,20 @@ class Finder:
                 shutil.copyfileobj(stream, copy)
             archive = zipfile.ZipFile(copy if is_nested else stream)
             yield from self.notebooks(members(archive, f"{file.name}/"), depth + 1)
+
+
+def with_photos(notebook: Notebook, files: Sequence[File]) -> Notebook:
+    """Give the notebook the pictures that its text links. A platform may have put its own words before their names."""
+    folder = PurePosixPath(notebook.name).parent
+    links = dict.fromkeys(link for _, text in notebook.text_cells for link in linked_files(text))
+    for link in list(links)[:MAX_PHOTOS]:
+        exact = [file for file in files if file.name == str(folder / link)]
+        by_name = [file for file in files if file.name.endswith((f"/{PurePosixPath(link).name}", f"_file_{link}"))]
+        match exact or by_name:
+            case [photo] if not photo.is_link and photo.size <= MAX_PICTURE_MB * MEGABYTE:
+                with contextlib.suppress(*DAMAGE), photo.open() as stream:
+                    notebook.photos[link] = stream.read()
+    return notebook
 
 
 def kind_of(file: File, is_alone: bool) -> str:

@@ -17,8 +17,10 @@ from autograder.grading.upload.files import MEGABYTE, File
 from autograder.grading.upload.scripts import cells_in, with_timed_cells_restored
 from gdkit.running.cells import lines_of, statements_in
 from gdkit.running.statements import Statement, answered_in, reached_from
+from gdkit.written import ANY_MARKER, END, HEADING, OUR_CODE
 
 MAX_CELLS = 20_000
+MAX_OUTPUTS_MB = 20  # of one cell, for its figures to be shown
 MAX_VALUES = 2_000_000
 MAX_CODE_CHARACTERS, MAX_CODE_LINES, MAX_CODE_WORDS = 5_000_000, 50_000, 400_000
 
@@ -39,6 +41,8 @@ class Notebook:
     course: str = ""  # the mark in its metadata
     prompts: dict[str, str] = field(default_factory=dict)  # of the written questions, as they were handed out
     attachments: dict[str, bytes] = field(default_factory=dict)  # the JSON of each cell's pictures, by its place
+    outputs: dict[str, bytes] = field(default_factory=dict)  # the JSON of those under a question, by their places
+    photos: dict[str, bytes] = field(default_factory=dict)  # that its text links and the upload holds, by their paths
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -97,6 +101,7 @@ class Cell(msgspec.Struct):
     cell_type: str
     source: msgspec.Raw = msgspec.Raw(b"null")  # JSON, whose lines are counted before they are built
     attachments: msgspec.Raw = msgspec.Raw(b"null")
+    outputs: msgspec.Raw = msgspec.Raw(b"null")
 
 
 class Details(msgspec.Struct):
@@ -111,7 +116,7 @@ class Metadata(msgspec.Struct):
 
 
 class Document(msgspec.Struct):
-    """All that is read. Outputs and other metadata are passed over, so they cost no memory."""
+    """All that is read. Outputs stay JSON, and other metadata is passed over, so they cost little memory."""
 
     cells: list[Cell]
     metadata: Metadata | None = None
@@ -137,7 +142,9 @@ def parse_json(text: str) -> Document:
 
 def as_document(document: dict[str, Any]) -> Document:
     cells = [
-        Cell(each["cell_type"], *(msgspec.Raw(json.dumps(each.get(key))) for key in ("source", "attachments")))
+        Cell(
+            each["cell_type"], *(msgspec.Raw(json.dumps(each.get(key))) for key in ("source", "attachments", "outputs"))
+        )
         for each in document["cells"]
     ]
     return Document(cells, msgspec.convert(document.get("metadata"), Metadata | None))
@@ -147,11 +154,17 @@ def from_document(name: str, document: Document) -> Notebook:
     notebook = Notebook(name, [])
     if sum(bytes(cell.source).count(sign) for cell in document.cells for sign in b",[{") > MAX_VALUES:
         raise Unreadable(f"has over {MAX_VALUES:,} lines, commas and brackets in its cells")
+    is_under_a_question = False
     for number, cell in enumerate(document.cells, 1):
         source = "".join(json.loads(bytes(cell.source)) or "").encode(errors="replace").decode()
         (notebook.cells if cell.cell_type == "code" else notebook.text_cells).append((f"cell {number}", source))
         if "attachment:" in source:
             notebook.attachments[f"cell {number}"] = bytes(cell.attachments)
+        has_ended = END in source or OUR_CODE.search(source)
+        begins_one = ANY_MARKER.search(source) or HEADING.search(source)
+        is_under_a_question = bool(begins_one) or (is_under_a_question and not has_ended)
+        if is_under_a_question and len(cell.outputs) <= MAX_OUTPUTS_MB * MEGABYTE:
+            notebook.outputs[f"cell {number}"] = bytes(cell.outputs)
     require_little_code("\n".join(source for _, source in notebook.cells))
     metadata = document.metadata or Metadata()
     ours = metadata.gdlab or Details()

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.folder import page_name
+from autograder.classroom.handed_in.submissions import Student, Submission
 from autograder.classroom.sheets import csv_bytes
-from autograder.classroom.submissions import Student, Submission
 from autograder.course import Course
 from autograder.grading.report import Report
 
@@ -23,7 +23,6 @@ class Row:
     adjusted: list[str]  # questions, and "" for the total
     reasons: list[str] = field(default_factory=list)  # for a person to look
     with_syntax_error: list[str] = field(default_factory=list)  # questions
-    lacks_sheet: str = ""  # which changed this score in an earlier run
 
     @classmethod
     def of(cls, submission: Submission, report: Report) -> "Row":
@@ -55,13 +54,12 @@ def final_grades(rows: Sequence[Row], course: Course) -> bytes:
 
 
 def students(rows: Sequence[Row]) -> bytes:
-    table: list[list[object]] = [
-        ["name", "id", "email", "file", "late", "total_points_earned", "feedback", "automatic"]
-    ]
+    headings = ["name", "id", "email", "file", "late", "total_points_earned", "feedback", "automatic", "so_far"]
+    table: list[Sequence[object]] = [headings]
     for row in rows:
+        late = "late" if row.is_late else ""
+        so_far = f"so far, without {', '.join(row.unmarked)}" if row.unmarked else ""
+        page = page_name(row.submission.stem)
         for who in row.submission.students or [Student("", "", "")]:
-            late = "late" if row.is_late else ""
-            table.append(
-                [who.name, who.id, who.email, row.file, late, row.total, page_name(row.submission.stem), row.automatic]
-            )
+            table.append([who.name, who.id, who.email, row.file, late, row.total, page, row.automatic, so_far])
     return csv_bytes(table, for_excel=True)

@@ -1,6 +1,6 @@
 """What one student or group handed in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from autograder.grading.upload.files import File
@@ -42,12 +42,18 @@ class Upload:
     is_text_or_link: bool = False  # typed into the platform, in place of a file
     students: tuple[Student, ...] = ()
     home: str = ""  # the folder or zip that it was found in
-    original: str = ""  # the student's own name for a file from Canvas
+    arrived: int = 0  # the number of the run that first saw it
     is_named_by_login: bool = False  # by the instructor, as when it came by email
 
     @property
     def is_a_folder(self) -> bool:
         return all(file.name != self.name for file in self.files)
+
+
+def emailed_files_come_last(uploads: Sequence[Upload]) -> bool:
+    """Say whether one student has a file that the instructor named, and no upload that arrived after it."""
+    emailed = [upload.arrived for upload in uploads if upload.is_named_by_login]
+    return bool(emailed) and max(emailed) == max(upload.arrived for upload in uploads)
 
 
 @dataclass(eq=False, slots=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from autograder.classroom.tables import Row
+from autograder.classroom.going_back.tables import Row
 from autograder.grading.report import QuestionResult
 
 # So many answers that agree with each other, and not with the reference, put the question in doubt.
@@ -21,7 +21,7 @@ class Alike:
 
     def add(self, row: Row, answer: QuestionResult) -> None:
         self.students += 1
-        self.points += answer.possible - answer.automatic
+        self.points += answer.possible - answer.score
         pairs = (self.row, self.example), (row, answer)  # the same choice, whichever is graded first
         self.row, self.example = min(pairs, key=lambda pair: (not pair[1].final.lines, len(pair[1].code), pair[0].file))
 
@@ -43,15 +43,16 @@ class QuestionSummary:
             self.counts["unmarked"] += 1
             return
         self.lost += max(0, self.possible - answer.score)
-        is_right = answer.score >= round(self.possible, 5) if answer.is_written else answer.final.passed
+        is_right = answer.has_full_marks if answer.is_written or answer.adjustment else answer.final.passed
         self.counts["right" if is_right else "wrong" if answer.answered else "blank"] += 1
         if not answer.final.ran:
             return
         self.ran += 1
         for check in answer.checks:
             self.passes[check.title, check.hidden] += check.passed
-        if not is_right:
-            self.by_label.setdefault(answer.label, Alike(row, answer)).add(row, answer)
+        if is_right or answer.final.passed:  # a person may have taken points from an answer with no mistake
+            return
+        self.by_label.setdefault(answer.label, Alike(row, answer)).add(row, answer)
         if answer.wrong_results:
             self.by_results.setdefault(answer.wrong_results, []).append(row)
 

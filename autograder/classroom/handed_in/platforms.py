@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import dateutil.parser
 import yaml
 
-from autograder.classroom.submissions import Student, Upload
+from autograder.classroom.handed_in.submissions import Student, Upload, emailed_files_come_last
 from autograder.grading.upload.files import File
 from autograder.grading.upload.finding import WORK
 from autograder.problems import Problem
@@ -15,25 +15,23 @@ from autograder.problems import Problem
 # Canvas writes a name in lower case, without spaces or punctuation. Other scripts keep their combining marks.
 LETTER = r"[a-z\x80-\U0010ffff]"
 WORD = rf"(?:{LETTER}|[0-9])"
-AFTER_THE_ID = r"_(?:(?P<upload>\d+)_(?!\d\dT\d\d_)(?P<original>[^/]+)|(?:text|link)\.html)"
+AFTER_THE_ID = r"_(?:(?P<upload>\d+)_(?!\d\dT\d\d_)[^/]+|(?:text|link)\.html)"
 AFTER_THE_NAME = re.compile(rf"(?P<late>_LATE|_late)?_(?P<id>[0-9]+){AFTER_THE_ID}")
 ANY_NAME = re.compile(rf"(?:{WORD}|[_-])+")
 NAME_WITHOUT_NUMBERS = re.compile(rf"{WORD}+(?:[_-]{LETTER}{WORD}*)*")
 ANONYMOUS_CANVAS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+){AFTER_THE_ID}")
-MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_?/|_).+")
+# Moodle's "Default group", of those who have no team, has no id.
+MOODLE = re.compile(r"(?P<name>[^/]+?)(?:_(?P<id>\d*))?_assignsubmission_(?P<kind>[a-z]+)(?:_?/|_).+")
 GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
 BLACKBOARD = re.compile(r"(?P<upload>(?P<who>[^/]+?)_(?P<attempt>[^/_]+)_(?P<time>\d{4}(?:-\d\d){5}))(?:_[^/]+|\.txt)")
 BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
-ANOTHER_VERSION = re.compile(r"(-\d+| ?\(\d+\)|( -)? copy( \d+)?)+$")
 MOST_BYTES_COMPARED = 2**30
 GRADESCOPE_METADATA = "submission_metadata.yml"
 PLATFORMS_OWN_FILES = (GRADESCOPE_METADATA, "index.html")
 
 
 def from_canvas(name: str, match: re.Match[str], student: Student) -> Upload:
-    upload = Upload(name, [], int(match["upload"] or 0), bool(match["late"]), not match["upload"], (student,))
-    upload.original = match["original"] or ""
-    return upload
+    return Upload(name, [], int(match["upload"] or 0), bool(match["late"]), not match["upload"], (student,))
 
 
 def canvas_readings(name: str) -> list[Upload]:
@@ -47,9 +45,9 @@ def canvas_readings(name: str) -> list[Upload]:
 
 
 def from_moodle(match: re.Match[str]) -> Upload:
-    is_text = match["kind"] != "file"
-    name = f"{match['name']}_{match['id']}" + (f"_{match['kind']}" if is_text else "")
-    return Upload(name, is_text_or_link=is_text, students=(Student(match["name"], match["id"], "Moodle"),))
+    is_text, student = match["kind"] != "file", Student(match["name"], match["id"] or "", "Moodle")
+    parts = [student.name, student.id, match["kind"] if is_text else ""]
+    return Upload("_".join(filter(None, parts)), is_text_or_link=is_text, students=(student,))
 
 
 def from_blackboard(match: re.Match[str]) -> Upload:
@@ -130,34 +128,27 @@ def gradescope_submitters(metadata: File) -> dict[str, tuple[Student, ...]]:
         raise Problem(f"{GRADESCOPE_METADATA} is damaged ({error}). Download it again.") from None
 
 
-def belong_together(uploads: Sequence[Upload], everyone: set[Student], is_on_the_roster: bool) -> bool:
-    """These uploads name the same student. Is that the platform's word, and is it known which is the latest?"""
-    student, uploads = uploads[0].students[0], [upload for upload in uploads if not upload.is_named_by_login]
+def belong_together(uploads: Sequence[Upload], is_confirmed: bool) -> bool:
+    """Say whether uploads that name one student are surely theirs, and it is known which is the latest.
+
+    hw_3_1001_ann.ipynb has Canvas's form by chance, so there a gradebook must have confirmed the student.
+    """
+    student = uploads[0].students[0]
+    if any(upload.is_named_by_login for upload in uploads):
+        return emailed_files_come_last(uploads)
     match student.platform:
-        case "Moodle":  # its names hold no time, so two downloads must agree
-            return len({contents(upload) for upload in uploads if not upload.is_text_or_link}) <= 1
+        case "Moodle":  # its names hold no time, so the download that was given last counts
+            files = [upload for upload in uploads if not upload.is_text_or_link]
+            last = max((upload.arrived for upload in files), default=0)
+            return len({contents(upload) for upload in files if upload.arrived == last}) <= 1
         case "Brightspace":
             return all(upload.order for upload in uploads)
         case "Gradescope":
             return bool(student.id or student.email)
         case "Canvas":
-            return is_on_the_roster or are_versions_from_canvas(uploads, everyone)
+            return is_confirmed
     return True
 
 
 def contents(upload: Upload) -> tuple[str, ...]:
     return tuple(sorted(file.digest(MOST_BYTES_COMPARED) for file in upload.files))
-
-
-def are_versions_from_canvas(uploads: Sequence[Upload], everyone: set[Student]) -> bool:
-    """hw_3_1001_ann.ipynb has Canvas's form too, so look for what only Canvas does."""
-    id = uploads[0].students[0].id
-    has_long_id, has_own_id = len(id) > 1, [each.id for each in everyone].count(id) == 1
-    is_in_a_class = has_long_id and has_own_id and len({each.name for each in everyone}) == len(everyone) > 1
-    # In a class, a script beside a notebook may have any name.
-    kinds = (".ipynb", ".zip") if is_in_a_class else (".ipynb", ".zip", ".py")
-    work = [upload.original for upload in uploads if upload.original.lower().endswith(kinds)]
-    if len({ANOTHER_VERSION.sub("", PurePosixPath(name).stem.lower()) for name in work}) > 1:
-        return False
-    is_renamed = len(set(work)) == len(work)  # as Canvas does to each new upload
-    return is_in_a_class or len(work) == 1 or len(work) > 1 and is_renamed and has_long_id

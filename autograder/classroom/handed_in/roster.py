@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from autograder.classroom.platforms import canvas_readings
+from autograder.classroom.handed_in.platforms import canvas_readings
+from autograder.classroom.handed_in.submissions import Enrolled, Student, Upload
 from autograder.classroom.sheets import folded
-from autograder.classroom.submissions import Enrolled, Student, Upload
 
 
 def name_letters(name: str) -> list[str]:

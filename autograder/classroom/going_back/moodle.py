@@ -5,10 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.imports import Import
-from autograder.classroom.sheets import Sheet, Verbatim, as_number, csv_bytes, folded, read_sheet, require_no_faults
-from autograder.classroom.submissions import Enrolled, Student
-from autograder.classroom.tables import Row
+from autograder.classroom.going_back.imports import Import, as_of
+from autograder.classroom.going_back.tables import Row
+from autograder.classroom.handed_in.submissions import Enrolled, Student
+from autograder.classroom.sheets import (
+    Sheet,
+    Verbatim,
+    as_number,
+    csv_bytes,
+    folded,
+    read_sheet,
+    require_no_faults,
+    with_two_decimals,
+)
 from autograder.problems import Problem
 
 IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")  # "Participant 12", in the teacher's language
@@ -28,8 +37,6 @@ def read_worksheet(path: Path) -> Worksheet:
     expected = "Identifier, Grade and Maximum Grade. Download the grading worksheet from Moodle"
     sheet = read_sheet(path, lambda cells: len(list(filter(None, cells))) >= FEWEST_COLUMNS, expected)
     require_no_faults(sheet.described_faults())
-    if sheet.doubt:  # its comments go back to Moodle as they are read
-        raise Problem(f"{path}: {sheet.doubt}")
     columns = list(zip(*(row for _, row in sheet.rows)))
     identifier, maximum = sheet.column("Identifier"), sheet.column("Maximum Grade")
     if identifier is None:
@@ -77,11 +84,13 @@ def moodle_import(
     for person in worksheet.people:
         cells = list[object](person.cells)
         cells[comments] = Verbatim(cells[comments])  # the teacher's own text, which Moodle will store again
-        cells[worksheet.grade] = chosen.grades.get(person, cells[worksheet.grade])
+        if person in chosen.grades:
+            cells[worksheet.grade] = with_two_decimals(chosen.grades[person])
         table.append(cells)
     notes = [
         f"moodle_import.csv has {len(chosen.grades)} grades, out of {worksheet.out_of:g}. Upload it before feedback."
     ]
+    notes.append(as_of(sheet.path))
     if sheet.column("Identifier") is None:
         notes.append(
             "The worksheet is not in English, so look in it for drafts, and for locked rows, which Moodle skips."

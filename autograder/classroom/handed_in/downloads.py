@@ -5,13 +5,14 @@ import os
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from autograder.classroom.platforms import (
+from autograder.classroom.handed_in.arrivals import Arrivals
+from autograder.classroom.handed_in.platforms import (
     PLATFORMS_OWN_FILES,
     add_names,
     belong_together,
@@ -19,8 +20,8 @@ from autograder.classroom.platforms import (
     is_a_download,
     platform_upload,
 )
-from autograder.classroom.roster import Roster
-from autograder.classroom.submissions import Submission, Upload
+from autograder.classroom.handed_in.roster import Roster
+from autograder.classroom.handed_in.submissions import Submission, Upload
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import (
     DAMAGE,
@@ -45,7 +46,13 @@ class Downloads:
     """Every file under the paths ends up in `submissions`, or in `left_out` with the reason."""
 
     def __init__(
-        self, paths: Sequence[Path], out: Path, questions: Sequence[str], file_mb: int, roster: Roster
+        self,
+        paths: Sequence[Path],
+        out: Path,
+        questions: Sequence[str],
+        file_mb: int,
+        roster: Roster,
+        arrivals: Arrivals,
     ) -> None:
         self.questions, self.file_mb, self.roster = questions, file_mb, roster
         self.left_out: list[tuple[str, str]] = []
@@ -66,9 +73,13 @@ class Downloads:
                 loose[path.parent.resolve()].append(file_at(path, readable_name(path.name)))
         for folder, files in loose.items():
             uploads += self.split(files, folder)
-        for upload in uploads:
+        counting = arrivals.those_that_count(uploads)
+        kept = set(map(id, counting))
+        self.left_out += [(upload.name, "left out by given.txt") for upload in uploads if id(upload) not in kept]
+        for upload in counting:
             roster.recognise(upload)
-        self.submissions = by_student(uploads, roster)
+            self.require_one_students(upload)
+        self.submissions = by_student(counting, roster)
         give_names(self.submissions)
         for submission in self.submissions:
             submission.people = [person for each in submission.students for person in roster.people_behind(each)]
@@ -83,7 +94,7 @@ class Downloads:
         files, uploads = files_in(path.resolve(), but_not=out.resolve()), []
         for upload in self.split(files, path):
             inner = Path(upload.home, upload.name)
-            if upload.students or not is_a_download(names_within(upload)):
+            if upload.students or not holds_a_download(upload):
                 uploads.append(upload)
             else:
                 uploads += self.in_folder(inner, out) if inner.is_dir() else self.in_zip_of_a_class(inner) or [upload]
@@ -111,14 +122,28 @@ class Downloads:
         kits = {file.name.partition("gdkit/")[0] for file in files if "gdkit" in file.name.split("/")[:2]}
         homes = {readable_name(str(path.resolve() / folder)) for folder in kits}
         is_a_students_folder = uploads and any(map(Path(uploads[0].home).is_relative_to, homes))
-        if not is_a_students_folder and self.are_several_filled(uploads):
+        if not is_a_students_folder and self.are_several_filled([upload.files for upload in uploads]):
             return uploads
         del self.left_out[before:]
         return []
 
-    def are_several_filled(self, uploads: list[Upload]) -> bool:
-        filled = filter(self.has_answers, (upload.files for upload in uploads))
-        return len(uploads) >= PLAIN_ZIP_OF_A_CLASS and all(next(filled, None) for _ in range(PLAIN_ZIP_OF_A_CLASS))
+    def require_one_students(self, upload: Upload) -> None:
+        """Stop at a folder or a zip that may be a class's, because it has filled notebooks in many sibling folders."""
+        if upload.students:
+            return
+        with files_within(upload) as files:
+            for parent, folders in sibling_folders(files).items():
+                if self.are_several_filled(folders):
+                    place = Path(upload.home, upload.name, parent)
+                    raise Problem(
+                        f"{place} has filled notebooks in many folders, so it cannot be one submission. If they are "
+                        f"different students', pass that folder, unzipped, in place of what holds {upload.name}. If "
+                        "they are one student's, keep only the notebook that counts."
+                    )
+
+    def are_several_filled(self, groups: list[list[File]]) -> bool:
+        filled = filter(self.has_answers, groups)
+        return len(groups) >= PLAIN_ZIP_OF_A_CLASS and all(next(filled, None) for _ in range(PLAIN_ZIP_OF_A_CLASS))
 
     def has_answers(self, files: list[File]) -> bool:
         try:
@@ -132,11 +157,10 @@ class Downloads:
         files, clutter = without_clutter(files)
         self.left_out += [(name, "a system's, a library's or the handout's own") for name in sorted(clutter)]
         home = home.resolve()
-        while len({file.name.partition("/")[0] for file in files}) == 1:  # a folder that merely holds everything
-            if "/" not in files[0].name or platform_upload(files[0].name):
-                break
-            home /= files[0].name.partition("/")[0]
-            files = [replace(file, name=file.name.partition("/")[2]) for file in files]
+        while folder := folder_that_holds_everything(files):
+            self.left_out += [(file.name, "not a submission") for file in files if "/" not in file.name]
+            home /= folder
+            files = [replace(file, name=file.name.partition("/")[2]) for file in files if "/" in file.name]
         uploads: dict[tuple[str, int], Upload] = {}
         names = {file.name for file in files}
         for position, file in enumerate(files):
@@ -163,13 +187,46 @@ class Downloads:
         return ""
 
 
-def names_within(upload: Upload) -> list[str]:
-    """Of the files in a folder or a zip."""
+def folder_that_holds_everything(files: Sequence[File]) -> str:
+    """Return the one folder among these files, if it is no student's and only such things as sheets lie beside it."""
+    inside = [file.name for file in files if "/" in file.name]
+    beside = [file.name for file in files if "/" not in file.name]
+    folders = {name.partition("/")[0] for name in inside}
+    if len(folders) != 1 or platform_upload(inside[0]) or not all(map(NOT_WORK.fullmatch, beside)):
+        return ""
+    return folders.pop()
+
+
+@contextlib.contextmanager
+def files_within(upload: Upload) -> Iterator[list[File]]:
+    """Give the files in a folder or a zip, by their names there."""
     if upload.is_a_folder:
-        return [file.name.partition("/")[2] for file in upload.files]
-    with contextlib.suppress(*DAMAGE, ValueError), upload.files[0].open() as stream:
-        return [file.name for file in members(zipfile.ZipFile(stream), "")]
-    return []
+        yield [replace(file, name=file.name.partition("/")[2]) for file in upload.files]
+        return
+    with contextlib.ExitStack() as stack:
+        files = []
+        with contextlib.suppress(*DAMAGE, ValueError):
+            if upload.name.lower().endswith(".zip"):
+                files = members(zipfile.ZipFile(stack.enter_context(upload.files[0].open())), "")
+        yield files
+
+
+def holds_a_download(upload: Upload) -> bool:
+    with files_within(upload) as files:
+        return is_a_download([file.name for file in files])
+
+
+def sibling_folders(files: Sequence[File]) -> dict[PurePosixPath, list[list[File]]]:
+    """Return the files of each folder, by its parent. Folders below a handout's gdkit are one student's drafts."""
+    handouts = {PurePosixPath(file.name.partition("gdkit/")[0]) for file in files if "gdkit" in file.name.split("/")}
+    by_folder, by_parent = defaultdict(list), defaultdict(list)
+    for file in without_clutter(files)[0]:
+        for folder in PurePosixPath(file.name).parents[:-1]:
+            by_folder[folder].append(file)
+    for folder, theirs in by_folder.items():
+        if handouts.isdisjoint(folder.parents) and not folder.name.startswith("."):
+            by_parent[folder.parent].append(theirs)
+    return by_parent
 
 
 @cache
@@ -194,15 +251,22 @@ def by_student(uploads: Sequence[Upload], roster: Roster) -> list[Submission]:
         else:
             submissions.append(Submission([upload]))
     everyone = {students[0] for students in named}
+    enrolled = {(each.platform, each.id) for each in everyone} & roster.people.keys()
     for students, theirs in named.items():
-        if len(theirs) > 1:  # two downloads may hold the same upload
+        if len(theirs) > 1:  # two downloads may hold the same upload, which arrived with the first
+            theirs.sort(key=lambda upload: -upload.arrived)
             theirs = list({(each.name, contents(each)): each for each in theirs}.values())
-        if len(theirs) == 1 or belong_together(theirs, everyone, roster.has_own_name(students[0])):
-            theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, len(upload.name)))
+        is_a_group = len(enrolled) > 1 and (students[0].platform, students[0].id) in enrolled
+        if len(theirs) == 1 or belong_together(theirs, roster.has_own_name(students[0]) or is_a_group):
+            theirs.sort(key=lambda upload: (upload.is_text_or_link, -upload.order, -upload.arrived, len(upload.name)))
             submissions.append(Submission(theirs))
             continue
         doubt = f"{len(theirs)} uploads are named as if all were {students[0].name}'s. Each was graded on its own."
-        looks_like_canvas_by_chance = len(everyone) == 1 and students[0].platform == "Canvas"
+        if students[0].platform == "Canvas" and not roster.people:
+            doubt += " With --canvas, only the latest counts."
+        looks_like_canvas_by_chance = (
+            len(everyone) == 1 and students[0].platform == "Canvas" and not roster.has_own_name(students[0])
+        )
         for upload in theirs:
             if looks_like_canvas_by_chance:
                 upload.students = ()

@@ -1,5 +1,6 @@
-"""feedback.zip: every student's feedback, named for the platform's bulk upload."""
+"""A student's feedback page, and feedback.zip, in which each is named for the platform's bulk upload."""
 
+import base64
 import json
 import re
 import tempfile
@@ -7,12 +8,30 @@ import textwrap
 import zipfile
 from pathlib import PurePosixPath
 
-from autograder.classroom.tables import Row
+from markupsafe import Markup
+
+from autograder.classroom.going_back.tables import Row
 from autograder.grading.formats import adjusted
-from autograder.grading.report import Report
+from autograder.grading.report import QuestionResult, Report
 from autograder.output import zipped
 from autograder.templating import render
 from gdkit.feedback.record import as_points, as_text
+
+
+def feedback_page(template: str, title: str, who: str, report: Report, show_hidden: bool) -> str:
+    written = {answer.name: as_the_marker_saw_it(answer) for answer in report.questions if answer.as_marked}
+    return render(template, title=title, who=who, report=report, show_hidden=show_hidden, written=written)
+
+
+def as_the_marker_saw_it(answer: QuestionResult) -> Markup:
+    """Render a written answer with its pictures inside, since the page is sent alone."""
+    from autograder.classroom.marks.rendering import as_html  # slow to import, and many courses have no use for it
+
+    addresses = {
+        name: f"data:image/{name.rpartition('.')[2]};base64,{base64.b64encode(data).decode()}"
+        for name, data in answer.pictures.items()
+    }
+    return Markup(as_html(answer.as_marked, addresses))
 
 
 class FeedbackZip:
@@ -28,6 +47,8 @@ class FeedbackZip:
             return
         if student.platform == "Moodle" and row.submission.doubt:
             self.notes.append(f"Not in feedback.zip, because {student.name} has several submissions: {row.file}")
+        elif student.platform == "Moodle" and not student.id:
+            self.notes.append(f"Not in feedback.zip, because Moodle gives {student.name} no number: {row.file}")
         elif student.platform == "Moodle":
             name = re.sub(r"[_/\\]", " ", student.name)
             self.write(f"{name}_{student.id}_assignsubmission_file_/feedback.html", page)
@@ -60,9 +81,7 @@ class FeedbackZip:
 
     def as_notebook(self, row: Row, report: Report) -> bytes:
         """In an output, where nothing is read as Markdown."""
-        html = render(
-            "feedback_body.html", title=self.title, who=row.submission.who, report=report, show_hidden=self.show_hidden
-        )
+        html = feedback_page("feedback_body.html", self.title, row.submission.who, report, self.show_hidden)
         output = dict(
             output_type="display_data", metadata={}, data={"text/html": html, "text/plain": self.as_text(report)}
         )

@@ -4,13 +4,13 @@ import statistics
 from collections import Counter
 from functools import lru_cache
 
-from autograder.classroom.by_question import QuestionSummary
-from autograder.classroom.downloads import Downloads
 from autograder.classroom.folder import OutputFolder, result_name
+from autograder.classroom.going_back.by_question import QuestionSummary
+from autograder.classroom.going_back.shared_code import MOST_SHARERS, SharedCode
+from autograder.classroom.going_back.tables import Row
+from autograder.classroom.handed_in.downloads import Downloads
+from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.job import Result
-from autograder.classroom.shared_code import MOST_SHARERS, SharedCode
-from autograder.classroom.submissions import Submission
-from autograder.classroom.tables import Row
 from autograder.course import Course
 from autograder.grading.report import QuestionResult, Report
 from autograder.templating import render
@@ -54,7 +54,7 @@ class Overview:
         self.counts["from another course"] += report.is_from_another_course
         self.shared_code.add(submission.stem, result.shapes, submission.students)
         row.reasons = reasons_to_look(submission, report)
-        row.with_syntax_error = [each.name for each in report.questions if each.accident == "syntax_error"]
+        row.with_syntax_error = [each.name for each in still_open(report) if each.accident == "syntax_error"]
         for upload in submission.uploads:
             for file in upload.files:
                 if report.graded_file and not f"{report.graded_file}/".startswith(f"{file.name}/"):
@@ -132,12 +132,20 @@ class Overview:
         )
 
 
+def still_open(report: Report) -> list[QuestionResult]:
+    """Return the questions that no person has settled, by a row for that student or by a score for the total."""
+    total = report.adjustment
+    if total and not total.is_relative and not total.is_for_everyone:
+        return []
+    return [each for each in report.questions if not each.is_settled]
+
+
 def reasons_to_look(submission: Submission, report: Report) -> list[str]:
     reasons = [submission.doubt, "" if report.adjustment else report.message, report.choice]
-    reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in report.questions if q.label in ACCIDENTS]
-    if limited := [question for question in report.questions if question.limits]:
+    reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in still_open(report) if q.label in ACCIDENTS]
+    if limited := [question for question in still_open(report) if question.limits]:
         names = ", ".join(question.name for question in limited)
         reasons.append(f"What the grader lacks may have cost points in {names}. {limited[0].limits[0]}")
-    if report.status == "graded" and not report.has_answers:
+    if report.status == "graded" and not report.has_answers and not report.adjustment:
         reasons.append("No question is answered. It may be the blank notebook, or the wrong file.")
     return list(filter(None, reasons + report.notes))
