@@ -57,6 +57,12 @@ def build(out: Path, config: Path | None) -> None:
     written = f" ({course.possible:g} with the written questions)" if course.written else ""
     outputs = ", ".join(building.outputs_of(course))
     click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {outputs} to {out}.")
+    for name, question in course.questions.items():
+        if question.facts.order_counts:
+            click.echo(
+                f"In `{name}` the order of the rows counts, and its stub says so. If any order will do, write "
+                "`judge = any_order`. To ignore only the index, write `judge = by_position`."
+            )
     if course.settings.edition is not None and not course.is_generated:
         click.echo("`edition` had no effect, because none of the `questions` is generated from it.")
 

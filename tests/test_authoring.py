@@ -9,7 +9,7 @@ import pytest
 
 from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.building import build, handout
-from autograder.course import load_course
+from autograder.course import load_course, read_course
 from autograder.problems import Problem
 from gdkit.judging.checks import Case, Wrong, by_position, equal, in_order
 from gdkit.judging.comparing import Tolerance
@@ -312,3 +312,52 @@ def test_a_file_that_the_zip_would_lack_is_refused(tmp_path):
     files = {"f.py": "from pathlib import Path\nf = len(Path(__file__).with_name('a.csv').read_text())", "a.csv": "abc"}
     with pytest.raises(Problem, match="List a data file"):
         course_with(tmp_path, files, questions=["f.py"])
+
+
+def test_the_order_of_a_numbered_table_is_offered_stated_and_hinted(answer_to, tmp_path):
+    text = "import pandas as pd\n" + question("return pd.DataFrame(dict(a=v, b=list(map(str, v))))")
+    reversed_rows = "def f(v): return pd.DataFrame(dict(a=v[::-1], b=list(map(str, v[::-1]))))"
+    assert answer_to(f"{text}judge = any_order", reversed_rows).final.passed
+    assert answer_to(text, reversed_rows).label == "wrong_order"
+    assert "`judge = any_order`" in gdlab("build", cwd=tmp_path).stdout
+    assert "order of the table's rows counts" in (tmp_path / "dist/assignment.ipynb").read_text()
+
+
+@pytest.mark.parametrize(
+    ("body", "more"),
+    [
+        ("return float(LINKS[0] @ v[:2])", ""),
+        ("return float(v[0] @ v[1])", "def use(answer, v): return answer([LINKS[0], np.array(v[:2])])"),
+    ],
+)
+def test_a_cut_out_that_differs_from_its_file_is_refused(body, more, tmp_path):
+    text = question(body, more=f"LINKS = np.ones((2, 2))\nnp.fill_diagonal(LINKS, 0)\n{more}")
+    with pytest.raises(Problem, match="f.py, line 8: `LINKS` is not the same in the copy"):
+        build(course_with(tmp_path, {"f.py": text}, questions=["f.py"]), tmp_path / "dist")
+
+
+def test_a_zip_whose_inputs_hold_a_defaultdict_opens(tmp_path):
+    build(course_with(tmp_path, {"top.py": OWN.questions["top"].file.text}, questions=["top.py"]), tmp_path / "dist")
+    assert list(read_course(tmp_path / "dist/autograder.zip").questions) == ["top"]
+
+
+@pytest.mark.parametrize(
+    ("name", "position", "line"), [("once", 0, "if n > 1:"), ("once", 1, "return Flase"), ("some", 0, "return n == 1")]
+)
+def test_any_comparison_and_a_misspelt_name_are_found(name, position, line, sandbox):
+    answer = [each for each in read_answers([], OWN) if each.question == name][position]
+    assert [each.text.strip() for each in grade_answer(answer, OWN, sandbox).final.lines] == [line]
+
+
+@pytest.mark.parametrize(
+    ("body", "answer", "untrue"),
+    [
+        ("return sum(v)", "10**400", "one number"),
+        ("return dict(a=sum(v))", "object()", "Other"),
+        ("return np.r_[1.0, v]", "np.r_[0.0, v]", "fraction"),
+        ("return np.c_[1e5 * np.array(v), np.array(v) / 90]", "np.c_[1e5 * np.array(v), 0 * np.array(v)]", "close"),
+    ],
+)
+def test_feedback_says_only_what_was_seen(body, answer, untrue, answer_to):
+    result = answer_to(question(body), f"def f(v): return {answer}")
+    assert not result.final.passed and untrue not in as_text(result.final)

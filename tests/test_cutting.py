@@ -55,7 +55,7 @@ def test_use_gets_the_data_as_the_file_leaves_it(tmp_path):
 def test_a_public_check_that_breaks_when_it_is_cut_out_stops_the_build(tmp_path):
     more = "K = 1\ndef set_up():\n    global K\n    K = 0\nset_up()\n"
     more += "judge = lambda case, value: value == case.expected + K"
-    with pytest.raises(Problem, match="the reference fails `examples`. That is in the students' copy"):
+    with pytest.raises(Problem, match="`K` is not the same in the copy for the public checks"):
         build(course_with(tmp_path, {"f.py": question("return sum(v)", more=more)}, questions=["f.py"]), tmp_path)
 
 

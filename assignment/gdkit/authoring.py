@@ -7,6 +7,7 @@ from gdkit.feedback.sketches import Canvas, Sketch
 from gdkit.judging.checks import (
     Case,
     Wrong,
+    any_order,
     by_position,
     drawn,
     equal,
@@ -25,7 +26,7 @@ from gdkit.judging.strategies import Draw, arrays, counts, lists, numbers, posit
 from gdkit.judging.values import as_array
 
 __all__ = ["Case", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "non_answer", "picture"]
-__all__ += ["by_position", "equal", "in_order", "is_zero_only_when_due", "same_signs"]  # judges
+__all__ += ["any_order", "by_position", "equal", "in_order", "is_zero_only_when_due", "same_signs"]  # judges
 __all__ += ["as_array", "built", "shaped", "show"]  # for writing one
 __all__ += ["Draw", "arrays", "counts", "lists", "numbers", "positives"]  # for drawing inputs
 __all__ += ["Canvas", "Sketch", "Trial"]  # for a picture of a failure

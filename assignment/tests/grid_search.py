@@ -67,7 +67,8 @@ def has_right_losses(case: Case, value: Any) -> None:
     for a, b, yours in table(value).tolist():
         due = float(loss((a, b)))
         if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:
-            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= 0.005)
+            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= abs(due) / 1000)
+            labels += ["losses_off"] * (abs(yours - due) <= 0.005)
             expected = f"a loss of {show(due)}, not {show(yours)}, where w0 = {a} and w1 = {b}"
             raise Wrong(expected, *labels or ["mismatched_losses"])
 
@@ -114,6 +115,7 @@ EXAMPLES = examples(
 
 
 HINTS = {
+    "losses_off": "Each loss is within 0.005 of what `loss` gives for its row. It should be just what `loss` gives.",
     "not_a_dataframe": "The result should be the whole table, as a DataFrame.",
     "wrong_columns": 'The columns should be "w0", "w1" and "loss", and no others. An old index may have become one.',
     "swapped_columns": "The values of w0 and w1 are in each other's columns.",
@@ -163,7 +165,7 @@ def gdkit_stored():
     from gdkit.judging.questions import Convention, Environment, Facts
     from gdkit.running.environment import RunLimits
 
-    return Facts(number=2, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.4, has_labels=True, undemanding=(), unsearched=()), CASES, MISTAKES
+    return Facts(number=2, convention=Convention(iterable=False, by_name=(), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.4, has_labels=True, order_counts=False, undemanding=(), unsearched=()), CASES, MISTAKES
 
 
 from gdkit.notebook import otter_tests

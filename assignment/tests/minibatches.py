@@ -70,6 +70,7 @@ def has_right_sizes(case: Case, value: Any) -> None:
     due = [size] * full + ([leftover] if leftover else [])
     if yours != due:
         labels = ["size_as_count"] * (len(yours) == size and yours[0] - yours[-1] <= 1)
+        labels += ["dropped_last_batch"] * (yours == due[:-1])
         labels += ["empty_batch"] * (yours == [*due, 0]) + ["uneven_batches"]
         raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), *labels)
 
@@ -156,6 +157,9 @@ EXAMPLES = examples(
 )
 
 
+SLIPS = ["empty_batch", "dropped_last_batch", "no_default_shuffle", "same_shuffle"]
+
+
 HINTS = {
     "indices_not_rows": "The batches hold the positions of rows. They should hold the rows themselves.",
     "rows_not_batches": "It gives single rows or numbers where batches are due. Does a `return` end it after the "
@@ -226,7 +230,7 @@ def gdkit_stored():
     from gdkit.judging.questions import Convention, Environment, Facts
     from gdkit.running.environment import RunLimits
 
-    return Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, undemanding=(), unsearched=()), CASES, MISTAKES
+    return Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, order_counts=False, undemanding=(), unsearched=()), CASES, MISTAKES
 
 
 from gdkit.notebook import otter_tests

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.building import handout
+from autograder.building.copies import require_true_copies
 from autograder.building.cutting import Source, require_no_reference
 from autograder.building.pins import image_requirements
 from autograder.course import Course
@@ -41,6 +42,9 @@ def build(course: Course, out: Path) -> float:
         )
     for name in outputs:  # an older build must not pass for the result of one that fails
         (out / name).unlink(missing_ok=True)
+    with course.in_its_folder():
+        for question in course.questions.values():
+            require_true_copies(question)
     student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()
     single_file = handout.single_file(course, student_files, {}).encode()
     with Sandbox(course.limits, allow_unconfined=True) as sandbox:  # both notebooks are the instructor's own

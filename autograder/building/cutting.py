@@ -10,7 +10,8 @@ from autograder.course.slicing import Code, needed_for
 from gdkit.running.cells import names_set_by
 from gdkit.running.statements import Statement, set_by
 
-PUBLIC_PARTS = ("judge", "mend_form", "sketch", "EXAMPLES", "TOLERANCE")
+PUBLIC_PARTS = ("judge", "mend_form", "sketch", "EXAMPLES", "TOLERANCE", "SLIPS")
+ORDER_COUNTS = "# The order of the table's rows counts, and its index should count them from 0.\n"
 TO_REPLACE = "raise NotImplementedError  # replace this line with your answer"
 
 
@@ -28,6 +29,9 @@ class Source:
         return self.code.text_of(self.not_given([self.question.name]))
 
     def stub(self) -> str:
+        return ORDER_COUNTS * self.question.facts.order_counts + self.bare_stub()
+
+    def bare_stub(self) -> str:
         node = self.reference.node
         if not isinstance(node, ast.FunctionDef | ast.ClassDef):
             return f"{self.question.name} = ...  # replace the dots with your answer"

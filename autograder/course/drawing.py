@@ -10,25 +10,27 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 
-from autograder.course.edges import returns_nan_on_purpose, thresholds_of
+from autograder.course.edges import numbers_in_the_reference, returns_nan_on_purpose
 from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
 from autograder.course.searching import LARGEST, search
 from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
-from gdkit.judging.comparing import is_missing, kind_of
+from gdkit.judging.comparing import NUMBERS, is_missing, kind_of
 from gdkit.judging.questions import holds_labels, public_question
 from gdkit.judging.showing import show
 from gdkit.judging.strategies import strategies_of
-from gdkit.judging.values import Labelled, Other, parts_of
+from gdkit.judging.values import Labelled, Other, is_numbered, parts_of
 from gdkit.running.calls import Observer
 from gdkit.running.seeds import seed_everything
 
 CASES_PER_SEED = 4
 ROUNDING, FEW = 1e-12, 6
 DRAWN_EXAMPLES, DRAWS_FOR_EXAMPLES, HIDDEN_PER_SEED = 6, 100, 50
+DRAWS_PER_EDGE, MOST_DRAWS_FOR_EDGES = 25, 200
 
 
 @dataclass
@@ -59,10 +61,8 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         for check in question.checks:
             if check in (REFERENCE, RIGHT_VALUE):
                 drawn = [case for each in seeds for case in from_inputs(question, each, HIDDEN_PER_SEED, digits=6)]
-                if edges := thresholds_of(question) - {
-                    part for case in drawn for part in numbers_given(case.arguments)
-                }:
-                    drawn += from_inputs(question, 0, HIDDEN_PER_SEED, digits=6, favourites=sorted(edges))
+                if edges := numbers_in_the_reference(question) - {n for c in drawn for n in numbers_given(c.arguments)}:
+                    drawn += at_the_edges(question, sorted(edges))
                 hidden[check.name] = distinct(drawn or examples)
             elif check.hidden:
                 hidden[check.name] = [solved(question, case) for case in cases_of(question, check, seeds)]
@@ -80,6 +80,7 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         advice = "If they are 0 apart from rounding, round them. If they are meant, set TOLERANCE = 1e-6."
         raise question.file.problem(question.name, f"all the reference's numbers are below {ROUNDING:g}. {advice}")
     facts: dict[str, Any] = dict(typical_size=size, has_labels=any(map(holds_labels, results)), unsearched=unsearched)
+    facts["order_counts"] = "judge" not in question.parts and are_numbered_tables(results)
     question.facts = replace(question.facts, **facts)
     if question.convention.is_value:
         public = without_the_value(question, public)
@@ -87,6 +88,17 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
     drawn_cases.give_to(question)
     facts["undemanding"] = tried_for_soundness(question)
     return drawn_cases
+
+
+def at_the_edges(question: CodeQuestion, edges: list[float]) -> list[Case]:
+    """Return cases that hold these numbers, where the inputs allow them."""
+    drawn = from_inputs(question, 0, min(DRAWS_PER_EDGE * len(edges), MOST_DRAWS_FOR_EDGES), 6, favourites=edges)
+    return [case for case in drawn if not set(edges).isdisjoint(numbers_given(case.arguments))]
+
+
+def are_numbered_tables(results: list[Any]) -> bool:
+    tables = [each for each in results if isinstance(each, pd.DataFrame) and len(each) > 1]
+    return bool(tables) and all(map(is_numbered, tables))
 
 
 def examples_of(question: CodeQuestion) -> list[Case]:
@@ -138,7 +150,7 @@ def numbers_in(value: Any, place: tuple[Any, ...] = ()) -> Iterator[tuple[Any, f
     elif isinstance(value, list):
         for position, item in enumerate(value):
             yield from numbers_in(item, (*place, position) if len(value) <= FEW else place)
-    elif type(value) in (int, float):
+    elif type(value) in NUMBERS:
         yield place, value
 
 

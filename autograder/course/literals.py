@@ -41,6 +41,7 @@ def as_module(
 def case_as_source(case: Case, in_full: Case) -> str:
     parts = [as_source(case.arguments), as_source(case.expected, decimals_for(in_full))]
     more = dict(tolerance=case.tolerance is not None, repeat=case.repeat > 1, is_one_of_many=case.is_one_of_many)
+    more["traits"] = bool(case.traits)
     more["is_solved"] = case.is_solved and case.expected is None
     return f"Case({', '.join(parts + [f'{name}={as_source(getattr(case, name))}' for name in more if more[name]])})"
 
@@ -73,6 +74,13 @@ def as_source(value: Any, decimals: int | None = None) -> str:
         case float():
             short = float(f"{value:.12g}")
             return repr(short if decimals is None else round(short, decimals) + 0)
+        case complex():
+            return f"complex({each([value.real, value.imag])})"
+        case pd.Interval():  # whose ends are labels, and so keep all their digits
+            ends = (repr(float(end)) if isinstance(end, float) else each([end]) for end in (value.left, value.right))
+            return f"pandas.Interval({', '.join(ends)}, {value.closed!r})"
+        case pd.Period():
+            return f"pandas.Period(ordinal={value.ordinal}, freq={value.freqstr!r})"
         case list():
             return f"[{each(value)}]"
         case tuple():

@@ -101,5 +101,10 @@ class FieldsOnly(pickle.Unpickler):
         def __setstate__(self, state: object) -> None:
             vars(self).update(state if isinstance(state, dict) else {})
 
+        def drop(self, *items: object) -> None:
+            """A class that is a kind of dict or list is filled in this way."""
+
+        __setitem__ = append = extend = drop
+
     def find_class(self, module: str, name: str) -> Any:
         return self.Fields

@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass, field
 
-from gdkit.feedback.mending.search import Mend, find_a_mend, lines_of_mend
+from gdkit.feedback.mending.search import Mend, find_a_mend, point_at
 from gdkit.feedback.mending.testing import PatchTester
 from gdkit.feedback.record import Failure, Feedback, Verdict
 from gdkit.judging.verdicts import cases_to_inspect, explain
@@ -67,7 +67,7 @@ class Explainer:
         scored.missed = missed_by(attempt.name, usage, self.run)
         usage.unset = {name: miss.error for statement, miss in scored.missed.items() for name in statement.sets}
         scored.feedback = with_hints(scored, usage, earlier.feedback.failures if earlier else [])
-        scored.feedback.lines = lines_of_mend(scored.mend, self.run.program.sources)
+        point_at(scored.mend, scored.feedback, self.run.program.sources)
         scored.feedback.notes += notes_on(scored.missed.values())
         self.name_limits(scored, earlier)
 

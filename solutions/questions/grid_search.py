@@ -88,7 +88,8 @@ def has_right_losses(case: Case, value: Any) -> None:
     for a, b, yours in table(value).tolist():
         due = float(loss((a, b)))
         if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:
-            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= 0.005)
+            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= abs(due) / 1000)
+            labels += ["losses_off"] * (abs(yours - due) <= 0.005)
             expected = f"a loss of {show(due)}, not {show(yours)}, where w0 = {a} and w1 = {b}"
             raise Wrong(expected, *labels or ["mismatched_losses"])
 
@@ -133,6 +134,7 @@ EXAMPLES = examples(
     dict(loss=bowl([0.3, 2]), w0_values=np.array([1.5, 0.5]), w1_values=np.array([1.5, 0.5])),
 )
 HINTS = {
+    "losses_off": "Each loss is within 0.005 of what `loss` gives for its row. It should be just what `loss` gives.",
     "not_a_dataframe": "The result should be the whole table, as a DataFrame.",
     "wrong_columns": 'The columns should be "w0", "w1" and "loss", and no others. An old index may have become one.',
     "swapped_columns": "The values of w0 and w1 are in each other's columns.",

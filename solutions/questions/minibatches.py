@@ -95,6 +95,7 @@ def has_right_sizes(case: Case, value: Any) -> None:
     due = [size] * full + ([leftover] if leftover else [])
     if yours != due:
         labels = ["size_as_count"] * (len(yours) == size and yours[0] - yours[-1] <= 1)
+        labels += ["dropped_last_batch"] * (yours == due[:-1])
         labels += ["empty_batch"] * (yours == [*due, 0]) + ["uneven_batches"]
         raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), *labels)
 
@@ -179,6 +180,7 @@ EXAMPLES = examples(
     dict(dataset=numbered(21), batch_size=2, shuffle=False),
     dict(dataset=numbered(21), batch_size=2, shuffle=True),
 )
+SLIPS = ["empty_batch", "dropped_last_batch", "no_default_shuffle", "same_shuffle"]
 HINTS = {
     "indices_not_rows": "The batches hold the positions of rows. They should hold the rows themselves.",
     "rows_not_batches": "It gives single rows or numbers where batches are due. Does a `return` end it after the "

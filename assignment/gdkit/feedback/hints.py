@@ -35,6 +35,9 @@ HINTS = {
     "value_as_function": "A value is being called like a function. Is a `*` missing, or a name reused?",
     "used_none": "Something is None where a value is needed. A function without `return` gives None, and so "
     "do `shuffle`, `sort` and `append`, which work in place.",
+    "integer_array": "An array made from integers holds only integers, so it cannot take fractions in place.",
+    "given_function": "The error arose inside `{name}`, which you were given. Check the order and the kinds of the "
+    "arguments that you pass to it.",
     "wrong_call": "A function that you were given is called with the wrong arguments. The stub shows how.",
     "bad_index": "An index on that line falls outside its list or array. Positions run from 0 to the length less 1.",
     "float_as_count": "A count, a size or an index must be an integer. Did it come from `/`, which gives a float, "
@@ -42,6 +45,7 @@ HINTS = {
     "shape_mismatch": "Two arrays of different shapes meet on that line. Print the shape of each.",
     # It has side effects, or does not depend on its arguments alone.
     "returns_nothing": "It returns None. Printing a result, or only computing it, does not return it.",
+    "is_none": "Its value is None. That is what `print` gives, and any method that works in place.",
     "sometimes_nothing": "For some inputs it returns None. Is there a way through it that never sets the result?",
     "changes_argument": "It changes the data that it was given. `b = a` copies nothing, and `+=`, `-=`, "
     "item assignment, sorting and shuffling can all work in place.",
@@ -62,14 +66,14 @@ HINTS = {
     "extra_division": "The result is too small by a factor of n, the number of points. Is it averaged twice?",
     "wrong_count": "It divides by {count}, not by the number of points that it was given.",
     "swapped_entries": "The right numbers are there, but in the wrong order.",
+    "wrong_order": "The right rows or entries are there, and only their order or their index differs.",
     "swapped_and_scaled": "The entries are in the wrong order, and a sign or a factor of 2 is lost as well.",
     "one_entry_wrong": "Entry {right} is right, but entry {wrong} is not. Compare how you work out the two.",
     "absolute_value": "The size is right, but the result is never negative. Keep the sign.",
-    "truncated": "Fractions are being dropped. An array made from integers holds only integers, and `//` rounds down.",
+    "truncated": "Each number is the right one without its fraction.",
     "rounded": "The result is rounded to {digits} decimals. Return it as it is.",
     "clipped": "Large results are cut off at {limit}. Return them as they are.",
-    "imprecise": "The result is close, but not exact. Look for rounding, float32, a small added constant "
-    "or an approximation.",
+    "imprecise": "Each number is within a thousandth of the right one, which is not close enough.",
     "not_finite": "The result holds nan or inf. Look for a division by zero, or an average of nothing.",
     "wrong_form": "The numbers are right, but the result should be {expected}, and it is {yours}.",
 }

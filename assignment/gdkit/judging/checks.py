@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from gdkit.judging.comparing import Tolerance, are_close, difference, kind_of
+from gdkit.judging.comparing import Tolerance, are_close, difference, difference_in_any_order, key_of, kind_of
 from gdkit.judging.showing import show
 from gdkit.judging.values import Labelled, as_array, as_expected
 
@@ -52,11 +51,18 @@ class Case:
         return bool(are_close(yours, target, self.tolerance).all())
 
     def difference(self, yours: Any, target: Any) -> str:
-        """For results of any kind."""
-        is_ready = isinstance(self.tolerance, Tolerance)
-        return difference(
-            yours, target, self.tolerance if is_ready else Tolerance(0, np.min(self.tolerance, initial=np.inf))
-        )
+        """Say where results of any kind differ, if they do."""
+        return difference(yours, target, self.tolerance_anywhere)
+
+    def difference_in_any_order(self, yours: Any) -> str:
+        return difference_in_any_order(yours, self.expected, self.tolerance_anywhere)
+
+    @property
+    def tolerance_anywhere(self) -> Tolerance:
+        """An array of tolerances holds for one position each, so here its least stands for all."""
+        if isinstance(self.tolerance, Tolerance):
+            return self.tolerance
+        return Tolerance(0, np.min(self.tolerance, initial=np.inf))
 
 
 def examples(*arguments: dict[str, Any] | Case) -> list[Case]:
@@ -78,7 +84,7 @@ Judge = Callable[[Case, Any], bool | None]  # it raises, asserts, or returns Fal
 def equal(case: Case, value: Any) -> None:
     """The default: the expected result, with labelled values in any order."""
     if isinstance(case.expected, np.ndarray):
-        if not case.matches(as_array(value)):
+        if not case.matches(as_array(value, or_complex=True)):
             raise Wrong(case.expected)
     elif where := case.difference(value, case.expected):
         raise Wrong(case.expected, where=where)
@@ -87,21 +93,35 @@ def equal(case: Case, value: Any) -> None:
 def in_order(case: Case, value: Any) -> None:
     """As `equal`, and the labels of a Series, the rows of a DataFrame or the keys of a dict are in the same order."""
     equal(case, value)
-    for yours, due in zip(labels_in(value), labels_in(case.expected)):
-        if difference(yours, due, Tolerance()):
-            raise Wrong(case.expected, where=f"the labels should come in the order {show(due)}, not {show(yours)}")
+    for yours, due in zip(labelled_in(value), labelled_in(case.expected)):
+        my_labels, due_labels = (list(getattr(each, "index", each)) for each in (yours, due))
+        if list(map(key_of, my_labels)) != list(map(key_of, due_labels)):
+            where = f"the labels should come in the order {show(due_labels)}, not {show(my_labels)}"
+            raise Wrong(case.expected, where=where)
+        if isinstance(due, Labelled) and due.index.has_duplicates:
+            require_the_same_rows(case, yours, due)
 
 
-def labels_in(value: Any) -> list[list[Any]]:
+def labelled_in(value: Any) -> list[Any]:
     if isinstance(value, list):
-        return [labels for each in value for labels in labels_in(each)]
-    return [list(getattr(value, "index", value))] if isinstance(value, Labelled | dict) else []
+        return [part for each in value for part in labelled_in(each)]
+    return [value] if isinstance(value, Labelled | dict) else []
+
+
+def any_order(case: Case, value: Any) -> None:
+    """The same rows of a table, whatever its index, or the same entries of a list, may come in any order."""
+    if where := case.difference_in_any_order(value):
+        raise Wrong(case.expected, where=where)
 
 
 def by_position(case: Case, value: Any) -> None:
     """The rows of a Series or a DataFrame are in the same order, whatever its index."""
-    yours = value.reset_index(drop=True) if isinstance(value, pd.Series | pd.DataFrame) else value
-    if where := case.difference(yours, case.expected.reset_index(drop=True)):
+    require_the_same_rows(case, value, case.expected)
+
+
+def require_the_same_rows(case: Case, value: Any, due: Labelled) -> None:
+    yours = value.reset_index(drop=True) if isinstance(value, Labelled) else value
+    if where := case.difference(yours, due.reset_index(drop=True)):
         raise Wrong(case.expected, where=f"with the rows numbered from 0, {where}")
 
 

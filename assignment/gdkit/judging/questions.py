@@ -27,6 +27,7 @@ class Facts:
     may_change_arguments: bool = False
     typical_size: float = 0  # of the numbers in its results
     has_labels: bool = False  # its results hold a Series or a DataFrame
+    order_counts: bool = False  # only because its result is a table that is indexed by a count
     undemanding: tuple[str, ...] = ()  # laws that a constant passes
     unsearched: tuple[str, ...] = ()  # laws that need the reference's result, so only their stored cases are tried
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gdkit.judging.values import is_numbered
+
 MOST_SHOWN = 12  # entries of a list that is shown whole
 
 
@@ -28,8 +30,7 @@ def show(value: Any, digits: int = 10) -> str:
     if isinstance(value, set):
         return f"{{{with_commas(sorted(map(show, value)))}}}" if value else "set()"
     if isinstance(value, pd.Series | pd.DataFrame):
-        is_numbered = value.index.tolist() == list(range(len(value)))
-        index = "" if is_numbered else f", index={show(value.index.tolist(), digits)}"
+        index = "" if is_numbered(value) else f", index={show(value.index.tolist(), digits)}"
         if isinstance(value, pd.Series):
             return f"pd.Series({show(value.tolist(), digits)}{index})"
         columns = with_commas(f"{show(name)}: {show(column.tolist(), digits)}" for name, column in value.items())

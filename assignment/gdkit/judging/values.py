@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Complex, Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 20_000, 100_000, 16
+MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 250_000, 100_000, 16
 EXACT_AS_A_FLOAT = 2**52
 Labelled = pd.Series | pd.DataFrame
 
@@ -73,7 +73,8 @@ class Packer:
         if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
             return each(value)
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
-            return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, which is too large")
+            what = f"a {type(value).__name__} of shape {value.shape}"
+            return self.tagged("other", f"{what}, which is over the limit of {MAX_NUMBERS:,} values")
         if isinstance(value, np.ndarray):
             exact = dict(f=float, M="datetime64[us]", m="timedelta64[us]").get(value.dtype.kind, value.dtype)
             return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]
@@ -81,12 +82,12 @@ class Packer:
             if all(kind in (np.float64, np.int64) for kind in value.dtypes.array):  # much quicker than by column
                 columns = value.to_numpy(object).T.tolist()
             else:
-                columns = each(column.to_numpy() for _, column in value.items())
+                columns = each(entries_of(column) for _, column in value.items())
             return self.tagged("table", self.pack(value.columns), self.pack(value.index), columns)
         if isinstance(value, pd.Series):
-            return self.tagged("series", self.pack(value.index), self.pack(value.to_numpy()))
+            return self.tagged("series", self.pack(value.index), self.pack(entries_of(value)))
         if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
-            return self.pack(value.to_numpy())
+            return self.pack(entries_of(value))
         if not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
             return self.pack_single(value)
         if isinstance(value, Mapping):
@@ -106,11 +107,22 @@ class Packer:
             return int(value) if abs(int(value)) < 2**63 else self.tagged("integer", hex(int(value)))
         if isinstance(value, Real | Decimal):
             return float(value)
+        if isinstance(value, Complex):
+            return self.tagged("complex", float(value.real), float(value.imag))
         if isinstance(value, datetime.date | np.datetime64):
             return self.tagged("time", pd.Timestamp(value).isoformat())
-        if isinstance(value, pd.Interval | pd.Period) or isinstance(value, str) and len(value) <= MAX_CHARACTERS:
+        if isinstance(value, pd.Interval):
+            return self.tagged("interval", self.pack(value.left), self.pack(value.right), value.closed)
+        if isinstance(value, pd.Period):
+            return self.tagged("period", value.ordinal, value.freqstr)
+        if isinstance(value, str) and len(value) <= MAX_CHARACTERS:
             return str(value).encode(errors="replace").decode()
         return self.tagged("other", f"a value of type {type(value).__name__}")
+
+
+def entries_of(value: Any) -> np.ndarray:
+    """Return a column as an array. Where NumPy lacks its type, each entry stays what it is."""
+    return value.to_numpy() if isinstance(value.dtype, np.dtype) else np.asarray(value.astype(object))
 
 
 def unpacked(data: Any, with_labels: bool = True) -> Any:
@@ -148,6 +160,12 @@ def real(data: Any, with_labels: bool) -> Any:
             return pd.Timedelta(seconds=seconds)
         case "time", [text]:
             return pd.Timestamp(text)
+        case "complex", [real_part, imaginary_part]:
+            return complex(real_part, imaginary_part)
+        case "interval", [left, right, closed]:
+            return pd.Interval(left, right, closed)
+        case "period", [ordinal, frequency]:
+            return pd.Period(ordinal=ordinal, freq=frequency)
     return Other(str(parts[0])[:200])
 
 
@@ -178,12 +196,14 @@ def parts_of(value: Any) -> Iterator[Any]:
         yield value
 
 
-def as_array(value: Any) -> np.ndarray | None:
+def as_array(value: Any, or_complex: bool = False) -> np.ndarray | None:
     """As floats, unless it is ragged or holds anything but numbers."""
     try:
         array = np.array(value)
     except ValueError:
         return None
+    if or_complex and array.dtype.kind == "c":
+        return array
     return array.astype(float, copy=False) if array.dtype.kind in "fi" else None
 
 
@@ -196,3 +216,8 @@ def as_expected(value: Any) -> Any:
     if numbers is None or not (kinds <= {float} or kinds == {int} and abs(numbers).max() < EXACT_AS_A_FLOAT):
         return value
     return numbers.astype(int) if kinds == {int} else numbers
+
+
+def is_numbered(value: Any) -> bool:
+    """Say whether it is a table whose index only counts its rows."""
+    return isinstance(value, Labelled) and value.index.tolist() == list(range(len(value)))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gdkit.feedback.mending.patches import editable_code
-from gdkit.feedback.mending.search import find_a_mend, lines_of_mend
+from gdkit.feedback.mending.search import find_a_mend, point_at
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
 from gdkit.jupyter.differences import differences_from_the_grader
@@ -85,7 +85,7 @@ class Replay:
         needed |= {each for each in imports if any(each.sets & other.reads for other in needed)}
         with self.pass_through(self.only(needed)) as done:
             caller = Caller(done.run, Select(name, self.question.convention), search_timer(self.clock, name))
-            feedback.lines = lines_of_mend(find_a_mend(self.question, trials, code, caller), self.sources)
+            point_at(find_a_mend(self.question, trials, code, caller), feedback, self.sources)
 
     def require_that_the_grader_agrees(self, usage: Usage) -> None:
         """The student's experiments are run again only if the answer fails without them."""

@@ -30,6 +30,7 @@ class Error:
     line: str = ""  # the last of the notebook's that it passed through
     number: int = 0
     function: str = ""  # that holds the line
+    callee: str = ""  # the function outside the notebook that the line called
     is_from_the_line: bool = False  # and not from inside a library
     is_a_lack: bool = False  # of a library, a file, the shell or a keyboard, which the student may have had
 
@@ -198,8 +199,11 @@ def describe(error: BaseException) -> Error:
     """The error, and the last line of the student's own code that it passed through."""
     found = Error(type(error).__name__, str(error)[:300].encode(errors="replace").decode())
     for frame, number in traceback.walk_tb(error.__traceback__):
+        if found.is_from_the_line:
+            found.callee = frame.f_code.co_name
         found.is_from_the_line = is_students(frame)
         if is_students(frame) and number:
+            found.callee = ""
             found.number, found.line = number, linecache.getline(frame.f_code.co_filename, number).strip()[:200]
             if frame.f_code.co_name.isidentifier():  # a lambda or a comprehension goes by the function around it
                 found.function = frame.f_code.co_name

@@ -40,7 +40,8 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
 
     def finding(clue: Clue, **more: Any) -> Finding:
         text = hints.get(clue.label, "")
-        text = text.format(**clue.details) if clue.details else text
+        for name, detail in clue.details.items():  # and no other braces, which may be LaTeX's
+            text = text.replace(f"{{{name}}}", str(detail))
         return Finding(smallest(clue.trials), clue.label if text else "", text, **more)
 
     judged = [in_full(question, trial) for trial in trials]
@@ -76,13 +77,22 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     if not failed or trials[-1].outcome.is_fatal or any(trial.has_side_effect for trial in trials):
         return False
     with np.errstate(all="ignore"):
-        clue = lookalike(judged, question.mistakes)
+        clue = lookalike(judged, question.mistakes) or named_slip(question, failed)
         if not clue and all(trial.has_shape for trial in failed):
             clue = patterns.near_miss([trial for trial in judged if trial.case.is_numeric], {})
             clue = clue if clue and len(clue.trials) == len(failed) else None
     if not clue or not clue.is_a_slip:
         return False
     return question.convention.is_value or not is_junk([trial for trial in judged if not trial.outcome.error])
+
+
+def named_slip(question: Question, trials: Sequence[Trial]) -> Clue | None:
+    """Return the one of the file's SLIPS that its judges name in every failure."""
+    failed = [trial for trial in trials if trial.wrong]
+    for label in question.parts.get("SLIPS", ()):
+        if failed and all(trial.wrong and label in trial.wrong.labels for trial in failed):
+            return Clue(label, failed, is_a_slip=True)
+    return None
 
 
 def is_junk(trials: list[Trial]) -> bool:
@@ -119,7 +129,7 @@ def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clu
     numeric = [trial for trial in trials if trial.case.is_numeric]
     nothing = [trial for trial in failed if trial.outcome.value in (None, [None] * trial.case.repeat)]
     if len(nothing) == len(trials):
-        yield Clue("returns_nothing", nothing)
+        yield Clue("is_none" if question.convention.is_value else "returns_nothing", nothing)
     passed = {trial.case for trial in trials if not trial.wrong}  # where results may vary, one must have been right
     if unsteady := [t for t in failed if (t.case.is_numeric or t.case in passed) and another_result(t, trials)]:
         yield Clue("remembers_calls", unsteady)
@@ -131,6 +141,7 @@ def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clu
     yield from (lookalike(numeric, question.mistakes, slip) for slip in SECOND_SLIPS)
     if usage.unused:
         yield Clue("ignores_argument", failed, dict(name=usage.unused[0]))
+    yield patterns.wrong_order(failed)
     yield only_with_a_trait(failed)
     yield patterns.imprecise(numeric)
     if nothing:

@@ -22,7 +22,7 @@ CERTAIN = {
     "value_as_function": r"object is not callable",
     "scalar_function": r"(length-1|size-1|0-dimensional) arrays can be converted",
     "float_as_count": r"float\d*' object cannot be interpreted as an integer|slice indices must be",
-    "truncated": r"Cannot cast ufunc .* to dtype\('int",
+    "integer_array": r"Cannot cast ufunc .* to dtype\('int",
     "wrong_call": r"<lambda>\(\) (takes|missing|got an)",
 }
 # These blame the line, so they hold only if it is the student's own, and raised the error itself.
@@ -60,4 +60,7 @@ def clue_from(trial: Trial, error: Error, usage: Usage, given: tuple[str, ...]) 
         return Clue("wrong_signature", [trial])
     patterns = CERTAIN | OF_THE_LINE if error.is_from_the_line and error.function not in given else CERTAIN
     text = f"{error.kind}: {error.message}".replace(f"{error.function}.<locals>.<lambda>", "the student's own lambda")
-    return Clue(next((label for label, pattern in patterns.items() if re.search(pattern, text)), ""), [trial])
+    label = next((label for label, pattern in patterns.items() if re.search(pattern, text)), "")
+    if not label and (inside := [name for name in (error.function, error.callee) if name in given]):
+        return Clue("given_function", [trial], dict(name=inside[0]))
+    return Clue(label, [trial])

@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 
 from gdkit.feedback.hints import Clue
+from gdkit.judging.checks import by_position, equal, in_order
+from gdkit.judging.comparing import are_close
 from gdkit.judging.questions import Trial
+from gdkit.judging.values import is_numbered, parts_of
+
+NEGLIGIBLE = 1e-5  # beside a right number of 0
 
 
 def near_miss(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
@@ -68,7 +73,7 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     for digits in range(14):
         if all(is_rounded(trial, digits) for trial in trials):
             return Clue("rounded", failed, dict(digits=digits))
-    if len(failed) > 1 and all(t.case.expected.dtype == float and is_whole_part(t) for t in failed):
+    if len(failed) > 1 and any(map(has_fractions, failed)) and all(map(is_without_fractions, failed)):
         return Clue("truncated", failed)
     if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
         return None
@@ -86,8 +91,15 @@ def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
     return None
 
 
-def is_whole_part(trial: Trial) -> bool:
-    return bool((trial.yours % 1 == 0).all() and (abs(trial.yours - trial.case.expected) <= 1).all())
+def has_fractions(trial: Trial) -> bool:
+    return not trial.case.matches(trial.case.expected.round())
+
+
+def is_without_fractions(trial: Trial) -> bool:
+    """The last digits decide which way a number goes that is nearly whole."""
+    expected, slack = trial.case.expected, trial.case.tolerance
+    cuts = [cut(expected + side * slack) for cut in (np.trunc, np.floor) for side in (1, -1)]
+    return bool(np.any([trial.yours == each for each in cuts], axis=0).all())
 
 
 def is_rounded(trial: Trial, digits: int) -> bool:
@@ -96,13 +108,14 @@ def is_rounded(trial: Trial, digits: int) -> bool:
 
 
 def imprecise(trials: list[Trial]) -> Clue | None:
-    """Most wrong results are right to three digits or so."""
+    """Every number is right to three digits."""
+
+    def is_close(trial: Trial) -> bool:
+        allowed = abs(trial.case.expected) / 1000 + trial.case.tolerance + NEGLIGIBLE
+        return bool(are_close(trial.yours, trial.case.expected, allowed).all())
+
     failed = [trial for trial in trials if trial.wrong]
-    if not failed or not all(trial.has_shape for trial in failed):
-        return None
-    gaps = [abs(t.yours - t.case.expected).max() / (1e-2 + abs(t.case.expected).max()) for t in failed]
-    close = [trial for trial, gap in zip(failed, gaps) if gap < 2e-3]
-    return Clue("imprecise", close) if len(close) >= 0.75 * len(failed) else None
+    return Clue("imprecise", failed) if failed and all(t.has_shape and is_close(t) for t in failed) else None
 
 
 def one_entry_wrong(trials: list[Trial]) -> Clue | None:
@@ -130,11 +143,26 @@ def wrong_shape(trials: list[Trial]) -> Clue | None:
     if not misshapen or len(misshapen) < len(failed) / 2:
         return None
     first = misshapen[0]
+    if first.yours is None and any(map(is_an_unusual_number, parts_of(first.value))):
+        return None  # it may well have the right shape
     if first.yours is None:
         return Clue("wrong_type", [first], dict(expected=in_words(first.case.expected.shape)))
     if first.case.expected.ndim == 2 and all(t.yours is not None and t.case.matches(t.yours.T) for t in failed):
         return Clue("transposed", misshapen)
     return Clue("wrong_shape", [first], shapes(first.yours, first.case.expected))
+
+
+def is_an_unusual_number(value: Any) -> bool:
+    return isinstance(value, complex) or isinstance(value, int) and abs(value) >= 2**63
+
+
+def wrong_order(failed: list[Trial]) -> Clue | None:
+    def is_only_reordered(trial: Trial) -> bool:
+        has_an_order = isinstance(trial.case.expected, list | np.ndarray) or is_numbered(trial.case.expected)
+        is_the_only_one = trial.question.judge_of(trial.check) in (equal, in_order, by_position)
+        return has_an_order and is_the_only_one and not trial.case.difference_in_any_order(trial.value)
+
+    return Clue("wrong_order", failed) if all(map(is_only_reordered, failed)) else None
 
 
 def shapes(yours: Any, expected: Any) -> dict[str, object]:

@@ -7,8 +7,8 @@ from typing import Any
 from gdkit.feedback.mending.trees import OPERATORS, SHAPE, SIDE_EFFECT, VALUE, Names, at, changed, filled, parsed
 
 
-def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[tuple[int, str, ast.stmt, list[Any]]]:
-    """Each edit's rank and kind, the statement to point at, and the block that it leaves."""
+def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[tuple[int, str, Any, list[Any]]]:
+    """Each edit's rank and kind, the statement to point at if it is not a new one, and the block that it leaves."""
     for k, node in enumerate(block):
         before, after = block[:k], block[k + 1 :]
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
@@ -32,20 +32,21 @@ def rearrangements(block: list[Any], parent: ast.AST, names: Names) -> Iterator[
     if isinstance(parent, ast.FunctionDef) and not isinstance(block[-1], ast.Return):
         for name in reversed(names.values):
             last = block[-1]
-            yield 2, SHAPE, last, [*block, at(last, ast.Return(at(last, ast.Name(name, ast.Load()))))]
+            yield 3, SHAPE, None, [*block, at(last, ast.Return(at(last, ast.Name(name, ast.Load()))))]
 
 
 def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, ast.stmt]]:
     """What could stand in the statement's place."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
-    if not isinstance(node, ast.Return | ast.FunctionDef):
-        yield 1, SIDE_EFFECT, at(node, ast.Pass())
+    if not isinstance(node, ast.FunctionDef):
+        yield 3 if isinstance(node, ast.Return) else 1, SIDE_EFFECT, at(node, ast.Pass())
     match node:
         case ast.AugAssign(target, op, value):
             yield from ((1, VALUE, changed(node, op=other())) for other in OPERATORS.get(type(op), []))
             whole = at(node, ast.BinOp(changed(target, ctx=ast.Load()), op, value))
-            yield from ((1, SIDE_EFFECT, at(node, ast.Assign([target], each))) for each in (whole, value))
+            yield 1, SIDE_EFFECT, at(node, ast.Assign([target], whole))
+            yield 3 if isinstance(value, ast.Constant) else 1, SIDE_EFFECT, at(node, ast.Assign([target], value))
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield from ((3, VALUE, at(node, ast.AugAssign(target, op(), value))) for op in (ast.Add, ast.Sub))
             if isinstance(value, ast.Call):
@@ -60,6 +61,12 @@ def replacements(node: ast.stmt, names: Names) -> Iterator[tuple[int, str, ast.s
             yield 3, SHAPE, at(node, ast.Return(call))
             if arguments and getattr(function, "id", "") == "print":
                 yield 2, SHAPE, at(node, ast.Return(arguments[-1]))
+        case ast.Expr(ast.Attribute() as method):
+            yield 1, VALUE, at(node, ast.Expr(at(node, ast.Call(method, [], []))))
+        case ast.Return(None | ast.Constant(None)):
+            yield from ((4, VALUE, at(node, ast.Return(filled(parsed(each), node)))) for each in ["0", *names.values])
+        case ast.Break() | ast.Continue():
+            yield 2, VALUE, at(node, ast.Continue() if isinstance(node, ast.Break) else ast.Break())
         case ast.Expr(ast.BinOp() | ast.Name() as value):
             yield 2, SHAPE, at(node, ast.Return(value))
         case ast.Return(ast.expr() as value):

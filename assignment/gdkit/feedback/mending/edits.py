@@ -3,7 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from gdkit.feedback.mending.trees import Names, is_beside_the_point
 from gdkit.running.statements import Statement, set_by
 
 MOST_LIKE_PLACES = 4
+NEW_LINE = 0  # the number of a line that an edit adds
 
 
 @dataclass(eq=False, slots=True)
@@ -39,6 +40,7 @@ class Edit:
     rank: int
     kind: str
     changes: list[Change]
+    adds_code: bool = False  # so it may only cancel a mistake that lies elsewhere
 
     @property
     def lines(self) -> set[int]:
@@ -63,8 +65,8 @@ class Editor:
         self.alike: dict[object, list[ast.AST]] = defaultdict(list)
         self.visit(root, [root])
 
-    def add(self, rank: int, kind: str, change: Change) -> Edit:
-        self.single.append(edit := Edit(self.statement, rank, kind, [change]))
+    def add(self, rank: int, kind: str, change: Change, adds_code: bool = False) -> Edit:
+        self.single.append(edit := Edit(self.statement, rank, kind, [change], adds_code))
         return edit
 
     def visit(self, parent: ast.AST, scopes: list[ast.AST]) -> None:
@@ -72,7 +74,7 @@ class Editor:
         for field, value in vars(parent).items():
             if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
                 for rank, kind, moved, block in rearrangements(value, parent, self.names):
-                    self.add(rank, kind, Change(moved.lineno, vars(parent), field, block))
+                    self.add(rank, kind, Change(moved.lineno if moved else NEW_LINE, vars(parent), field, block))
                 for position in range(len(value)):
                     self.visit_child(parent, field, value, position, [scopes[0], *pairs_with(value, position)])
             elif isinstance(value, list):
@@ -87,15 +89,17 @@ class Editor:
         node = holder[key]
         if not isinstance(node, ast.AST) or not node._fields:
             return
+        options, longer = [], []
         if isinstance(node, ast.stmt):
             options = list(replacements(node, self.names))
         elif isinstance(node, ast.expr) and not is_beside_the_point(node):
-            options = [*variations(node, self.names), *additions(node, parent, field, self.names)]
-        else:
-            options = []
-        if options:
+            options, longer = list(variations(node, self.names)), list(additions(node, parent, field, self.names))
+        if options or longer:
             line = getattr(node, "lineno", 0)
-            self.edits_at[node] = [self.add(rank, kind, Change(line, holder, key, new)) for rank, kind, new in options]
+            self.edits_at[node] = [
+                self.add(rank, kind, Change(line, holder, key, new), adds_code=position >= len(options))
+                for position, (rank, kind, new) in enumerate(options + longer)
+            ]
             for role in roles_of(node, parent, key):
                 for scope in scopes:
                     self.alike[scope, role].append(node)
@@ -107,7 +111,7 @@ class Editor:
             by_recipe = [{recipe_of(edit.changes[0].new, node): edit for edit in self.edits_at[node]} for node in nodes]
             for recipe, first in by_recipe[0].items():
                 if all(recipe in each for each in by_recipe):
-                    yield Edit(self.statement, first.rank, first.kind, [each[recipe].changes[0] for each in by_recipe])
+                    yield replace(first, changes=[each[recipe].changes[0] for each in by_recipe])
 
 
 def pairs_with(block: list[ast.stmt], position: int) -> list[ast.AST]:

@@ -3,8 +3,11 @@
 import ast
 import builtins
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from gdkit.feedback.mending.trees import OPERATORS, SHAPE, SIDE_EFFECT, VALUE, Names, at, changed, filled, parsed
 
@@ -19,6 +22,29 @@ GROUPS = [group.split() for group in MIXED_UP.split(",")]
 OTHER_NAMES = {
     name: [each for group in GROUPS if name in group for each in group if each != name] for name in sum(GROUPS, [])
 }
+COMPARISONS: list[list[type]] = [[ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]]
+COMPARISONS += [[ast.In, ast.NotIn], [ast.Is, ast.IsNot]]
+COMMON_NAMES = [
+    "True",
+    "False",
+    "None",
+    "abs",
+    "enumerate",
+    "float",
+    "int",
+    "len",
+    "list",
+    "max",
+    "min",
+    "print",
+    "range",
+    "round",
+    "sorted",
+    "sum",
+    "tuple",
+    "zip",
+]
+MEMBERS = sorted({name for kind in (list, dict, str, set, np.ndarray) for name in dir(kind) if name[0] != "_"})
 # `_` is the expression as it stands, and NAME is each variable in turn.
 ARITHMETIC = [
     (3, VALUE, "-_"),
@@ -39,6 +65,8 @@ def variations(node: ast.expr, names: Names) -> Iterator[Option]:
     match node:
         case ast.Name(name, ast.Load()):
             yield from ((1, VALUE, changed(node, id=other)) for other in OTHER_NAMES.get(name, []))
+            if name not in names.first_set and name not in vars(builtins):
+                yield from ((1, VALUE, filled(parsed(each), node)) for each in spellings(name, names))
             if name == "zip":
                 yield 2, SHAPE, filled(parsed("__import__('itertools').product"), node)
             elif name in names.called and name not in names.first_set:
@@ -58,7 +86,8 @@ def variations(node: ast.expr, names: Names) -> Iterator[Option]:
                 yield 3, SHAPE, filled(parsed("-_"), changed(node, left=filled(parsed("-_"), left)))
             if not isinstance(op, ast.Add | ast.Mult):
                 yield 1, VALUE, changed(node, left=right, right=left)
-            if isinstance(left, ast.BinOp):  # move the brackets
+            if isinstance(left, ast.BinOp):  # drop both terms, or move the brackets
+                yield 2, SHAPE, left.left
                 for kind in [type(op), *OPERATORS.get(type(op), [])]:  # as another operator may by itself
                     yield 3, VALUE, changed(left, right=changed(node, left=left.right, op=kind()))
             if isinstance(right, ast.BinOp):
@@ -72,10 +101,19 @@ def variations(node: ast.expr, names: Names) -> Iterator[Option]:
             yield 0, SHAPE, inner
         case ast.Subscript(inner, _, ast.Load()):
             yield 2, SHAPE, inner
-        case ast.Compare(_, [op]):
-            yield from ((1, SHAPE, changed(node, ops=[other()])) for other in OPERATORS.get(type(op), []))
+            if isinstance(inner, ast.Attribute) and not isinstance(node.slice, ast.Slice):  # as in rows.pop[0]
+                yield 3, VALUE, at(node, ast.Call(inner, [node.slice], []))
+        case ast.Compare():
+            yield from other_comparisons(node)
+            for entry in ("_[0]", "_[1]"):  # compare by one entry of each side
+                left, *others = (filled(parsed(entry), side) for side in [node.left, *node.comparators])
+                yield 4, VALUE, changed(node, left=left, comparators=others)
         case ast.Attribute(owner, name, ast.Load()):
             yield from ((1, VALUE, changed(node, attr=other)) for other in OTHER_NAMES.get(name, []))
+            if name not in MEMBERS:
+                yield from (
+                    (2, VALUE, changed(node, attr=other)) for other in get_close_matches(name, MEMBERS, 2, 0.75)
+                )
             if library := dict(math="__np__", random="__np__.random").get(getattr(owner, "id", "")):
                 yield 1, VALUE, changed(node, value=filled(parsed(library), node))
             if name in ("T", "size"):
@@ -86,8 +124,24 @@ def variations(node: ast.expr, names: Names) -> Iterator[Option]:
             yield from ((1, VALUE, body), (1, VALUE, otherwise))
         case ast.List(items, ast.Load()) | ast.Tuple(items, _):
             yield from ((2, VALUE, changed(node, elts=each)) for each in shorter_or_swapped(items))
+            if len(items) == 1 and not isinstance(items[0], ast.Starred):
+                yield 3, SHAPE, items[0]
         case ast.Call():
             yield from call_variations(node, names)
+
+
+def other_comparisons(node: ast.Compare) -> Iterator[Option]:
+    for k, kind in enumerate(map(type, node.ops)):
+        for other in next(group for group in COMPARISONS if kind in group):
+            if other is not kind:
+                rank = 1 if other in OPERATORS.get(kind, []) else 2
+                yield rank, SHAPE, changed(node, ops=[*node.ops[:k], other(), *node.ops[k + 1 :]])
+
+
+def spellings(name: str, names: Names) -> list[str]:
+    """Return the known names that this one may be a misspelling of."""
+    known = {each.lower(): each for each in [*COMMON_NAMES, *sorted(names.called), *names.first_set] if each != name}
+    return [known[each] for each in get_close_matches(name.lower(), known, 2, 0.7)]
 
 
 def call_variations(node: ast.Call, names: Names) -> Iterator[Option]:
@@ -98,6 +152,9 @@ def call_variations(node: ast.Call, names: Names) -> Iterator[Option]:
         yield 5, VALUE, at(node, ast.BinOp(node.func, ast.Mult(), node.args[0]))
     if len(node.args) == 1 and isinstance(node.args[0], ast.Constant):
         yield 3, VALUE, changed(node, args=[])
+    match node.args:
+        case [ast.Call(ast.Name() as function, [_]) as inner] if isinstance(node.func, ast.Name):  # len(range(v))
+            yield 3, VALUE, changed(node, func=function, args=[changed(inner, func=node.func)])
     if len(node.args) > 1:
         yield from ((2, SHAPE, changed(node, args=each)) for each in shorter_or_swapped(node.args))
         yield 3, SHAPE, changed(node, args=[at(node, ast.List(node.args, ast.Load()))])
@@ -143,7 +200,11 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
     if isinstance(node, ast.Name) or is_whole and not isinstance(node, ast.Constant | ast.BinOp):
         templates += COPIES
     if field == "iter" and isinstance(node, ast.Name):
-        templates.append((4, SHAPE, "_()"))
+        templates += [(4, SHAPE, "_()"), (4, SHAPE, "range(_)"), (4, SHAPE, "range(len(_))")]
+    if isinstance(node, ast.Name | ast.Subscript) and isinstance(getattr(parent, "op", None), ast.Add):
+        templates += [(5, SHAPE, "[_]")] * (field in ("value", "right"))
+    if isinstance(node, ast.Name | ast.Subscript) and isinstance(parent, ast.Compare):
+        templates += [(4, VALUE, "_[0]"), (4, VALUE, "_[1]")]
     if field == "test":
         templates.append((2, VALUE, "not _"))
     if isinstance(parent, ast.Assign) and is_number:
@@ -162,7 +223,7 @@ def templates_for(node: ast.expr, parent: ast.AST, field: str, names: Names) -> 
         if isinstance(node, ast.Name) and node.id in names.parameters and isinstance(parent, ast.BinOp):
             templates.append((7, SHAPE, "_(NAME)", name))
     for name in names.parameters:
-        if isinstance(node, ast.Constant | ast.Name) and is_count:
+        if isinstance(node, ast.Constant | ast.Name) and (is_count or isinstance(parent, ast.Return)):
             templates.append((5, SHAPE, "len(NAME)", name))
         if is_number and isinstance(parent, ast.Return | ast.Assign):
             templates += [

@@ -3,13 +3,15 @@
 import ast
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gdkit.feedback.mending.edits import Edit
+from gdkit.feedback.diagnosis import named_slip
+from gdkit.feedback.diagnosis.errors import OF_THE_LINE
+from gdkit.feedback.mending.edits import NEW_LINE, Edit
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.testing import PatchTester, is_costly
 from gdkit.feedback.mending.trees import SHAPE, SIDE_EFFECT, is_beside_the_point
-from gdkit.feedback.record import Line
+from gdkit.feedback.record import Failure, Feedback, Line
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
 from gdkit.running.cells import lines_of
@@ -39,9 +41,12 @@ def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statemen
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
             draft = Draft(code)
             # If the answer passes in this worker as it is, no experiment here proves anything.
-            return likeliest_mend(draft, tester) if tester.failed and not tester.passes(draft.as_it_stands()) else None
+            mend = likeliest_mend(draft, tester) if tester.failed and not tester.passes(draft.as_it_stands()) else None
     except RecursionError:  # an expression of hundreds of terms
         return None
+    if mend and (NEW_LINE in mend.edit.lines or mend.edit.adds_code and named_slip(question, trials)):
+        mend.is_clear = False
+    return mend
 
 
 def does_no_work(definition: ast.stmt | None) -> bool:
@@ -99,9 +104,19 @@ def delay_for(edit: Edit, probe: Trial) -> int:
     return -2 if is_misshapen and edit.kind == SHAPE else 0
 
 
-def lines_of_mend(mend: Mend | None, sources: Mapping[str, str]) -> list[Line]:
+def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) -> None:
+    """Give the feedback the edit's lines, and take out what it says of any other place."""
     if not mend or not mend.is_clear:
-        return []
+        return
     place, owner = mend.edit.statement.place, min(mend.edit.statement.sets, default="")
     texts = lines_of(sources[place])
-    return [Line(place, number, texts[number - 1][:300], owner) for number in sorted(mend.edit.lines)]
+    feedback.lines = [Line(place, number, texts[number - 1][:300], owner) for number in sorted(mend.edit.lines)]
+    feedback.failures = [without_another_place(failure, feedback.lines) for failure in feedback.failures]
+
+
+def without_another_place(failure: Failure, lines: list[Line]) -> Failure:
+    where = dict(failure.example).get("at")
+    if not where or any(where.startswith(line.text.strip()[:200]) for line in lines):
+        return failure
+    failure = replace(failure, example=[row for row in failure.example if row[0] != "at"])
+    return replace(failure, label="", hint="") if failure.label in OF_THE_LINE else failure

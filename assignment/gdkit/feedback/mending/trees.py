@@ -72,7 +72,7 @@ def parsed(template: str) -> ast.expr:
     return ast.parse(template, mode="eval").body
 
 
-def filled(template: Any, node: ast.expr, name: str = "") -> Any:
+def filled(template: Any, node: ast.AST, name: str = "") -> Any:
     """The template, with the node for `_` and the name for NAME. `__np__` is NumPy, whatever the student calls it."""
     match template:
         case list():
