@@ -33,13 +33,13 @@ class Answer:
 def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
     """From files named after their question, or else from the .txt file beside each question's own."""
     if not paths:
-        for name, question in course.questions.items():
+        for name, question in course.from_files.items():
             if (file := Path(question.file.sources.folder or "", question.file.path).with_suffix(".txt")).exists():
                 yield from answers_in(file, name)
     for path in paths:
         for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
-            if file.stem not in course.questions:
-                names = ", ".join(course.questions)
+            if file.stem not in course.from_files:
+                names = ", ".join(course.from_files)
                 raise Problem(f"{file} should be named after a question that the settings ask: {names}.")
             yield from answers_in(file, file.stem)
 
@@ -54,7 +54,7 @@ def answers_in(file: Path, question: str) -> Iterator[Answer]:
 
 def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionResult:
     """It follows the code that the outline and its question's text give."""
-    blocks = [*course.outline.code, *code_blocks(course.questions[answer.question].text)]
+    blocks = [*course.outline.code, *code_blocks(course.from_files[answer.question].text)]
     given = [(f"given cell {number}", code) for number, code in enumerate(blocks, 1)]
     notebook = Notebook(str(answer), [*given, ("cell 1", answer.source)], python=sys.version_info[:2])
     return grade_versions([notebook], [answer.question], course, sandbox).questions[0]

@@ -45,24 +45,25 @@ def main() -> None:
 
 
 @main.command()
+@click.argument("master", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", type=FOLDER, default="dist", show_default=True)
 @config_option
-def build(out: Path, config: Path | None) -> None:
-    """Write the handout, the single-file notebook, autograder.zip and the solution."""
+def build(master: Path | None, out: Path, config: Path | None) -> None:
+    """Write the handout, the single-file notebook, autograder.zip and the solution, from the settings or a MASTER."""
     from autograder import building
-    from autograder.course import load_course
+    from autograder.course import load_course, load_master
 
-    course = load_course(config)
-    score = building.build(course, out)
+    if master and master.suffix.lower() != ".ipynb":
+        raise Problem(f"{master} is no .ipynb notebook. Give settings with --config.")
+    course = load_master(master, config) if master else load_course(config)
+    built = building.build(course, out)
     written = f" ({course.possible:g} with the written questions)" if course.written else ""
     outputs = ", ".join(building.outputs_of(course))
-    click.echo(f"The solution scores {score:g}{written} and the blank 0. Wrote {outputs} to {out}.")
-    for name, question in course.questions.items():
-        if question.facts.order_counts:
-            click.echo(
-                f"In `{name}` the order of the rows counts, and its stub says so. If any order will do, write "
-                "`judge = any_order`. To ignore only the index, write `judge = by_position`."
-            )
+    click.echo(
+        f"The solution scores {built.score:g}{written} and the blank {built.blank_score:g}. Wrote {outputs} to {out}."
+    )
+    for notice in built.notices:
+        click.echo(notice)
     if course.settings.edition is not None and not course.is_generated:
         click.echo("`edition` had no effect, because none of the `questions` is generated from it.")
 

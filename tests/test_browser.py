@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from autograder.building import build, handout
 from autograder.building.cutting import Source
-from autograder.course import load_course
+from autograder.course import load_course, load_master
 from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, course_with, gdlab, keep, run, scores_in, table, write
 
 pytestmark = pytest.mark.browser
@@ -290,3 +290,34 @@ def test_the_example_on_another_subject_installs_its_library_and_brings_its_data
     page.set_viewport_size({"width": 1300, "height": 4600})
     page.get_by_text("You will predict").last.evaluate("(text) => text.scrollIntoView({block: 'end'})")
     keep(page, "example")
+
+
+@pytest.mark.parametrize("form", ["handout", "single file"])
+def test_a_lab_that_is_one_notebook_goes_from_its_first_cell_to_the_marker(form, lab, page, tmp_path):
+    course = load_master(ROOT / "examples/bike_hires/bike_hires.ipynb")
+    files, name = handout.handout_files(course), course.outline.notebook
+    if form == "single file":
+        files = {name: handout.single_file(course, files, {})}
+    folder = lab(write(tmp_path / "lab", files) / name)
+    choose(page, "Run", "Run All Cells")
+    save_when_asked(page)
+    expect(page.get_by_text("Question 1, share: not answered yet")).to_be_attached()
+    run_cell(page, "share = ...", "share = 100 * hires.member.mean()")
+    expect(run_cell(page, 'check("share")')).to_contain_text("A share is not a percentage.")
+    run_cell(page, "shortest = ...", "shortest, longest = min(hires.km), max(hires.km)")
+    expect(run_cell(page, 'check("extremes")')).to_contain_text("1 of 1 public checks passed")
+    page.locator(".jp-CodeCell").nth(-2).locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text("plt.scatter(hires.km, hires.minutes);")
+    page.keyboard.press("ControlOrMeta+Enter")
+    expect(page.locator(".jp-RenderedImage img")).to_be_attached()
+    run_cell(page, "hand_in(grader)")
+    assert "Passing the public checks (1): extremes" in save_when_asked(page)
+    page.set_viewport_size({"width": 1200, "height": 4200})
+    keep(page, f"one_notebook_{form}")
+    master = ROOT / "examples/bike_hires/bike_hires.ipynb"
+    gdlab("grade", next(folder.glob("*.zip")), "--config", master, "--out", "out", "--allow-unconfined", cwd=tmp_path)
+    assert table(tmp_path / "out/students.csv")[0]["automatic"] == "2.0"
+    page.goto((tmp_path / "out/marking.html").as_uri())
+    expect(page.locator("#answer")).to_contain_text("plt.scatter")
+    expect(page.locator("#answer img")).not_to_have_js_property("naturalWidth", 0)

@@ -42,7 +42,7 @@ FILES = {
 @pytest.mark.parametrize("text", FILES.values(), ids=FILES)
 def test_the_solution_the_stub_and_the_public_checks_work_alone(text, tmp_path):
     course = course_with(tmp_path, {"f.py": text}, questions=["f.py"])
-    assert build(course, tmp_path / "dist") == 10
+    assert build(course, tmp_path / "dist").score == 10
     exec(Source(course.questions["f"]).stub(), {"np": None})
 
 

@@ -70,4 +70,4 @@ def test_a_helper_that_one_question_gives_serves_a_later_one(course, tmp_path):
         for name, body in dict(f="max", g="min").items()
     }
     files["f.py"] = f'''"""Use this.\n\n```python\n{helper}```\n"""\n''' + files["f.py"]
-    assert build(course(Q, files | {"helper.py": helper}, list(files)), tmp_path / "dist") == 20
+    assert build(course(Q, files | {"helper.py": helper}, list(files)), tmp_path / "dist").score == 20

@@ -206,7 +206,7 @@ def test_an_edit_has_little_memory_unless_the_answer_needs_more(megabytes, score
     monkeypatch.setattr("autograder.grading.choosing.is_a_known_slip", lambda *_: False)
     head, last_line = HALVED_GRADIENT.rsplit("\n", 1)
     hungry = f"{head}\n" + f"    np.empty({megabytes} * 2**20, bool)\n" * 5 + last_line
-    assert result_of(grade(cells(hungry)), "gradient").score == score
+    assert result_of(grade(cells(hungry), patiently=True), "gradient").score == score
 
 
 def test_wrong_answers_do_not_fill_the_memory_of_a_notebook_that_holds_much(grade):

@@ -10,7 +10,7 @@ from gdkit.running.cells import statements_in
 
 PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
 END = "<!-- end of the answer -->"
-ANY_MARKER = re.compile(r"<!-- answer: (\w+) -->")
+ANY_MARKER = re.compile(r"<!-- answer: ([\w.-]+) -->")
 HEADING = re.compile(r"(?m)^### Question \d+: (.*) \([\d.]+ points?\)\s*$")
 LAST_PART, OUR_CODE = re.compile(r"(?m)^## Hand it in\s*$"), re.compile(r"\b(grader\.check|hand_in)\(")
 

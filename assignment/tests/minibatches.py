@@ -230,7 +230,7 @@ def gdkit_stored():
     from gdkit.judging.questions import Convention, Environment, Facts
     from gdkit.running.environment import RunLimits
 
-    return Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, order_counts=False, undemanding=(), unsearched=()), CASES, MISTAKES
+    return Facts(number=9, convention=Convention(iterable=True, by_name=('shuffle',), is_value=False, is_tested_by_cells=False, use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400), before_each_cell=''), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.1, has_labels=False, order_counts=False, answer_names=(), has_hidden_checks=True, all_or_nothing=False, undemanding=(), unsearched=()), CASES, MISTAKES
 
 
 from gdkit.notebook import otter_tests

@@ -3,6 +3,7 @@
 import inspect
 import json
 import pickle
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,19 @@ from gdkit.running.calls import Observer
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
 
 
+@dataclass
+class Built:
+    score: float  # the solution's
+    blank_score: float
+    notices: list[str]
+
+
 def outputs_of(course: Course) -> list[str]:
     return ["autograder.zip", "handout.zip", course.outline.notebook, "solution.ipynb"]
 
 
-def build(course: Course, out: Path) -> float:
-    """Returns the solution's score."""
+def build(course: Course, out: Path) -> Built:
+    """Raises Problem if the solution loses points, or if it would reach students."""
     notebook, outputs = course.outline.notebook, outputs_of(course)
     require_no_work_in(out / notebook, course)
     if (solution_path := out / "solution.ipynb").exists() and b"gdkit" not in solution_path.read_bytes():
@@ -43,7 +51,7 @@ def build(course: Course, out: Path) -> float:
     for name in outputs:  # an older build must not pass for the result of one that fails
         (out / name).unlink(missing_ok=True)
     with course.in_its_folder():
-        for question in course.questions.values():
+        for question in course.from_files.values():
             require_true_copies(question)
     student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()
     single_file = handout.single_file(course, student_files, {}).encode()
@@ -52,7 +60,7 @@ def build(course: Course, out: Path) -> float:
         blank = grade([file_holding("blank.ipynb", student_files[notebook])], course, sandbox)
     if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
         raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
-    if name := next((each.name for each in blank.questions if each.answered), ""):
+    if name := next((each.name for each in blank.questions if each.answered and each.name in course.from_files), ""):
         raise Problem(
             f"The blank notebook answers `{name}`. If a cell that you give sets that name, use another there."
         )
@@ -60,14 +68,25 @@ def build(course: Course, out: Path) -> float:
         raise Problem(f"The blank notebook could not be graded. {blank.message}")
     texts = {path: data.decode() for path, data in student_files.items() if path not in course.files}
     texts[notebook] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[notebook])["cells"])
-    for question in course.questions.values():
+    for question in course.from_files.values():
         require_no_reference(Source(question), texts)
         with course.in_its_folder():
             try_pictures(question, course)
             try_the_students_copy(question, texts[f"tests/{question.name}.py"])
     for name, data in zip(outputs, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
         write_whole(out / name, data)
-    return full.score
+    passed = [each.name for each in blank.questions if each.possible and not each.is_written and each.final.passed]
+    notices = [f"The blank notebook passes every test of {name}. Is its solution marked?" for name in passed]
+    return Built(full.score, blank.score, course.notices + notices + notices_on_order(course))
+
+
+def notices_on_order(course: Course) -> list[str]:
+    return [
+        f"In `{name}` the order of the rows counts, and its stub says so. If any order will do, write "
+        "`judge = any_order`. To ignore only the index, write `judge = by_position`."
+        for name, question in course.questions.items()
+        if question.facts.order_counts
+    ]
 
 
 def try_pictures(question: CodeQuestion, course: Course) -> None:
@@ -76,8 +95,8 @@ def try_pictures(question: CodeQuestion, course: Course) -> None:
         with question.file.blaming(picture.__name__):
             if unknown := set(names) - {*course.questions, *OUR_NAMES}:
                 raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
-            if set(names) <= course.questions.keys():
-                picture(*(course.questions[name].reference for name in names))
+            if set(names) <= course.from_files.keys():
+                picture(*(course.from_files[name].reference for name in names))
 
 
 def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
@@ -92,7 +111,12 @@ def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
 
 def require_no_work_in(path: Path, course: Course) -> None:
     """The name is the one that a filled notebook has too."""
-    if path.exists() and read_notebook(file_at(path, path.name)).count_answers(course.questions):
+    if not path.exists():
+        return
+    blank = read_notebook(file_holding("blank.ipynb", handout.notebook(course, {}).encode()))
+    old = read_notebook(file_at(path, path.name))
+    is_a_master = b"BEGIN QUESTION" in path.read_bytes() and not old.course
+    if is_a_master or old.count_answers(course.answer_names) > blank.count_answers(course.answer_names):
         raise Problem(f"{path} holds answers, and the build would replace it. Move it, or give another --out.")
 
 

@@ -4,9 +4,11 @@ import base64
 from collections.abc import Mapping
 
 from autograder.building.cutting import Source
+from autograder.building.from_master import MastersLesson
 from autograder.building.lesson import Lesson
 from autograder.course import Course
 from autograder.course.libraries import oldest_python_for
+from autograder.course.masters.questions import MastersQuestion
 from autograder.course.storing import grader_files
 from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
@@ -14,18 +16,22 @@ from gdkit.running.cells import CellReader
 
 
 def notebook(course: Course, answers: Mapping[str, str]) -> str:
-    return Lesson(course, answers).notebook()
+    return lesson_for(course)(course, answers).notebook()
+
+
+def lesson_for(course: Course) -> type[Lesson]:
+    return MastersLesson if course.master else Lesson
 
 
 def solution_notebook(course: Course) -> str:
-    answers = {name: Source(question).solution() for name, question in course.questions.items()}
-    return Lesson(course, answers, is_worked=True).notebook()
+    answers = {name: Source(question).solution() for name, question in course.from_files.items()}
+    return lesson_for(course)(course, answers, is_worked=True).notebook()
 
 
 def otter_test(course: Course, name: str) -> str:
     """In ASCII, because Otter opens it in the locale's encoding."""
     question = course.questions[name]
-    public = Source(question).public()
+    public = question.public_code if isinstance(question, MastersQuestion) else Source(question).public()
     if not public.isascii() and not means_the_same(public, as_ascii(public)):  # as with a variable named μ
         public = f"exec({public!a})"
     parts = dict(public=public, data=course.drawn[name].public, facts=ascii(question.public.facts))
@@ -70,4 +76,4 @@ def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[s
     libraries = {library.name: module for library in course.libraries for module in library.modules[-1:]}
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
     call = f'gdlab_set_up({libraries!a}, {list(course.files)!a}, "{packed}")'
-    return Lesson(course, answers, set_up=f"{set_up}\n\n{call}").notebook()
+    return lesson_for(course)(course, answers, set_up=f"{set_up}\n\n{call}").notebook()

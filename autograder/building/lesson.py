@@ -122,7 +122,8 @@ class Lesson:
     def from_template(self, name: str, text: str) -> str:
         """One of those in templates/parts.md."""
         course, count = self.course, len(self.course.all_questions)
-        minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in course.all_questions.values())) / 5)
+        timed = (course.from_files | course.written).values()
+        minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in timed)) / 5)
         facts = dict(
             duration=amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour"),
             count=f"{'is' if count == 1 else 'are'} {amount(count, 'question')}",
@@ -130,7 +131,7 @@ class Lesson:
             course_mark=f"{COURSE_MARK} {course.mark} ({course.title})",
             single_file=bool(self.set_up),
             course=course,
-            may_change=[name for name, each in course.questions.items() if each.facts.may_change_arguments],
+            may_change=[name for name, each in course.from_files.items() if each.facts.may_change_arguments],
         )
         parts = template_of((TEMPLATES / "parts.md").read_text(encoding="utf-8")).make_module(facts)
         return getattr(parts, name)(text).strip()
@@ -151,7 +152,7 @@ class Lesson:
         if name not in self.unplaced():
             raise LookupError(f"`{name}` is placed twice, or is not in the settings' `questions`")
         self.placed.append(name)
-        question, worth = self.course.all_questions[name], amount(self.course.worth(name), "point")
+        question, worth = (self.course.from_files | self.course.written)[name], amount(self.course.worth(name), "point")
         heading = f"### Question {self.course.number_of(name)}: {question.heading} ({worth})"
         parts = self.in_code(question) if isinstance(question, CodeQuestion) else self.in_words(question, heading)
         return "\n\n".join(filter(None, [heading * isinstance(question, CodeQuestion), *parts]))

@@ -63,7 +63,7 @@ class Job:
 
     def choose(self, uploads: list[Upload]) -> Upload:
         """The latest, unless it answers at most half as many as another, or is a script that adds nothing."""
-        questions, notebooks = list(self.course.questions), []
+        questions, notebooks = self.course.answer_names, []
         for upload in uploads:
             with contextlib.suppress(Refusal):
                 notebooks.append((upload, read_upload(upload.files, questions, self.course.limits.file_mb)[0][0]))

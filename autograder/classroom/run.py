@@ -69,7 +69,7 @@ class Run:
         self.has_begun = False
 
     def read_downloads(self) -> Downloads:
-        paths, questions = self.given.uploads, list(self.course.questions)
+        paths, questions = self.given.uploads, self.course.answer_names
         arrivals = Arrivals(self.folder, paths, self.given.left_out)
         downloads = Downloads(paths, self.options.out, questions, self.course.limits.file_mb, self.roster, arrivals)
         if not downloads.submissions:

@@ -1,16 +1,21 @@
 """A course: its settings, its questions and their graded inputs. Every other part is handed one."""
 
 import contextlib
+import posixpath
 import sys
 import tempfile
 import zipfile
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from autograder.course.drawing import Drawn, draw
 from autograder.course.libraries import required
 from autograder.course.markdown import code_blocks, for_students
+from autograder.course.masters import Master
+from autograder.course.masters.needs import files_of, libraries_of
+from autograder.course.masters.questions import MastersQuestion, code_in, question_of
+from autograder.course.masters.solving import Solver
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
 from autograder.course.questions import CodeQuestion, WrittenQuestion, load_question
@@ -22,6 +27,7 @@ from autograder.problems import Problem
 from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment, file_digest
 from gdkit.running.libraries import COMPUTING, OTHERS, installed
+from gdkit.running.statements import answered_in
 
 MAX_DATA_MB = 100
 
@@ -31,12 +37,14 @@ class Course:
         """Files that `data` does not hold yet are read from the folder."""
         self.data, self.settings, self.limits = data, data.settings, data.settings.limits
         self.sources = Sources(folder, data.sources)
-        entries = self.settings.questions or LESSON_DETAILS["questions"]
+        self.master = self.read_master()
+        entries = self.entries()
         self.has_our_questions = any(entry in OUR_NAMES for entry in entries)
-        self.outline = outline_for(self.settings, self.sources, self.has_our_questions)
+        self.outline = outline_for(self.settings, self.sources, self.has_our_questions, self.master)
         self.title = self.outline.title
         self.preamble = self.sources.file(self.settings.preamble) if self.settings.preamble else None
-        self.libraries = list(map(required, data.versions or self.settings.libraries))
+        wanted = data.versions or self.settings.libraries or (self.master and libraries_of(self.master, self.sources))
+        self.libraries = list(map(required, wanted or []))
         data.versions = [library.pin for library in self.libraries]
         self.files = self.unpack_files()
         self.is_generated = False
@@ -45,23 +53,74 @@ class Course:
         self.importable = {*sys.stdlib_module_names, "gdkit", *modules}
         versions = tuple((library.name, library.version) for library in computing)
         digests = tuple((name, file_digest(data)) for name, data in self.files.items())
-        self.environment = Environment(self.outline.given, versions, digests, self.limits.for_a_run)
+        seeding = self.master.before_each_cell if self.master else ""
+        self.environment = Environment(self.outline.given, versions, digests, self.limits.for_a_run, seeding)
         with self.in_its_folder():
             self.outline.try_given(self.importable)
             self.all_questions = self.load_questions(entries)
-            self.questions = {name: q for name, q in self.all_questions.items() if isinstance(q, CodeQuestion)}
+            self.questions = {name: q for name, q in self.all_questions.items() if not isinstance(q, WrittenQuestion)}
+            self.from_files = {name: q for name, q in self.questions.items() if isinstance(q, CodeQuestion)}
             self.written = {name: q for name, q in self.all_questions.items() if isinstance(q, WrittenQuestion)}
             if not self.questions:
                 raise Problem("`questions` should hold at least one that is answered in code.")
             self.points = points_of(self.all_questions, self.settings)
             given, self.drawn = names_set_by([self.outline.given, *self.outline.code]), {}
-            for name, question in self.questions.items():
+            for name, question in self.from_files.items():
                 given |= names_set_by(code_blocks(for_students(question.text, question.file)))
                 self.drawn[name] = self.drawn_for(question, given - self.questions.keys())
+        self.notices = self.solve(self.master, given) if self.master else []
         self.possible = round(sum(map(self.worth, self.all_questions)), 5)
         self.fingerprint = digest_of(
             self.settings, sorted(data.made), self.environment, list(self.written), self.points
         )
+
+    def read_master(self) -> Master | None:
+        if not (path := self.settings.lesson) or not path.lower().endswith(".ipynb"):
+            return None
+        if len(PurePosixPath(path).parts) > 1:
+            raise Problem(f"{path} should lie in the settings' own folder, from which the paths of its files start.")
+        file = self.sources.file(path)
+
+        def read() -> Master:
+            from autograder.course.masters.reading import read_master  # Otter is slow to import
+
+            return read_master(file)
+
+        return self.data.remembered(read, path, file.text)
+
+    def entries(self) -> list[str]:
+        """Return the questions that are files, as the settings list them."""
+        if not self.master:
+            return self.settings.questions or LESSON_DETAILS["questions"]
+        listed = self.settings.questions or []
+        names = {Path(entry).stem for entry in listed}
+        placed = [
+            block.question_file for block in self.master.blocks if block.question_file and block.name not in names
+        ]
+        return listed + [entry if entry in OUR_NAMES or Path(entry).suffix else f"{entry}.py" for entry in placed]
+
+    def solve(self, master: Master, given: set[str]) -> list[str]:
+        """Give the master's questions their cases, and return what its author should know."""
+        own = {name: each for name, each in self.questions.items() if isinstance(each, MastersQuestion)}
+        not_answers = tuple(sorted(given.difference(*(each.answer_names for each in self.questions.values()))))
+        for name, question in own.items():
+            number = self.number_of(name)
+            question.facts = replace(question.facts, number=number, environment=self.environment, given=not_answers)
+        solver = Solver(master, self.questions, self.environment, Path(self.folder.name))
+        texts = [file.text for question in self.from_files.values() for file in question.files]
+        inputs = self.sources.bytes_of(master.path), texts, self.files, self.data.versions, self.limits
+        solved = self.data.remembered(solver.solve, inputs)
+        for name, question in own.items():
+            self.drawn[name] = solved.drawn[name]
+            self.drawn[name].give_to(question)
+        return master.notices + solved.notices
+
+    @cached_property
+    def answer_names(self) -> list[str]:
+        """A notebook that sets these holds answers, as far as its text can tell."""
+        names = sorted({name for question in self.questions.values() for name in question.answer_names})
+        started = answered_in(code_in(self.master.cells, is_worked=False), names) if self.master else set()
+        return [name for name in names if name not in started] or names or ["grader"]
 
     def worth(self, name: str) -> float:
         return sum(self.points[name].values())
@@ -84,22 +143,33 @@ class Course:
     def unpack_files(self) -> dict[str, bytes]:
         """Into a folder that holds the data alone, as a student's does."""
         self.folder, files = tempfile.TemporaryDirectory(prefix="gdlab-data-"), {}
-        for entry in self.settings.files:
+        for entry in [*self.settings.files, *(files_of(self.master, self.sources) if self.master else [])]:
             path = PurePosixPath(entry)
-            if path.is_absolute() or {"..", "gdkit", "tests"}.intersection(path.parts) or path.suffix == ".py":
-                raise Problem(f"`files` takes data at or below the settings' folder, outside gdkit and tests: {entry}")
-            files[str(path)] = self.sources.bytes_of(entry)
-            write_whole(Path(self.folder.name, path), files[str(path)])
+            if path.is_absolute() or not path.parts or {"..", "gdkit", "tests"}.intersection(path.parts):
+                raise Problem(f"`files` takes data below the settings' folder, outside gdkit and tests: {entry}")
+            for name in self.sources.files_at(str(path)):
+                self.require_no_answers_in(name)
+                files[name] = self.sources.bytes_of(entry if name == str(path) else name)
+                write_whole(Path(self.folder.name, name), files[name])
         if sum(map(len, files.values())) > MAX_DATA_MB * 2**20:
             raise Problem(f"`files` come to over {MAX_DATA_MB} MB.")
         return files
+
+    def require_no_answers_in(self, name: str) -> None:
+        """A master may give students a module. Elsewhere, Python beside the settings is the questions' own."""
+        holds_answers = name in [self.settings.lesson, *map(posixpath.normpath, self.entries())]
+        if holds_answers or name.endswith(".py") and not self.master:
+            raise Problem(f"`files` takes data, which students receive, and not {name}.")
 
     def in_its_folder(self) -> contextlib.AbstractContextManager[object]:
         """For running the instructor's code."""
         return contextlib.chdir(self.folder.name)
 
-    def load_questions(self, entries: list[str]) -> dict[str, CodeQuestion | WrittenQuestion]:
-        found = {}
+    def load_questions(self, entries: list[str]) -> dict[str, CodeQuestion | MastersQuestion | WrittenQuestion]:
+        found: dict[str, CodeQuestion | MastersQuestion | WrittenQuestion] = {}
+        if self.master:
+            own = [block for block in self.master.blocks if block.name and not block.question_file]
+            found = {block.name: question_of(block, self.master) for block in own}
         for entry in entries:
             name, is_path = Path(entry).stem, entry.endswith((".py", ".md"))
             if name in found or is_path and name in OUR_NAMES and self.outline.file is LESSON:
@@ -143,6 +213,15 @@ def load_course(path: Path | None = None) -> Course:
     return Course(CourseData(read_settings(path)), path.parent if path else Path())
 
 
+def load_master(master: Path, settings: Path | None = None) -> Course:
+    """It takes these settings, or else any otter_config.json that lies beside it."""
+    beside = master.with_name("otter_config.json")
+    if settings and settings.resolve().parent != master.resolve().parent:
+        raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
+    settings = settings or (beside if beside.exists() else None)
+    return Course(CourseData(read_settings(settings, lesson=master.name)), master.parent)
+
+
 def read_course(autograder_zip: Path) -> Course:
     try:
         with zipfile.ZipFile(autograder_zip) as archive:
@@ -155,7 +234,9 @@ def read_course(autograder_zip: Path) -> Course:
 
 
 def course_in(path: Path | None) -> Course:
-    """Load the course in an autograder.zip or in a settings file. With neither, it is gdlab's own lesson."""
+    """Load the course in an autograder.zip, a master or a settings file. With none, it is gdlab's own lesson."""
     if not path:
         return Course(CourseData(read_settings(None)), Path())
+    if path.suffix.lower() == ".ipynb":
+        return load_master(path)
     return read_course(path) if path.suffix.lower() == ".zip" or zipfile.is_zipfile(path) else load_course(path)

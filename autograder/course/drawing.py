@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from autograder.course.edges import numbers_in_the_reference, returns_nan_on_purpose
 from autograder.course.literals import as_module, as_read_back, as_source
+from autograder.course.masters.questions import MastersQuestion
 from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
 from autograder.course.searching import LARGEST, search
 from autograder.course.soundness import tried_for_soundness
@@ -39,12 +40,12 @@ class Drawn:
     hidden: dict[str, list[Case]]
     facts: dict[str, Any]  # those that only the results tell
 
-    def give_to(self, question: CodeQuestion) -> None:
+    def give_to(self, question: CodeQuestion | MastersQuestion) -> None:
         question.facts = replace(question.facts, **self.facts)
         shown = {key: part for key, part in question.parts.items() if not (isinstance(part, Check) and part.hidden)}
         exec(self.public, stored := dict[str, Any]())
         # The size of a value would give it away.
-        facts = replace(question.facts, typical_size=0) if question.convention.is_value else question.facts
+        facts = replace(question.facts, typical_size=0) if KIND in question.checks else question.facts
         shown["gdkit_stored"] = lambda: (facts, stored["CASES"], stored["MISTAKES"])
         question.public = public_question(question.name, shown)
         hidden = {check: list(map(question.with_tolerance, cases)) for check, cases in self.hidden.items()}

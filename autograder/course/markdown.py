@@ -11,11 +11,12 @@ TAGGED = r"""[^\n]*\btags *= *\[[^\]\n]*["']solution["'][^\n]*"""
 SOLUTION = re.compile(
     rf"<!--\s*#region{TAGGED}\n(?P<region>.*?)<!--\s*#endregion\s*-->"
     r"|<!--\s*BEGIN SOLUTION\s*-->(?P<between>.*?)<!--\s*END SOLUTION\s*-->"
+    r"|=== BEGIN MARK SCHEME ===(?P<scheme>.*?)=== END MARK SCHEME ==="
     rf"|^```(?P<language>\w*){TAGGED}(?P<code>\n.*?^```)",
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 LOOKS_LIKE_ONE = re.compile(
-    r"(<!--|^```|^:::|\btags *[=:])[^\n>]*\bsolution\b|(?-i:(BEGIN |END |# ?)SOLUTION\b|\bSOLUTION:)",
+    r"(<!--|^```|^:::|\btags *[=:])[^\n>]*\bsolution\b|(?-i:(BEGIN |END |# ?)SOLUTION\b|\bSOLUTION:|MARK SCHEME =)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -35,7 +36,7 @@ def solution_in(block: re.Match[str]) -> str:
     return (
         f"```{block['language']}{block['code']}"
         if block["code"]
-        else (block["region"] or block["between"] or "").strip()
+        else (block["region"] or block["between"] or block["scheme"] or "").strip()
     )
 
 

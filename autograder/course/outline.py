@@ -7,6 +7,7 @@ from pathlib import Path
 
 import solutions
 from autograder.course.markdown import code_blocks, for_students, front_matter
+from autograder.course.masters import Master
 from autograder.course.settings import Settings
 from autograder.course.sources import LACKS_LIBRARY, Modules, SourceFile, Sources
 from gdkit.judging.formulas import names_from
@@ -16,6 +17,7 @@ LESSON = OURS.file("solutions/lesson.md")
 KEYS = ("title", "notebook", "given")
 LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *KEYS, "questions", "more_questions")
 OUR_NAMES = [*LESSON_DETAILS["questions"], *LESSON_DETAILS["more_questions"]]
+PLAIN_NAME = r"\w[\w .()-]*"
 UNTITLED = "Assignment"
 IN_EVERY_NOTEBOOK = "import numpy as np\nimport pandas as pd\n"
 
@@ -31,10 +33,13 @@ class Outline:
     title: str
     notebook: str
     given: str
+    master: Master | None = None
 
     @property
     def code(self) -> list[str]:
         """The cells of an instructor's outline. Ours are experiments, apart from what `given` has."""
+        if self.master:
+            return [cell.worked or "" for cell in self.master.cells if cell.kind == "code" and not cell.is_an_answer]
         return [] if self.file is LESSON else code_blocks(for_students(self.text, self.file))
 
     def try_given(self, importable: Container[str]) -> None:
@@ -48,12 +53,18 @@ class Outline:
     def in_order(self, names: list[str]) -> list[str]:
         """Those that it places, and then the others."""
         placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
+        placed += [block.name for block in self.master.blocks] if self.master else []
         return [name for name in dict.fromkeys([*placed, *names]) if name in names]
 
 
-def outline_for(settings: Settings, sources: Sources, has_ours: bool) -> Outline:
+def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Master | None) -> Outline:
     given = IN_EVERY_NOTEBOOK + LESSON_DETAILS["given"] * has_ours
-    if settings.lesson:
+    if master:
+        file, text = SourceFile(master.path, "", sources), ""
+        name = Path(master.path).stem
+        is_usable = re.fullmatch(PLAIN_NAME, name) and name.lower() != "solution"
+        details = dict(title=master.title or name, notebook=name if is_usable else "assignment")
+    elif settings.lesson:
         file = sources.file(settings.lesson)
         details, text = front_matter(file, *KEYS)
         with file.blaming("given", " Write `given: |`, and then indented lines of code."):
@@ -65,6 +76,6 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool) -> Outline
     heading = re.match(r"\s*# ([^<\n]+)\n", text)
     title = settings.title or str(details.get("title") or (heading[1].strip() if heading else UNTITLED))
     notebook = settings.notebook or str(details.get("notebook", "assignment"))
-    if not re.fullmatch(r"\w[\w .()-]*", notebook) or notebook.removesuffix(".ipynb").lower() == "solution":
+    if not re.fullmatch(PLAIN_NAME, notebook) or notebook.removesuffix(".ipynb").lower() == "solution":
         raise file.problem(1, f"`notebook` should be a plain file name other than solution.ipynb, not `{notebook}`.")
-    return Outline(file, text, title, notebook.removesuffix(".ipynb") + ".ipynb", given)
+    return Outline(file, text, title, notebook.removesuffix(".ipynb") + ".ipynb", given, master)

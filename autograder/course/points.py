@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Mapping
 from typing import Any
 
+from autograder.course.masters.questions import NONE_IS_PUBLIC, MastersQuestion
 from autograder.course.outline import OUR_NAMES
 from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.course.settings import Settings
@@ -15,7 +16,7 @@ STEPS = (0.5, 0.1, 0.01, 0.001, 0.0001)  # the first that leaves every question 
 
 
 def points_of(
-    questions: Mapping[str, CodeQuestion | WrittenQuestion], settings: Settings
+    questions: Mapping[str, CodeQuestion | MastersQuestion | WrittenQuestion], settings: Settings
 ) -> dict[str, dict[str, float]]:
     if unknown := settings.points.keys() - {*questions, *OUR_NAMES}:
         raise Problem(f"`points.{min(unknown)}` is unknown; the choices are {', '.join(questions)}.")
@@ -26,6 +27,11 @@ def points_of(
                 each.name: 0 if each is KIND else SHARES.get(each.name, SHARE_OF_A_LAW) for each in question.checks
             }
             where = f"{question.file.path}, line {question.file.line_of('POINTS')}: POINTS"
+        elif isinstance(question, MastersQuestion):
+            shares, where = (
+                {each.name: int(each is not NONE_IS_PUBLIC) for each in question.checks},
+                f"{name}: points",
+            )
         else:
             shares, where = {"answer": 1}, f"{name}.md: points"
         table[name] = overridden(shares, question.default_points, where)

@@ -76,12 +76,14 @@ class Settings(PluginSettings):
     document: dict[str, Any] = {}  # for Otter to read
 
 
-def read_settings(path: Path | zipfile.Path | None) -> Settings:
+def read_settings(path: Path | zipfile.Path | None, **more: Any) -> Settings:
+    """`more` is added to the plugin's entry."""
     try:
         document = json.loads(path.read_bytes(), object_pairs_hook=without_repeats) if path else {}
         document = msgspec.convert(document, dict[str, Any])
         entry = plugin_entry(msgspec.convert(document.pop("plugins", []), list[str | dict[str, Any]]))
         otter = msgspec.convert(own_keys(document), OtterSettings)
+        entry = msgspec.convert(entry, dict[str, Any]) | more
         plugin = msgspec.convert(entry, PluginSettings)
     except (ValueError, msgspec.ValidationError) as error:
         raise Problem(f"{path}: {str(error).replace('$.', '')}") from None

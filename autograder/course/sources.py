@@ -27,6 +27,14 @@ class Sources:
     def has(self, path: str) -> bool:
         return path in self.kept or bool(self.folder and (self.folder / path).is_file())
 
+    def files_at(self, path: str) -> list[str]:
+        """Return the files in a folder, apart from hidden ones, or else the path itself."""
+        if self.folder and (self.folder / path).is_dir():
+            found = [each.relative_to(self.folder / path) for each in (self.folder / path).rglob("*") if each.is_file()]
+            shown = [each for each in found if not any(part.startswith((".", "__pycache__")) for part in each.parts)]
+            return sorted(posixpath.join(path, each.as_posix()) for each in shown)
+        return sorted(each for each in self.kept if each.startswith(f"{path}/")) or [path]
+
     def bytes_of(self, path: str) -> bytes:
         if path not in self.kept:
             if not self.folder or not self.has(path):

@@ -35,6 +35,8 @@ class Scored:
 
     @property
     def earned(self) -> float:
+        if self.attempt.question.facts.all_or_nothing and not self.attempt.passed:
+            return 0
         return sum(verdict.points for verdict in self.verdicts if verdict.passed)
 
     @property
@@ -64,6 +66,7 @@ class Explainer:
         with contextlib.suppress(OutOfTime):  # the trials are over, so their scores stand
             usage = caller.usage(cases_to_inspect(attempt.trials))
             scored.mend = mend_of(attempt, caller, earlier)
+        usage.names += attempt.question.answer_names
         scored.missed = missed_by(attempt.name, usage, self.run)
         usage.unset = {name: miss.error for statement, miss in scored.missed.items() for name in statement.sets}
         scored.feedback = with_hints(scored, usage, earlier.feedback.failures if earlier else [])

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from autograder.course import Course
+from autograder.course.masters.questions import MastersQuestion
 from autograder.grading.choosing import best_attempts
 from autograder.grading.explaining import Scored
 from autograder.grading.hidden_pass import HiddenPass, judge
@@ -37,13 +38,13 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     """Raises only when the grader itself is at fault."""
     names = list(course.questions)
     try:
-        notebooks, notes = read_upload(files, names, course.limits.file_mb)
+        notebooks, notes = read_upload(files, course.answer_names, course.limits.file_mb)
     except Refusal as refusal:
         results = [unscored(name, course, f"not graded. {refusal}") for name in names]
         return Report("refused", results + written_results([], course), str(refusal))
     by_code: dict[tuple[str, ...], Notebook] = {}
     for notebook in notebooks:
-        by_code.setdefault(tuple(notebook.code_of(names)) if notebooks[1:] else (), notebook)
+        by_code.setdefault(tuple(notebook.code_of(course.answer_names)) if notebooks[1:] else (), notebook)
     report = grade_versions(list(by_code.values()), names, course, sandbox)
     report.is_from_another_course = not course.handed_out(course_of(notebooks[0]))
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
@@ -81,7 +82,8 @@ class Version:
         self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock
     ) -> None:
         self.notebook, self.names, self.course = notebook, names, course
-        program = Program(notebook.statements, dict(notebook.cells), partial(sandbox.start_worker, course), clock)
+        start_worker, seeding = partial(sandbox.start_worker, course), course.environment.before_each_cell
+        program = Program(notebook.statements, dict(notebook.cells), start_worker, clock, seeding)
         self.public_pass = PublicPass(program, {name: course.questions[name].public for name in names}, judge)
         self.public: dict[str, Scored] = {}
         self.final: dict[str, Scored] = {}
@@ -112,7 +114,7 @@ class Version:
     def results(self) -> list[QuestionResult]:
         """Nothing says which answers a skipped statement would have changed, so each that lost points notes it."""
         skipped = list(dict.fromkeys(skipped_in(self.public_pass.run) + skipped_in(self.hidden_pass.run)))
-        results = []
+        results: list[QuestionResult] = []
         for name in self.names:
             if name in self.final:
                 result = scored(self.public[name], self.final[name], self.course, self.public_pass.program.sources)
@@ -120,8 +122,21 @@ class Version:
                 result = not_run(name, self.course, self.notebook, self.public_pass)
             if not result.final.passed:
                 result.limits += skipped
+            if isinstance(question := self.course.questions[name], MastersQuestion):
+                result.answered = result.final.passed or question.is_answered_in(self.notebook.statements)
+                note_earlier_failures(result, [each for each in results if each.name in question.builds_on])
             results.append(result)
         return results
+
+
+def note_earlier_failures(result: QuestionResult, earlier: list[QuestionResult]) -> None:
+    """Before publication, only what the public tests show is told."""
+    for stage in ("public", "final"):
+        feedback, failing = getattr(result, stage), [each.name for each in earlier if not getattr(each, stage).passed]
+        if failing and not feedback.passed:
+            feedback.notes.append(
+                f"This builds on {' and '.join(failing)}, where something is wrong too. Look there first."
+            )
 
 
 def total_of(best: dict[str, Scored]) -> float:

@@ -1,5 +1,6 @@
 """The hints that serve every question, by their stable labels. A question may add its own."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gdkit.judging.questions import Trial
@@ -13,6 +14,12 @@ class Clue:
     trials: list[Trial]
     details: dict[str, object] = field(default_factory=dict)
     is_a_slip: bool = False  # one known mistake gives these very results
+
+    def text(self, hints: Mapping[str, str]) -> str:
+        text = hints.get(self.label, "")
+        for name, detail in self.details.items():  # and no other braces, which may be LaTeX's
+            text = text.replace(f"{{{name}}}", str(detail))
+        return text
 
 
 HINTS = {

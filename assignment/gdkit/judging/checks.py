@@ -176,6 +176,7 @@ class Check:
     listed: Callable[[], Iterable[Case]] = tuple
     guards_arguments: bool = False
     hidden: bool = False
+    advice: str = ""  # the author's, for when a test fails
 
 
 Decorator = Callable[[Callable[..., Any]], Check]

@@ -1,6 +1,6 @@
 """A question as the notebook and the grader both know it, and the trial of one result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from gdkit.judging.comparing import Tolerance
 from gdkit.judging.values import Labelled, as_array, parts_of, unpacked
 from gdkit.running.calls import Convention, Outcome
 from gdkit.running.environment import Environment
+from gdkit.running.statements import Statement, answered_in
 
 DEFAULT_TOLERANCE, FOR_INTEGERS = 1e-6, 1e-3
 
@@ -28,6 +29,9 @@ class Facts:
     typical_size: float = 0  # of the numbers in its results
     has_labels: bool = False  # its results hold a Series or a DataFrame
     order_counts: bool = False  # only because its result is a table that is indexed by a count
+    answer_names: tuple[str, ...] = ()  # that the solution of a master's question sets
+    has_hidden_checks: bool = True
+    all_or_nothing: bool = False
     undemanding: tuple[str, ...] = ()  # laws that a constant passes
     unsearched: tuple[str, ...] = ()  # laws that need the reference's result, so only their stored cases are tried
 
@@ -93,10 +97,20 @@ class Question:
     @property
     def checks(self) -> list[Check]:
         """The public ones first."""
+        public, hidden = ([each for each in self.own_checks if each.hidden == kind] for kind in (False, True))
+        if self.convention.is_tested_by_cells:
+            return public + hidden
         first = KIND if self.convention.is_value else EXAMPLES
         guard = [] if self.facts.may_change_arguments or self.convention.is_value else [ARGUMENTS]
-        public, hidden = ([each for each in self.own_checks if each.hidden == kind] for kind in (False, True))
         return [first, *public, *guard, *hidden]
+
+    @property
+    def answer_names(self) -> tuple[str, ...]:
+        return self.facts.answer_names if self.convention.is_tested_by_cells else (self.name,)
+
+    def is_answered_in(self, statements: Iterable[Statement]) -> bool:
+        """This goes by the text. A question that sets no name, as when it edits a table, counts as answered."""
+        return not self.answer_names or bool(answered_in(statements, self.answer_names))
 
     @cached_property
     def own_checks(self) -> list[Check]:
@@ -136,7 +150,8 @@ class Question:
             trial.wrong = Wrong(case.expected)
             return trial
         trial.wrong = self.verdict(check, case, trial.value)
-        if trial.wrong and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
+        forgives_form = not self.convention.is_tested_by_cells
+        if trial.wrong and forgives_form and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
             value, trial.wrong_form = mended
             trial.value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value  # as results come
             trial.wrong = self.verdict(check, case, trial.value)
@@ -170,7 +185,8 @@ def public_question(name: str, parts: Mapping[str, Any]) -> Question:
     facts, stored_cases, mistakes = parts["gdkit_stored"]()
     question = Question(name, dict(parts), facts)
     question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in stored_cases.items()}
-    question.set_examples(cases := question.cases["examples"])
+    if cases := question.cases.get("examples", []):
+        question.set_examples(cases)
     for label, (text, results) in mistakes.items():
         question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))
     return question

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 250_000, 100_000, 16
+TOO_LARGE = f"which is over the limit of {MAX_NUMBERS:,} values"
 EXACT_AS_A_FLOAT = 2**52
 Labelled = pd.Series | pd.DataFrame
 
@@ -28,6 +29,10 @@ class Other:
 
     def __repr__(self) -> str:
         return self.description
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.description.endswith(TOO_LARGE)
 
 
 def collect(result: Any) -> Any:
@@ -74,7 +79,7 @@ class Packer:
             return each(value)
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
             what = f"a {type(value).__name__} of shape {value.shape}"
-            return self.tagged("other", f"{what}, which is over the limit of {MAX_NUMBERS:,} values")
+            return self.tagged("other", f"{what}, {TOO_LARGE}")
         if isinstance(value, np.ndarray):
             exact = dict(f=float, M="datetime64[us]", m="timedelta64[us]").get(value.dtype.kind, value.dtype)
             return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]

@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from gdkit.feedback.diagnosis import Finding, diagnose
+from gdkit.feedback.diagnosis.errors import clue_from
+from gdkit.feedback.hints import HINTS
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.showing import show, show_arguments
+from gdkit.judging.values import Labelled
 from gdkit.running.calls import Error, Outcome, Usage
 
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
 Judging = Callable[[Check, Case, Outcome], Trial]
 
+MOST_TESTS_SHOWN = 5
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 
 
@@ -61,13 +65,32 @@ def explain(
     checks = "public checks" if is_public else "checks"
     headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {checks} passed"
     feedback = Feedback(question.name, headline, verdicts, ran=True, number=question.facts.number)
-    if not feedback.passed:
+    if not feedback.passed and question.convention.is_tested_by_cells:
+        feedback.failures = [failed_test(trial, usage) for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]
+    elif not feedback.passed:
         feedback.failures = list(known) or [
             failure_of(question, finding) for finding in diagnose(question, trials, usage)
         ]
-    elif is_public:
+    elif is_public and question.facts.has_hidden_checks:
         feedback.notes.append(HIDDEN_REMAIN)
     return feedback
+
+
+def failed_test(trial: Trial, usage: Usage) -> Failure:
+    """Show the test's code, what came of it and what was due, with its author's advice."""
+    failure = Failure([("", trial.case.arguments["test"][:2000])])
+    if error := trial.outcome.error:
+        clue = clue_from(trial, error, usage, trial.question.facts.given)
+        failure.example += error_rows(error)
+        failure.label, failure.hint = clue.label, clue.text(HINTS)
+    else:
+        digits = 17 if show(trial.value) == show(trial.case.expected) else 10
+        failure.example += [("yours", show(trial.value, digits)[:1000])]
+        failure.example += [("expected", show(trial.case.expected, digits)[:1000])]
+        if trial.wrong and trial.wrong.where and isinstance(trial.case.expected, list | dict | Labelled):
+            failure.example += [("so", trial.wrong.where[:1000])]
+    failure.hint = f"{failure.hint} {trial.check.advice}".strip()
+    return failure
 
 
 def failure_of(question: Question, finding: Finding) -> Failure:
@@ -111,7 +134,9 @@ def example_of(question: Question, finding: Finding) -> list[tuple[str, str]]:
 
 def error_rows(error: Error) -> list[tuple[str, str]]:
     rows = [
-        ("stopped", error.message or error.kind) if error.is_fatal else ("raised", f"{error.kind}: {error.message}")
+        ("stopped", error.message or error.kind)
+        if error.is_fatal
+        else ("raised", f"{error.kind}: {error.message}".removesuffix(": "))
     ]
     if error.line:
         rows.append(("at", f"{error.line}    (in {error.function})" if error.function else error.line))

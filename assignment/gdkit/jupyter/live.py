@@ -16,11 +16,12 @@ from gdkit.judging.strategies import SEARCH, strategies_of
 from gdkit.judging.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import Replay
-from gdkit.running.calls import Observer, Outcome, is_stub
+from gdkit.running.calls import Observer, Outcome, Usage, is_stub
 from gdkit.running.quiet import ignoring_warnings, showing_nothing
 from gdkit.running.seeds import fixed_seeds
 from gdkit.running.tracing import TimeLimit
 
+NOT_YET = f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again."
 NUMPY_SEED = np.random.seed  # which Hypothesis calls, and which a slip such as `np.random.seed = 42` replaces
 
 
@@ -31,16 +32,27 @@ class Stop(BaseException):
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     try:
         with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
-            return run_public(question, notebook)
+            return (run_tests if question.convention.is_tested_by_cells else run_public)(question, notebook)
     except CannotCheck as obstacle:
         return Feedback(question.name, str(obstacle), number=question.facts.number)
+
+
+def run_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
+    HISTORY.require_latest_edit(question.answer_names, notebook)
+    answers = [notebook[name] for name in question.answer_names if name in notebook]
+    with showing_nothing(notebook):
+        trials = try_public_cases(question, Observer(notebook, question.convention))
+    feedback = explain(question, verdicts_of(question.checks, trials), trials, Usage())
+    if answers and all(map(is_stub, answers)) and not feedback.passed:
+        raise CannotCheck(NOT_YET)
+    return feedback
 
 
 def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
     name, function = question.name, notebook.get(question.name)
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
-        raise CannotCheck(f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again.")
+        raise CannotCheck(NOT_YET)
     if not callable(function) and not question.convention.is_value:
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     with Replay(question, HISTORY) as replay:  # which starts up meanwhile

@@ -15,7 +15,6 @@ from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.libraries import with_their_needs
 from gdkit.running.quiet import ignoring_warnings
 from gdkit.running.run import Program
-from gdkit.running.statements import answered_in
 
 PASSING, FAILING, BLANK = "Passing the public checks", "Not passing yet", "Not answered"
 UNCHECKED = "Not checked"
@@ -32,8 +31,9 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     environment = next(iter(questions.values())).facts.environment
     statements, clock = statements_in(cells), Clock(environment.limits)
     modules = [module for each in with_their_needs([*environment.library_names, "seaborn"]) for module in each.modules]
-    public = PublicPass(Program(statements, dict(cells), partial(SecondPython, environment, modules), clock), questions)
-    answered = answered_in(statements, questions)
+    start_worker = partial(SecondPython, environment, modules)
+    public = PublicPass(Program(statements, dict(cells), start_worker, clock, environment.before_each_cell), questions)
+    answered = {name for name, question in questions.items() if question.is_answered_in(statements)}
     found = Rehearsal({name: UNCHECKED if name in answered else BLANK for name in questions})
     try:
         with contextlib.closing(public), ignoring_warnings():
@@ -44,8 +44,10 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
         found.warnings.append("It could not be run to its end here, so nothing is known of how it will be graded.")
     else:
         for name in questions:
-            if public.attempts[name] or name in answered:
-                found.states[name] = PASSING if public.has_passed(name) else FAILING
+            if public.has_passed(name):
+                found.states[name] = PASSING
+            elif name in answered or public.attempts[name] and not questions[name].convention.is_tested_by_cells:
+                found.states[name] = FAILING
         found.warnings += skipped_in(public.run) + errors_in(public.run) + differences_from_the_grader(environment)
         if 2 * clock.spent > environment.limits.seconds_per_submission:
             found.warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")

@@ -68,7 +68,7 @@ class Replay:
 
     @contextlib.contextmanager
     def pass_through(self, statements: list[Statement]) -> Iterator[Pass]:
-        program = Program(statements, self.sources, self.start_worker, self.clock)
+        program = Program(statements, self.sources, self.start_worker, self.clock, self.environment.before_each_cell)
         with contextlib.closing(Pass(program, {self.question.name: self.question})) as done:
             done.run.advance_to(len(statements))
             yield done
@@ -79,7 +79,7 @@ class Replay:
 
     def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
         name, setters = self.question.name, self.history.setters
-        code = editable_code(name, setters, self.question.facts.given)
+        code = editable_code([name], setters, self.question.facts.given)
         imports = {each for each in self.history.statements() if each.is_import}
         needed = behind([name], setters)
         needed |= {each for each in imports if any(each.sets & other.reads for other in needed)}

@@ -9,6 +9,7 @@ import tempfile
 import threading
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from gdkit.jupyter import FOLDER
@@ -27,9 +28,9 @@ def private_home() -> tempfile.TemporaryDirectory[str]:
 class SecondPython(Worker):
     """Raises OSError where no process can be started, as in a browser's Python."""
 
-    def __init__(self, environment: Environment, to_load: Iterable[str] = ()) -> None:
+    def __init__(self, environment: Environment, to_load: Iterable[str] = (), data: Path = FOLDER) -> None:
         """Those of the modules `to_load` that this kernel has loaded are imported before memory is limited."""
-        super().__init__(Scratch(FOLDER, environment.file_names))
+        super().__init__(Scratch(data, environment.file_names))
         libraries = with_their_needs([*environment.library_names, *OTHERS])
         loaded = [name for name in ("matplotlib.pyplot", *to_load) if name in sys.modules]
         home = private_home().name

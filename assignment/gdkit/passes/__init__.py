@@ -48,7 +48,7 @@ class Pass:
         caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
         if not caller.select():
             return None
-        code = editable_code(name, self.run.setters, question.facts.given)
+        code = editable_code(question.answer_names, self.run.setters, question.facts.given)
         if any(earlier.code == code and earlier.fails_again(caller) for earlier in self.attempts[name][-1:]):
             return None
         return Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
@@ -70,8 +70,10 @@ class PublicPass(Pass):
             self.run.advance_to(self.run.position + 1)
             checked = self.run.checked
             self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
-            for name in self.questions:
-                if name in checked or "*" in checked:
+            for name, question in self.questions.items():
+                # A master's later questions may reuse a name, so checking them all must not move its place.
+                is_in_check_all = "*" in checked and not (question.convention.is_tested_by_cells and self.places[name])
+                if name in checked or is_in_check_all:
                     self.count_here(name)
         for name, question in self.questions.items():
             has_its_place = question.convention.is_value and self.places[name]

@@ -15,6 +15,7 @@ import pandas as pd
 from gdkit.judging.formulas import built, names_from
 from gdkit.judging.showing import show_argument
 from gdkit.judging.values import MAX_DEPTH, Packer, collect
+from gdkit.running.cell_tests import run_test
 from gdkit.running.lacks import comes_from_a_lack
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.statements import does_nothing, names_in
@@ -80,6 +81,7 @@ class Convention:
     iterable: bool = False
     by_name: tuple[str, ...] = ()
     is_value: bool = False  # the answer is not called
+    is_tested_by_cells: bool = False  # the answer is the whole notebook, and each case is a test to run in it
     use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
     shown: str = ""  # what that does, for a student to read
 
@@ -134,6 +136,8 @@ class Observer:
         return Outcome(packer.pack(self.invoke(pickle.loads(packed_arguments))), is_tagged=packer.has_tagged)
 
     def invoke(self, arguments: dict[str, Any]) -> Any:
+        if self.convention.is_tested_by_cells:
+            return run_test(self.answer, **arguments)
         given = built(arguments)
         if self.convention.use:
             return names_from(self.convention.use)["use"](self.answer, **given)

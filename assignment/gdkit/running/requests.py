@@ -43,9 +43,10 @@ def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Calla
 class Open(Request[bool]):
     reply_type: ClassVar[type] = bool
     sources: dict[str, str]
+    before_each_cell: str
 
     def serve(self, session: Session) -> Iterator[bool]:
-        session.open(self.sources)
+        session.open(self.sources, self.before_each_cell)
         yield True
 
 

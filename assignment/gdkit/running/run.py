@@ -26,6 +26,7 @@ class Program:
     sources: Mapping[str, str]  # by place
     start_worker: Callable[[], Worker]
     clock: Clock
+    before_each_cell: str = ""  # code that sets a seed
     stopped: dict[Statement, Error] = field(default_factory=dict)  # they met a limit or crashed, and are not run again
     hung_on: dict[Statement, set[str]] = field(default_factory=dict)  # the endless answers that such a one called
 
@@ -87,7 +88,8 @@ class Run:
         self.worker = self.program.start_worker()
         no_limit = Clock(RunLimits())  # starting is not the student's time
         try:
-            self.worker.ask(Open(dict(self.program.sources)), Timer(no_limit, "starting", SECONDS_TO_START))
+            opening = Open(dict(self.program.sources), self.program.before_each_cell)
+            self.worker.ask(opening, Timer(no_limit, "starting", SECONDS_TO_START))
         except Stopped as stop:  # before any of the student's code
             raise ChildProcessError(f"a worker failed to start: {stop.error.message}") from None
 

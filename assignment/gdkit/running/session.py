@@ -30,6 +30,7 @@ from gdkit.running.shell import (
 from gdkit.running.tracing import is_students
 
 RECURSION_LIMIT = 4000
+THREAD_STACK_MB = 2  # which counts against the memory limit even if it is never used
 ABSENT = object()
 
 
@@ -77,8 +78,9 @@ class Session:
         self.selected = ""
         self.while_selected = contextlib.ExitStack()
 
-    def open(self, sources: dict[str, str]) -> None:
+    def open(self, sources: dict[str, str], before_each_cell: str) -> None:
         """Get ready to run these cells in the working folder."""
+        self.before_each_cell = compile(before_each_cell, "<seed>", "exec")
         tempfile.tempdir = os.getcwd()
         os.environ.update(HOME=os.getcwd(), PATH=os.defpath)
         sys.path.append(os.getcwd())  # for a module that the notebook writes
@@ -91,6 +93,7 @@ class Session:
         self.while_selected.close()
         if place != self.place:
             close_figures(but=[])  # as Jupyter does at the end of a cell
+            exec(self.before_each_cell, self.notebook)
             self.place = place
         self.grader.checked, self.shell.has_skipped_a_command = [], False
         searches = len(NOT_FOUND)
@@ -131,7 +134,7 @@ class Session:
         self.while_selected.close()
         self.while_selected.enter_context(ignoring_warnings())
         self.while_selected.enter_context(fixed_seeds())
-        answer = self.notebook.get(name, ...)
+        answer = self.notebook if convention.is_tested_by_cells else self.notebook.get(name, ...)
         self.selected, self.observer = name, Observer(answer.real if type(answer) is GivenUp else answer, convention)
 
 
@@ -145,6 +148,7 @@ def keep_to_one_process() -> None:
 
     if threadpoolctl := sys.modules.get("threadpoolctl"):  # scikit-learn's, which would read /proc to find one thread
         threadpoolctl.ThreadpoolController._load_libraries = lambda controller: None
+    threading.stack_size(THREAD_STACK_MB * 2**20)
     vars(os).update(cpu_count=lambda: 2, process_cpu_count=lambda: 2)
     multiprocessing.context.BaseContext.Lock = lambda context: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
     multiprocessing.synchronize.SemLock.__init__ = refuse  # type: ignore[method-assign]

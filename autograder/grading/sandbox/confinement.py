@@ -13,7 +13,6 @@ import sys
 import sysconfig
 import tempfile
 import termios
-import zoneinfo
 from pathlib import Path
 
 NOBODY = 65534
@@ -149,8 +148,7 @@ def system_paths() -> list[Path]:
     mapped = Path("/proc/self/maps").read_text().split()
     folders = {Path(word).parent for word in mapped if "/libc.so" in word or "/libc-" in word}
     shared = [file for folder in folders | {Path(sys.base_prefix, "lib")} for file in folder.glob("lib*.so*")]
-    time_zones = map(Path, zoneinfo.TZPATH)
-    return [*modules, *extensions, *shared, *time_zones, Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+    return [*modules, *extensions, *shared, Path("/etc/ld.so.cache"), Path("/dev/urandom")]
 
 
 def is_open_to_all(path: Path) -> bool:

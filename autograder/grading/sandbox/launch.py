@@ -75,6 +75,6 @@ def modules_of(course: Course) -> list[str]:
     """Return the course's own libraries and what the references import from them, to load once for all workers."""
     libraries = with_their_needs(each.name for each in course.libraries)
     modules = [module for each in libraries for module in each.modules]
-    for question in course.questions.values() if libraries else []:
+    for question in course.from_files.values() if libraries else []:
         modules += [name for name in question.modules.imported_by(question.file) if name.split(".")[0] in modules]
     return modules

@@ -39,9 +39,7 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
     hints |= {mistake.label: mistake.text for mistake in question.mistakes}
 
     def finding(clue: Clue, **more: Any) -> Finding:
-        text = hints.get(clue.label, "")
-        for name, detail in clue.details.items():  # and no other braces, which may be LaTeX's
-            text = text.replace(f"{{{name}}}", str(detail))
+        text = clue.text(hints)
         return Finding(smallest(clue.trials), clue.label if text else "", text, **more)
 
     judged = [in_full(question, trial) for trial in trials]
@@ -74,6 +72,8 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     """Every result is what one known mistake gives. The code is not looked at, so its spelling cannot matter."""
     judged = [in_full(question, trial) for trial in trials]
     failed = [trial for trial in judged if trial.wrong]
+    if question.convention.is_tested_by_cells:
+        return False
     if not failed or trials[-1].outcome.is_fatal or any(trial.has_side_effect for trial in trials):
         return False
     with np.errstate(all="ignore"):

@@ -13,11 +13,13 @@ from gdkit.running.statements import NOT_PYTHON, Statement, behind, body_of, com
 MAX_BYTES_OF_CODE = 20_000
 
 
-def editable_code(name: str, setters: Mapping[str, Sequence[Statement]], given: Container[str]) -> list[Statement]:
+def editable_code(
+    names: Sequence[str], setters: Mapping[str, Sequence[Statement]], given: Container[str]
+) -> list[Statement]:
     """The answer, and the student's own helpers and constants, in the order that they ran."""
     own = {each: statements for each, statements in setters.items() if each not in given}
     kinds = ast.FunctionDef | ast.ClassDef | ast.Assign
-    editable = {statement for statement in behind([name], own) if isinstance(statement.node, kinds)}
+    editable = {statement for statement in behind(names, own) if isinstance(statement.node, kinds)}
     return list(dict.fromkeys(each for statements in own.values() for each in statements if each in editable))
 
 

@@ -1,0 +1,92 @@
+"""Makes a course's questions of a master's blocks."""
+
+from dataclasses import dataclass, field
+
+from autograder.course.masters import Block, Cell, CellTest, Master
+from autograder.course.questions import WrittenQuestion
+from gdkit.judging.checks import Check, in_order
+from gdkit.judging.questions import Facts, Question
+from gdkit.running.calls import Convention
+from gdkit.running.cells import statements_in
+from gdkit.running.statements import Statement, behind, setters_in
+
+NONE_IS_PUBLIC = Check("no_public_test", "Has no public test, so it is judged only when your work is graded", in_order)
+ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is due
+
+
+@dataclass(eq=False, kw_only=True)
+class MastersQuestion(Question):
+    tests: dict[str, CellTest]  # by the name of their check
+    builds_on: list[str]  # the earlier questions whose names its solution uses
+    public: Question = field(init=False)
+
+    @property
+    def default_points(self) -> dict[str, float]:
+        return {check.name: self.tests[check.name].points for check in self.checks}
+
+    @property
+    def public_code(self) -> str:
+        """This defines its public checks in the students' test file."""
+        public = [check for check in self.checks if not check.hidden]
+        lines = [
+            f"{each.name} = Check({each.name!a}, {each.title!a}, in_order, advice={each.advice!a})" for each in public
+        ]
+        return "\n".join(["from gdkit.judging.checks import Check, in_order", "", *lines])
+
+
+def question_of(block: Block, master: Master) -> MastersQuestion | WrittenQuestion:
+    if block.is_manual:
+        return written_question(block)
+    tests = {f"test_{number}": test for number, test in enumerate(block.tests, 1)}
+    checks = {
+        name: Check(name, name.replace("test_", "Test "), in_order, hidden=test.is_hidden, advice=test.advice)
+        for name, test in tests.items()
+    }
+    has_hidden = any(test.is_hidden for test in block.tests)
+    if all(test.is_hidden for test in block.tests):
+        checks[NONE_IS_PUBLIC.name] = NONE_IS_PUBLIC
+        tests[NONE_IS_PUBLIC.name] = CellTest(block.number, "", False, 0, "", True)
+    facts = Facts(
+        convention=Convention(is_value=True, is_tested_by_cells=True),
+        may_change_arguments=True,
+        typical_size=ROUNDING,
+        has_labels=True,
+        answer_names=tuple(sorted(names_answered_in(block))),
+        has_hidden_checks=has_hidden,
+        all_or_nothing=block.all_or_nothing,
+    )
+    return MastersQuestion(block.name, checks, facts, tests=tests, builds_on=builds_on(block, master))
+
+
+def written_question(block: Block) -> WrittenQuestion:
+    text = [as_markdown(cell, cell.for_students) for cell in block.cells if not cell.is_an_answer]
+    solution = [as_markdown(cell, cell.worked) for cell in block.cells if cell.is_an_answer]
+    points = 1 if block.points is None else block.points
+    return WrittenQuestion(block.name, block.name, "\n\n".join(text), "\n\n".join(solution), points, minutes=0)
+
+
+def as_markdown(cell: Cell, source: str | None) -> str:
+    return f"```python\n{source}\n```" if source and cell.kind == "code" else source or ""
+
+
+def code_in(cells: list[Cell], is_worked: bool) -> list[Statement]:
+    sources = [cell.worked if is_worked else cell.for_students for cell in cells if cell.kind == "code"]
+    return statements_in(("", source or "") for source in sources)
+
+
+def work_in(block: Block) -> list[Statement]:
+    """Return the statements that the solution has and students do not."""
+    handed_out = {each.meaning for each in code_in(block.cells, is_worked=False)}
+    return [each for each in code_in(block.cells, is_worked=True) if each.meaning not in handed_out]
+
+
+def names_answered_in(block: Block) -> set[str]:
+    return {name for each in work_in(block) if not each.is_import for name in each.sets}
+
+
+def builds_on(block: Block, master: Master) -> list[str]:
+    earlier = master.blocks[: master.blocks.index(block)]
+    setters = setters_in(code_in([cell for each in earlier for cell in each.cells], is_worked=True))
+    read = {name for each in work_in(block) for name in each.reads} - names_answered_in(block)
+    used = read.union(*(each.reads for each in behind(read, setters)))
+    return [each.name for each in earlier if each.name and used & (names_answered_in(each) | {each.name})]

@@ -1,0 +1,193 @@
+"""Reads a master notebook into its blocks, with Otter's own rules for markers, stubs and points."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+import nbformat
+import yaml
+from otter.assign import blocks, solutions
+from otter.assign.blocks import BlockType
+from otter.assign.tests_manager import AssignmentTestsManager
+from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
+from otter.test_files.abstract_test import TestCase, TestFile
+
+from autograder.course.markdown import LOOKS_LIKE_ONE, SOLUTION, for_the_solution
+from autograder.course.masters import Block, Cell, CellTest, Master
+from autograder.course.sources import SourceFile
+from autograder.problems import Problem
+
+PLACED = re.compile(r"""\s*<<\s*question\(\s*["']([^"']+)["']\s*\)\s*>>\s*""")
+OTTERS_OWN_LINE = re.compile(r"import otter\s*$|grader *= *otter\.Notebook\(.*\)\s*$|grader\.export\(.*\)\s*$")
+LEFT_MARKER = re.compile(r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)")
+QUESTION_KEYS = {"name", "points", "manual", "all_or_nothing"}
+
+
+def read_master(file: SourceFile) -> Master:
+    try:
+        document = nbformat.reads(file.text, 4)
+        cells = blocks.extract_all_fenced_otter_cells(document.cells)
+    except (ValueError, AttributeError, nbformat.ValidationError, AssignNotebookFormatException) as error:
+        raise Problem(f"{file.path} cannot be read as a notebook: {error}") from None
+    if (language := document.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise Problem(f"{file.path} is in {language}, and gdlab grades only Python.")
+    reader = Reader(file.path)
+    for number, cell in enumerate(cells, 1):
+        with reader.blaming(number):
+            reader.read(number, cell)
+    return reader.finish()
+
+
+class Reader:
+    def __init__(self, path: str) -> None:
+        self.master = Master(path, blocks=[Block()])
+        self.inside: list[BlockType] = []
+        self.calls_tests_itself = False  # as Otter does without its OK format, whatever call the cell holds
+        self.ignored_keys: dict[str, None] = {}
+
+    @property
+    def block(self) -> Block:
+        return self.master.blocks[-1]
+
+    @contextlib.contextmanager
+    def blaming(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except (AssertionError, AttributeError, SyntaxError, TypeError, ValueError, yaml.YAMLError) as error:
+            reason = str(error).partition(" in [")[0]  # Otter goes on to quote the whole cell
+            raise Problem(f"{self.master.path}, cell {number}: {reason}") from None
+
+    def read(self, number: int, cell: Any) -> None:
+        if not cell.source.strip() and not self.inside or is_ignore_cell(cell):
+            return
+        if blocks.is_assignment_config_cell(cell):
+            return self.configure(blocks.get_cell_config(cell))
+        for kind in BlockType:
+            if blocks.is_block_boundary_cell(cell, kind):
+                return self.begin(kind, number, cell)
+            if blocks.is_block_boundary_cell(cell, kind, end=True):
+                return self.end(kind)
+        if BlockType.TESTS in self.inside:
+            return self.add_test(number, cell)
+        if not self.inside and cell.cell_type == "markdown" and (placed := PLACED.fullmatch(cell.source)):
+            self.master.blocks += [Block(PurePosixPath(placed[1]).stem, number, question_file=placed[1]), Block()]
+            return
+        self.block.cells.append(self.cell_of(number, cell))
+
+    def configure(self, config: dict[str, Any]) -> None:
+        generate, seed = config.pop("generate", None), config.pop("seed", None) or {}
+        generate = generate if isinstance(generate, dict) else {}
+        self.calls_tests_itself = (config.pop("tests", None) or {}).get("ok_format") is False
+        self.master.files += [*(config.pop("files", None) or []), *(config.pop("student_files", None) or [])]
+        self.master.requirements = config.pop("requirements", None) or self.master.requirements
+        variable = seed.pop("variable", None) or generate.pop("seed_variable", None)
+        value = seed.pop("autograder_value", generate.pop("seed", None))
+        if value is not None:
+            libraries = f"__import__('random').seed({int(value)}); __import__('numpy').random.seed({int(value)})"
+            self.master.before_each_cell = f"{variable} = {int(value)}" if variable else libraries
+        self.ignore(*config, *(f"generate.{key}" for key in generate), *(f"seed.{key}" for key in seed))
+
+    def ignore(self, *keys: str) -> None:
+        self.ignored_keys |= dict.fromkeys(keys)
+
+    def begin(self, kind: BlockType, number: int, cell: Any) -> None:
+        if self.inside != ([] if kind is BlockType.QUESTION else [BlockType.QUESTION]):
+            where = f"inside a {self.inside[-1].value} block" if self.inside else "outside any question"
+            raise ValueError(f"a {kind.value} block begins {where}.")
+        self.inside.append(kind)
+        if kind is not BlockType.QUESTION:
+            return
+        config = blocks.get_cell_config(cell)
+        name = str(config.get("name", ""))
+        if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
+            raise ValueError("give the question a `name` of letters, digits, dots, hyphens and underscores.")
+        if name.lower() in [each.name.lower() for each in self.master.blocks]:
+            raise ValueError(f"there is already a question named {name}.")
+        block = Block(name, number, points=config.get("points"), is_manual=bool(config.get("manual")))
+        block.all_or_nothing = bool(config.get("all_or_nothing"))
+        self.master.blocks.append(block)
+        self.ignore(*(key for key in config if key not in QUESTION_KEYS))
+
+    def end(self, kind: BlockType) -> None:
+        if self.inside[-1:] != [kind]:
+            raise ValueError(f"a {kind.value} block ends, but it is not the one that is open.")
+        self.inside.pop()
+        if kind is BlockType.QUESTION:
+            self.settle(self.block)
+            self.master.blocks.append(Block())
+
+    def settle(self, block: Block) -> None:
+        """Share a question's points among its tests."""
+        if block.is_manual and block.tests:
+            self.master.notices.append(f"A person marks {block.name}, so its tests are not run.")
+        if not block.is_manual and not block.tests:
+            self.master.notices.append(f"{block.name} has no tests and is not `manual`, so it is not graded.")
+            block.name = ""
+        if block.is_manual or not block.tests:
+            return
+        total = block.points.get("each", 1) * len(block.tests) if isinstance(block.points, dict) else block.points
+        cases = [TestCase("", "", test.is_hidden, test.points, None, None) for test in block.tests]
+        for test, case in zip(block.tests, TestFile.resolve_test_file_points(total, cases)):
+            test.points = case.points
+
+    def add_test(self, number: int, cell: Any) -> None:
+        if not cell.source.strip():
+            return
+        if cell.cell_type != "code":
+            raise ValueError("a test should be a code cell.")
+        lines = cell.source.splitlines()
+        is_hidden = lines[0].lstrip().startswith("#") and bool(re.search(r"(?i)\bhidden\b", lines[0]))
+        config, last_of_config = AssignmentTestsManager._parse_test_config(None, lines)
+        code = "\n".join(lines[is_hidden if last_of_config is None else last_of_config + 1 :])
+        code = re.sub(r"(?m) *# IGNORE *$", "", code).strip()
+        body = ast.parse(code, "the test").body
+        is_a_function = bool(body) and isinstance(body[0], ast.FunctionDef) and body[0].name.startswith("test")
+        if is_a_function and (len(body) == 1 or self.calls_tests_itself):
+            code = f"{ast.get_source_segment(code, body[0])}\n\n{call_of(body[0])}"
+        advice, is_hidden = str(config.pop("failure_message", None) or ""), bool(config.pop("hidden", is_hidden))
+        self.block.tests.append(CellTest(number, code, is_hidden, config.pop("points", None), advice, is_a_function))
+        self.ignore(*config)
+
+    def cell_of(self, number: int, cell: Any) -> Cell:
+        is_in_a_solution = BlockType.SOLUTION in self.inside
+        found = Cell(number, cell.cell_type, None, None, len(self.inside) > 1, dict(cell.get("attachments", {})))
+        lines = solutions.remove_ignored_lines(cell.source.splitlines())
+        if cell.cell_type == "code":
+            lines = [line for line in lines if not OTTERS_OWN_LINE.match(line) and not line.rstrip().endswith("# SEED")]
+            found.worked = "\n".join(lines)
+            found.for_students = "\n".join(solutions.replace_solutions(lines, "python"))
+            left = LEFT_MARKER.search(found.for_students)
+        else:
+            found.worked, text = for_the_solution("\n".join(lines)), SOLUTION.sub("\n", "\n".join(lines))
+            found.for_students = None if is_in_a_solution else text
+            left = LOOKS_LIKE_ONE.search(found.for_students or "")
+        if left:
+            raise ValueError(f"`{left[0].strip()}` looks like the mark of a solution, but students would receive it.")
+        if BlockType.PROMPT in self.inside:
+            found.worked = None
+        return found
+
+    def finish(self) -> Master:
+        master = self.master
+        if self.inside:
+            raise Problem(f"{master.path}, cell {self.block.number}: this question's blocks are never all ended.")
+        if not any(block.tests or block.question_file for block in master.blocks if not block.is_manual):
+            advice = "Each begins with a raw cell, `# BEGIN QUESTION`, and holds a block of tests."
+            raise Problem(f"{master.path} has no question that can be graded automatically. {advice}")
+        first = master.blocks[0].cells[:1]
+        if first and first[0].kind == "markdown" and (heading := re.match(r"\s*# (.+)\n?", first[0].worked or "")):
+            master.title = heading[1].strip()
+            first[0].worked = (first[0].worked or "").replace(heading[0].strip(), "", 1)
+            first[0].for_students = (first[0].for_students or "").replace(heading[0].strip(), "", 1)
+        if self.ignored_keys:
+            master.notices.append(f"These keys have no effect in gdlab: {', '.join(map(str, self.ignored_keys))}.")
+        return master
+
+
+def call_of(test: Any) -> str:
+    """Otter gives a test function the notebook's names for its parameters, and all of them for `env`."""
+    arguments = ["globals()" if each.arg == "env" else each.arg for each in test.args.args]
+    return f"{test.name}({', '.join(arguments)})"

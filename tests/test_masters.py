@@ -1,0 +1,173 @@
+"""An assignment that is one notebook, in the form of Otter's masters."""
+
+import json
+import os
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+
+from autograder.building import build, handout
+from autograder.course import load_master, read_course
+from autograder.problems import Problem
+from support import BIN, RIGHT, ROOT, as_text, gdlab, lost, result_of, run, scores_in, table, write
+
+MASTER = ROOT / "examples/bike_hires/bike_hires.ipynb"
+BIKES = load_master(MASTER)
+SEEDED = "generate:\n  seed: 42"
+UNCONFINED = os.environ | dict(GDLAB_ALLOW_UNCONFINED="1")
+
+
+def question(name, solution, *tests, config=""):
+    begin = [new_raw_cell(f"# BEGIN QUESTION\nname: {name}\n{config}"), new_raw_cell("# BEGIN SOLUTION")]
+    middle = [new_code_cell(solution), new_raw_cell("# END SOLUTION"), new_raw_cell("# BEGIN TESTS")]
+    return [*begin, *middle, *map(new_code_cell, tests), new_raw_cell("# END TESTS"), new_raw_cell("# END QUESTION")]
+
+
+@pytest.fixture
+def master(tmp_path):
+    def load(*cells, config=""):
+        document = new_notebook(cells=[new_raw_cell(f"# ASSIGNMENT CONFIG\n{config}"), *cells])
+        return load_master(write(tmp_path, {"hw.ipynb": nbformat.writes(document)}) / "hw.ipynb")
+
+    return load
+
+
+def worked(course, *changes):
+    """The solution, with each pair of texts exchanged."""
+    document = nbformat.reads(handout.solution_notebook(course), 4)
+    for old, new in changes:
+        [cell] = [cell for cell in document.cells if cell.cell_type == "code" and old in cell.source]
+        cell.source = cell.source.replace(old, new)
+    return nbformat.writes(document)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "due"),
+    [
+        ('hires["member"].mean()', 'sum(hires["member"]) / len(hires)', set()),
+        ("hires.dropna()", 'hires[hires["minutes"].notna()].reset_index(drop=True)', set()),
+        ('hires["km"] / hires["minutes"] * 60', '[60 * a / b for a, b in zip(hires["km"], hires["minutes"])]', set()),
+        ('groupby("start")[column].median()', 'groupby("start", sort=False)[column].quantile(0.5)', set()),
+        ("choice = 2", "choice = 2\nprint(choice)\nshare = 7\ngrader.check_all()", set()),
+        ('hires["member"].mean()', 'hires["member"].mean() * 100', {"share"}),
+        ('hires["member"].mean()', "1 / 0", {"share"}),
+        ('hires["km"].max()', '[hires["km"].max()]', {"extremes"}),
+        ("* 60", "", {"speed"}),
+        (".median()", ".mean()", {"by_start"}),
+        ("choice = 2", 'choice = 2\ngrader.check("summary")\nchoice = 1', {"summary"}),
+    ],
+)
+def test_a_test_is_compared_with_what_it_gives_in_the_solution(old, new, due, grade):
+    report = grade(worked(BIKES, (old, new)), BIKES, patiently=True)
+    assert {name for name in lost(report) if name in BIKES.questions} == due
+    assert "one slip" not in "".join(as_text(each.final) for each in report.questions)
+
+
+def test_a_failure_shows_the_test_the_advice_and_an_earlier_cause(grade):
+    changes = ('["member"].mean()', '["member"].mean() * 100'), ("hires.dropna()", "hires.fillna(1)")
+    report = grade(worked(BIKES, *changes), BIKES, patiently=True)
+    share, speed = result_of(report, "share"), result_of(report, "speed")
+    assert share.public.failures[0].example == [("", "0 <= share <= 1"), ("yours", "False"), ("expected", "True")]
+    assert share.public.failures[0].hint == "A share is not a percentage."
+    assert "builds on cleaning" in as_text(speed.final) and speed.public.passed and speed.score == 1
+
+
+def test_students_get_no_solution_hidden_test_or_hidden_value():
+    files = handout.handout_files(BIKES)
+    text = "".join(data.decode() for name, data in files.items() if not name.startswith("gdkit/"))
+    longest = str(BIKES.questions["extremes"].cases["test_2"][0].expected)
+    for secret in ("SOLUTION", "groupby", "dropna", "head(20)", "same speed", "choice = 2"):
+        assert secret not in text
+    assert longest not in files["tests/extremes.py"].decode() and "hires.csv" in files
+
+
+def test_it_is_built_and_scores_alike_by_its_zip_with_otter_and_in_a_class(tmp_path):
+    assert "The solution scores 13 (17 with" in gdlab("build", MASTER, "--out", tmp_path / "dist").stdout
+    assert gdlab("build", MASTER, "--out", tmp_path / "dist").returncode == 0
+    half = worked(BIKES, (".median()", ".mean()"))
+    write(tmp_path, {"in/half.ipynb": half, "in/blank.ipynb": handout.notebook(BIKES, {})})
+    gdlab("grade", "in", "-a", "dist/autograder.zip", "--out", "out", "--allow-unconfined", cwd=tmp_path, check=True)
+    assert {row["file"]: row["automatic"] for row in table(tmp_path / "out/students.csv")} == {
+        "blank.ipynb": "0.0",
+        "half.ipynb": "9.0",
+    }
+    assert "same speed" in (tmp_path / "out/written_answers.csv").read_text()
+    run(BIN / "otter", "run", "-a", "dist/autograder.zip", "in/half.ipynb", cwd=tmp_path, env=UNCONFINED, check=True)
+    assert sum(scores_in(tmp_path / "results.json").values()) == 9
+
+
+@pytest.mark.parametrize(
+    ("test", "right", "wrong"),
+    [
+        ("assert f(2) == 4", "print(x); return 2 * x", "return x"),
+        ("def test_f(f):\n    assert f(2) == 4\n\ntest_f(f)  # IGNORE", "print(x); return 2 * x", "return x"),
+        ("def test_f(f, env):\n    assert f(2) == 4 and 'f' in env", "return x + x", "return x"),
+        ("print(f(2))", "return x + x", "return x"),
+        ("type(f(2))", "return x", "return 2.0 * x"),
+        ("f = f(2)\nf", "return x + x", "return x"),
+    ],
+)
+def test_each_form_of_a_test(test, right, wrong, master, grade):
+    course = master(*question("1-a", "def f(x):\n    return 2 * x #SOLUTION", test, "# HIDDEN\ncallable(f)"))
+    scores = [grade(worked(course, ("return 2 * x", body)), course, patiently=True).score for body in (right, wrong)]
+    assert scores == [1, 0.5]
+
+
+def test_points_are_otters_and_a_question_may_have_only_hidden_tests(master, grade):
+    first = question("a", "a = 1 # SOLUTION", "a > 0", "# HIDDEN\na", config="points: 4\nall_or_nothing: true")
+    second = question("b", "b = 1 # SOLUTION", "# HIDDEN\nb > 0", "# HIDDEN\nb", config="points: [1, 2]")
+    course = master(*first, *second)
+    report = grade(worked(course, ("a = 1", "a = 2"), ("b = 1", "b = 2")), course, patiently=True)
+    assert [(each.score, each.possible) for each in report.questions] == [(0, 4), (1, 3)]
+
+
+def test_the_masters_seed_is_set_before_each_cell(master, grade):
+    course = master(*question("a", "np.random.seed(5) # SEED\na = np.random.rand() # SOLUTION", "a"), config=SEEDED)
+    document = json.loads(worked(course))
+    document["cells"].insert(0, dict(cell_type="code", source="np.random.rand(9)", metadata={}, outputs=[]))
+    assert grade(json.dumps(document), course, patiently=True).score == 1
+
+
+def test_a_question_file_a_folder_and_a_picture_come_along(master, grade, tmp_path):
+    write(tmp_path, {"data/a.txt": "3", "data/more/b.txt": "4", "map.png": "a picture", "tools.py": "TWO = 2"})
+    placed = new_markdown_cell('<< question("gradient") >>')
+    solution = "from tools import TWO\na = TWO * int(open('data/a.txt').read()) # SOLUTION"
+    cells = new_markdown_cell("![](map.png)\n=== BEGIN MARK SCHEME ===\nSecret\n=== END MARK SCHEME ==="), placed
+    course = master(*cells, *question("a", solution, "a", "gradient is not None"), config="files: [data, tools.py]")
+    assert build(course, tmp_path / "dist").score == 19
+    given = zipfile.ZipFile(tmp_path / "dist/handout.zip")
+    assert {"data/more/b.txt", "map.png"} < set(given.namelist()) and b"Secret" not in given.read("hw.ipynb")
+    from_the_zip = read_course(tmp_path / "dist/autograder.zip")
+    assert lost(grade(handout.notebook(course, RIGHT), from_the_zip, patiently=True)) == {"a"}
+
+
+def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(master, tmp_path):
+    course = master(*question("a", "a = 1", "a"), config="solutions_pdf: true")
+    assert build(course, tmp_path / "dist").notices == [
+        "These keys have no effect in gdlab: solutions_pdf.",
+        "The blank notebook passes every test of a. Is its solution marked?",
+    ]
+    with pytest.raises(Problem, match="the build would replace it"):
+        build(course, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (question("a", "a = 1 / 0 # SOLUTION", "a"), "cell 4: the solution raises ZeroDivisionError"),
+        (question("a", "a = 1 # SOLUTION", "a", "assert a == 2"), "cell 8: this test fails on the solution"),
+        (question("a", "a = np.random.rand() # SOLUTION", "a < 1", "a"), "cell 8: this test's result varies"),
+        (question("a", "f = np.random.default_rng # SOLUTION", "f().random()"), "cell 7: this test's result varies"),
+        (question("a", "import scipy\na = 1 # SOLUTION", "a"), 'cell 4: .*`scipy`.*"libraries"'),
+        (question("a", "a = open('a.csv') # SOLUTION", "a"), "cell 4: .*List the file"),
+        (question("a", "#BEGIN SOLUTION\na = 1", "a"), "cell 4: .* students would receive it"),
+        (question("a", "# BEGIN SOLUTION\na = 1", "a"), "cell 4: BEGIN SOLUTION without END SOLUTION$"),
+        (question("a", "a = 1", "a")[:-1], "cell 2: .* never all ended"),
+        (question("../a", "a = 1", "a"), "cell 2: give the question a `name`"),
+    ],
+)
+def test_a_faulty_master_is_refused_with_its_cell(cells, message, master):
+    with pytest.raises(Problem, match=f"hw.ipynb, {message}"):
+        master(*cells)
