@@ -51,10 +51,10 @@ def main() -> None:
 def build(master: Path | None, out: Path, config: Path | None) -> None:
     """Write the handout, the single-file notebook, autograder.zip and the solution, from the settings or a MASTER."""
     from autograder import building
-    from autograder.course import load_course, load_master
+    from autograder.course import MASTERS_SUFFIXES, load_course, load_master
 
-    if master and master.suffix.lower() != ".ipynb":
-        raise Problem(f"{master} is no .ipynb notebook. Give settings with --config.")
+    if master and master.suffix.lower() not in MASTERS_SUFFIXES:
+        raise Problem(f"{master} is no .ipynb or .md notebook. Give settings with --config.")
     course = load_master(master, config) if master else load_course(config)
     built = building.build(course, out)
     written = f" ({course.possible:g} with the written questions)" if course.written else ""

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import random
+import re
 import shutil
 import statistics
 import sys
@@ -15,13 +17,15 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from sample_class import sample_notebooks
-from timing import BIN, CORES, run, seconds_for, stock_otter_rate, stock_otter_rate_on_the_class
+from timing import BIN, CORES, otter_rate, run, seconds_for, stock_otter_rate, stock_otter_rate_on_the_class
 
 from autograder.audit import read_answers
+from autograder.building import handout
 from autograder.classroom.marks.to_mark import WrittenAnswer, marking_page
-from autograder.course import load_course
+from autograder.course import load_course, load_master
 
 EXAMPLE = Path(__file__).parent.parent / "examples/classification/otter_config.json"
+MASTER = Path(__file__).parent.parent / "examples/bike_hires/bike_hires.ipynb"
 EXPERIMENT = "total = 0\nfor k in range(30_000_000):\n    total += k % 7"  # a few seconds
 
 
@@ -64,6 +68,33 @@ def time_example(folder: Path, size: int) -> None:
     write_class(folder / "example", sample_notebooks(course, list(read_answers([], course)), size))
     seconds, memory = run(folder, BIN / "gdlab", "grade", "example", "--out", "out_example", "--config", EXAMPLE)
     print(f"{size} submissions to the example with SciPy and a data file: {seconds:.0f} s; {memory}")
+
+
+def time_master(folder: Path, master: Path, size: int) -> None:
+    """Stock Otter gets the same notebooks, and a zip that `otter assign` makes of the master as it has just run."""
+    course, home = load_master(master), shutil.copytree(master.parent, folder / "master")
+    document = nbformat.read(master, 4)
+    document.cells[0].source += "\ngenerate: true\nrun_tests: false" * ("generate:" not in document.cells[0].source)
+    NotebookClient(document, resources=dict(metadata=dict(path=home))).execute()
+    nbformat.write(document, home / master.name)
+    seconds_for(home, BIN / "otter", "assign", master.name, "stock", "--no-pdfs", "--no-run-tests")
+    blank, worked = (
+        nbformat.reads(text, 4) for text in (handout.notebook(course, {}), handout.solution_notebook(course))
+    )
+    for cell in worked.cells + blank.cells:  # stock Otter has no gdkit
+        cell.source = re.sub(r"(?m)^.*hand_in.*$", "", cell.source)
+    chance, stubs = random.Random(0), {cell.id: cell for cell in blank.cells}
+
+    def sample() -> str:
+        cells = [stubs.get(cell.id, cell) if chance.random() < 0.2 else cell for cell in worked.cells]
+        return nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=worked.metadata))
+
+    files = write_class(home / "class", (sample() for _ in range(size)))
+    seconds, memory = run(home, BIN / "gdlab", "grade", "class", "--out", "out", "--config", master)
+    next(home.glob("stock/autograder/*.zip")).rename(home / "autograder.zip")
+    stock = otter_rate(home, files[: 4 * CORES])
+    print(f"{size} submissions to {master.name}: {seconds:.0f} s; {memory}")
+    print(f"    otter run on the same notebooks: {stock:.2f} a second, so {size / seconds / stock:.1f} times as fast")
 
 
 def time_marking(folder: Path, size: int = 2000) -> None:
@@ -133,6 +164,7 @@ def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
         time_class(folder, answers, size)
     time_experiments(folder, sizes[0])
     time_example(folder, sizes[0])
+    time_master(folder, MASTER, sizes[0])
     time_marking(folder)
     time_one_file(folder, sizes[0])
     time_set_up(folder)

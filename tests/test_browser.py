@@ -321,3 +321,17 @@ def test_a_lab_that_is_one_notebook_goes_from_its_first_cell_to_the_marker(form,
     page.goto((tmp_path / "out/marking.html").as_uri())
     expect(page.locator("#answer")).to_contain_text("plt.scatter")
     expect(page.locator("#answer img")).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_the_second_lab_runs_from_the_top_as_one_file(lab, page, tmp_path):
+    course = load_master(ROOT / "examples/diabetes/diabetes.ipynb")
+    document = json.loads(handout.solution_notebook(course))
+    alone = json.loads(handout.single_file(course, handout.handout_files(course), {}))
+    start = next(k for k, cell in enumerate(document["cells"]) if "## 1. The data" in "".join(cell["source"]))
+    document["cells"][:start] = [cell | dict(id=f"first-{k}") for k, cell in enumerate(alone["cells"][: start + 1])]
+    lab(write(tmp_path / "alone", {"diabetes.ipynb": json.dumps(document)}) / "diabetes.ipynb")
+    choose(page, "Run", "Run All Cells")
+    assert "Passing the public checks (10)" in save_when_asked(page)
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(3)
+    page.set_viewport_size({"width": 1200, "height": 9000})
+    keep(page, "diabetes")

@@ -129,7 +129,7 @@ def test_run_all_on_the_blank(built, tmp_path):
     text = json.dumps(outputs)
     assert "not open in a browser" in text and not list(tmp_path.glob("*.zip"))
     assert text.count("This picture needs") == PICTURES
-    assert "This picture needs gradient_descent and gradient and avg_sq_loss." in text
+    assert "This picture needs your answers to gradient_descent, gradient and avg_sq_loss." in text
     assert all(f"{name}: not answered yet" in text for name in NAMES)
     assert [output for output in outputs if output.get("name") == "stderr"] == []
 

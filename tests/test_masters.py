@@ -171,3 +171,38 @@ def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(maste
 def test_a_faulty_master_is_refused_with_its_cell(cells, message, master):
     with pytest.raises(Problem, match=f"hw.ipynb, {message}"):
         master(*cells)
+
+
+def test_a_master_may_be_markdown(tmp_path, grade):
+    def fenced(cell):
+        return f"```{dict(raw='otter', code='python')[cell.cell_type]}\n{cell.source.strip()}\n```"
+
+    parts = [
+        "# Sums\n\nFirst.",
+        *map(fenced, question("a", "a = 1 # SOLUTION", "a")),
+        'Next.\n<< question("gradient") >>',
+    ]
+    course = load_master(write(tmp_path, {"hw.md": "\n\n".join(parts)}) / "hw.md")
+    assert (course.title, list(course.questions), build(course, tmp_path / "dist").score) == (
+        "Sums",
+        ["a", "gradient"],
+        19,
+    )
+    assert lost(grade(worked(course, ("a = 1", "a = 2")), course, patiently=True)) == {"a"}
+
+
+def test_an_endless_function_costs_only_its_own_question(master, grade):
+    uses = [new_code_cell(f"f({k})") for k in range(20)]
+    course = master(*question("a", "def f(x):\n    return x # SOLUTION", "f(1)"), *uses, *question("b", "b = 1", "b"))
+    report = grade(worked(course, ("return x", "while True: pass")), course)
+    assert lost(report) == {"a"} and sum("does not finish" in note for note in report.not_run) > 1
+
+
+def test_code_and_words_reach_the_marker_and_a_stub_is_no_answer(grade):
+    document = nbformat.reads(worked(BIKES), 4)
+    below = 1 + next(k for k, cell in enumerate(document.cells) if "plt.scatter" in cell.source)
+    document.cells.insert(below, new_markdown_cell("It rises."))
+    answer = result_of(grade(nbformat.writes(document), BIKES, patiently=True), "plot").as_marked
+    assert "plt.scatter" in answer and answer.endswith("It rises.")
+    blank = grade(handout.notebook(BIKES, {}), BIKES, patiently=True)
+    assert [result_of(blank, name).as_marked for name in BIKES.written] == ["", ""]

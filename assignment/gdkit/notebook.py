@@ -80,7 +80,7 @@ def draw(grader: Any, name: str, picture: str) -> Any:
     function = names_in_test_file(grader, name)[picture]
     answers = list(inspect.signature(function).parameters)
     if missing := [each for each in answers if each not in HISTORY.notebook]:
-        return print(f"This picture needs {' and '.join(missing)}. Answer that, then run this cell again.")
+        return guard.ask_for(missing)
     return guard.picture(function)(*map(HISTORY.notebook.get, answers))
 
 

@@ -51,7 +51,8 @@ def written_answer(cells: Sequence[Cell], name: str, prompt: str, or_code: bool 
 
 
 def joined(sources: list[str], name: str) -> str:
-    return "\n\n".join(sources).partition(END)[0].replace(marker(name), "").replace(PLACEHOLDER, "").strip()
+    text = "\n\n".join(source for source in sources if source.strip() != "...")  # which is a master's stub
+    return text.partition(END)[0].replace(marker(name), "").replace(PLACEHOLDER, "").strip()
 
 
 def without_prompt(source: str, name: str, prompt: str) -> str:

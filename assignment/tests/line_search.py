@@ -97,7 +97,7 @@ def gdkit_stored():
         ],
     }
     MISTAKES = {
-        'returns_loss': ('It returns the lowest loss. The step size that reaches it is due.', [0.0, 0.64, 6.25, -7.0, 0.1, 0.25, -0.91113026189]),
+        'returns_loss': ('It returns the lowest loss. Return the step size that gives that loss.', [0.0, 0.64, 6.25, -7.0, 0.1, 0.25, -0.91113026189]),
         'returns_index': ("It returns the best step's position in the list. The step size itself is due.", [2.0, 1.0, 1.0, 2.0, 0.0, 1.0, 3.0]),
         'returns_weights': ('It returns the weights after the step. The step size is due.', [[3.0], [0.8], [2.0, 1.5], [7.0], [1.1, 1.7], [0.5], [9.0]]),
         'always_first': ('It always returns the first step size. Is the `return` inside the loop, or the best never updated?', [0.5, 0.1, 3.0, 2.0, 1.1, 1.0, 1.0]),

@@ -2,6 +2,7 @@
 
 import contextlib
 import posixpath
+import re
 import sys
 import tempfile
 import zipfile
@@ -30,6 +31,7 @@ from gdkit.running.libraries import COMPUTING, OTHERS, installed
 from gdkit.running.statements import answered_in
 
 MAX_DATA_MB = 100
+MASTERS_SUFFIXES = (".ipynb", ".md")
 
 
 class Course:
@@ -75,11 +77,13 @@ class Course:
         )
 
     def read_master(self) -> Master | None:
-        if not (path := self.settings.lesson) or not path.lower().endswith(".ipynb"):
+        if not (path := self.settings.lesson):
+            return None
+        file = self.sources.file(path)
+        if not path.lower().endswith(".ipynb") and not re.search(r"(?m)^# BEGIN QUESTION", file.text):
             return None
         if len(PurePosixPath(path).parts) > 1:
             raise Problem(f"{path} should lie in the settings' own folder, from which the paths of its files start.")
-        file = self.sources.file(path)
 
         def read() -> Master:
             from autograder.course.masters.reading import read_master  # Otter is slow to import
@@ -237,6 +241,6 @@ def course_in(path: Path | None) -> Course:
     """Load the course in an autograder.zip, a master or a settings file. With none, it is gdlab's own lesson."""
     if not path:
         return Course(CourseData(read_settings(None)), Path())
-    if path.suffix.lower() == ".ipynb":
+    if path.suffix.lower() in MASTERS_SUFFIXES:
         return load_master(path)
     return read_course(path) if path.suffix.lower() == ".zip" or zipfile.is_zipfile(path) else load_course(path)

@@ -32,6 +32,7 @@ class WrittenQuestion:
     solution: str
     default_points: Any
     minutes: int = 10
+    is_in_code: bool = False  # at least in part
 
 
 @dataclass(eq=False, kw_only=True)

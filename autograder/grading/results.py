@@ -34,10 +34,9 @@ def scored(public: Scored, final: Scored, course: Course, sources: Mapping[str, 
     possible = course.worth(name)
     if final.credit:
         share = course.settings.one_edit_credit
-        final.feedback.notes.append(
-            f"This is one slip, so it gets back {share:.0%} of what it lost: {as_points(final.credit)}."
-        )
-    final.feedback.headline += f" ({as_points(final.score)} of {as_points(possible)} points)"
+        final.feedback.notes.append(f"This is one slip, so it gets back {share:.0%} of what it lost.")
+    parts = f": {as_points(final.earned)} for checks and {as_points(final.credit)} for a slip" if final.credit else ""
+    final.feedback.headline += f" ({as_points(final.score)} of {as_points(possible)} points{parts})"
     result = QuestionResult(name, possible, public.feedback, final.feedback, final.score, answered=True)
     result.code = listing(final.attempt, sources)
     result.limits = final.limits

@@ -10,7 +10,7 @@ from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.upload.scripts import CELL_DIVIDER
 from gdkit.feedback.record import Feedback
-from gdkit.written import Cell, written_answer
+from gdkit.written import OUR_CODE, Cell, is_prose, written_answer
 
 COURSE_MARK = "# Course:"
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
@@ -32,7 +32,10 @@ def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionR
     results = []
     for name, question in course.written.items():
         text = written_text({each: list(cells.values()) for each, cells in words.items()}, question, or_code=True)
-        shown = written_text(illustrated, question, or_code=False) or (text and as_code(text))
+        cells = {
+            each: with_code_shown(theirs) if question.is_in_code else theirs for each, theirs in illustrated.items()
+        }
+        shown = written_text(cells, question, or_code=False) or (text and as_code(text))
         is_answered = shown not in ("", NOT_LOCATED)
         headline = "a person marks this answer." if is_answered else "no written answer was found."
         feedback = Feedback(name, headline, number=course.number_of(name))
@@ -80,6 +83,13 @@ def illustrated_cells(notebook: Notebook, cells: dict[str, Cell], pictures: Pict
         else:
             found.append((is_code, source if is_code else pictures.with_photos(source, notebook.photos)))
     return found
+
+
+def with_code_shown(cells: list[Cell]) -> list[Cell]:
+    def is_the_students(code: str) -> bool:
+        return not OUR_CODE.search(code) and not is_prose(code)
+
+    return [(False, as_code(text)) if is_code and is_the_students(text) else (is_code, text) for is_code, text in cells]
 
 
 def as_code(source: str) -> str:

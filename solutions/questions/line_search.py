@@ -166,7 +166,7 @@ def _best(scores: np.ndarray, given: dict[str, Any]) -> Any:
 
 @mistake
 def returns_loss(**given: Any) -> ArrayLike:
-    """It returns the lowest loss. The step size that reaches it is due."""
+    """It returns the lowest loss. Return the step size that gives that loss."""
     return _losses(**given).min()
 
 

@@ -203,5 +203,5 @@ def title_of(function: Callable[..., Any]) -> str:
 
 EXAMPLES = Check("examples", "Is right on some small examples")
 ARGUMENTS = Check("arguments", "Leaves its arguments as they were", anything, guards_arguments=True)
-KIND = Check("examples", "Is the right kind of value", is_of_kind)
+KIND = Check("examples", "Is the right kind of value (whether it is the right one is judged only later)", is_of_kind)
 IN_FULL = Check("in_full", "")

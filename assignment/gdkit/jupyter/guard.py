@@ -31,7 +31,7 @@ def picture(draw: Function) -> Function:
                 example = f", such as `lambda t: {given[name]}`" if isinstance(given[name], int | float) else ""
                 return print(f"`{name}` should be a function{example}. It is a {type(given[name]).__name__}.")
         if unanswered := [getattr(f, "__name__", name) for name, f in given.items() if is_stub(f)]:
-            return print(f"This picture needs {' and '.join(unanswered)}. Answer that, then run this cell again.")
+            return ask_for(unanswered)
         try:
             with showing_nothing(vars(sys.modules["__main__"])), ignoring_warnings(), TimeLimit(SECONDS).watching():
                 return draw(
@@ -57,3 +57,9 @@ def must_return(name: str, function: Function) -> Function:
         return result
 
     return call
+
+
+def ask_for(unanswered: list[str]) -> None:
+    *others, last = unanswered
+    needs = f"your answers to {', '.join(others)} and {last}" if others else f"your answer to {last}"
+    print(f"This picture needs {needs}. Then run this cell again.")

@@ -3,6 +3,7 @@
 A function counts at its checks and at the end. A value counts at its last check, or at the end if it has none.
 """
 
+import ast
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -92,9 +93,17 @@ class PublicPass(Pass):
         if statement not in self.program.stopped or self.program.stopped[statement].kind != "Timeout":
             return
         used = {name for each in behind(statement.reads, self.run.setters) for name in each.sets}
-        if endless := {name for name in self.questions if name in used and self.is_endless(name)}:
+        endless = set()
+        for name, question in self.questions.items():
+            functions = [each for each in question.answer_names if each in used and self.may_be_called(each, question)]
+            endless.update(functions if functions and self.is_endless(name) else [])
+        if endless:
             self.program.hung_on[statement] = endless
             self.run.close()  # a new worker gives up on them when it comes to that statement
+
+    def may_be_called(self, name: str, question: Question) -> bool:
+        is_defined = any(isinstance(each.node, ast.FunctionDef) for each in self.run.setters.get(name, []))
+        return is_defined or not question.convention.is_tested_by_cells
 
     def is_endless(self, name: str) -> bool:
         attempt = self.new_attempt(name)

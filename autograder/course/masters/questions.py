@@ -62,7 +62,8 @@ def written_question(block: Block) -> WrittenQuestion:
     text = [as_markdown(cell, cell.for_students) for cell in block.cells if not cell.is_an_answer]
     solution = [as_markdown(cell, cell.worked) for cell in block.cells if cell.is_an_answer]
     points = 1 if block.points is None else block.points
-    return WrittenQuestion(block.name, block.name, "\n\n".join(text), "\n\n".join(solution), points, minutes=0)
+    is_in_code = any(cell.is_an_answer and cell.kind == "code" for cell in block.cells)
+    return WrittenQuestion(block.name, block.name, "\n\n".join(text), "\n\n".join(solution), points, 0, is_in_code)
 
 
 def as_markdown(cell: Cell, source: str | None) -> str:

@@ -28,7 +28,7 @@ QUESTION_KEYS = {"name", "points", "manual", "all_or_nothing"}
 
 def read_master(file: SourceFile) -> Master:
     try:
-        document = nbformat.reads(file.text, 4)
+        document = nbformat.reads(file.text, 4) if file.path.lower().endswith(".ipynb") else from_markdown(file.text)
         cells = blocks.extract_all_fenced_otter_cells(document.cells)
     except (ValueError, AttributeError, nbformat.ValidationError, AssignNotebookFormatException) as error:
         raise Problem(f"{file.path} cannot be read as a notebook: {error}") from None
@@ -39,6 +39,20 @@ def read_master(file: SourceFile) -> Master:
         with reader.blaming(number):
             reader.read(number, cell)
     return reader.finish()
+
+
+def from_markdown(text: str) -> Any:
+    """Its boundaries are blocks that are fenced as `otter`, and a line that places a question is a cell."""
+    import jupytext
+
+    if text.startswith("---") or re.search(r"(?m)^(<%|<< *(?!question\()\w+\()", text):
+        raise ValueError("beside `# BEGIN QUESTION`, it can have no front matter, and no `<< >>` but `question`.")
+    document, cells = jupytext.reads(text, fmt="md"), []
+    for cell in document.cells:
+        parts = re.split(r"(?m)^(<< *question\(.*\) *>>) *$", cell.source) if cell.cell_type == "markdown" else []
+        cells += [nbformat.v4.new_markdown_cell(part.strip()) for part in parts] or [cell]
+    document.cells = cells
+    return document
 
 
 class Reader:

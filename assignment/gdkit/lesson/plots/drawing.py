@@ -145,8 +145,9 @@ class Landscape:
             aspectratio=dict(x=1, y=1, z=0.55),
             camera=dict(eye=dict(x=0.8, y=-1.25, z=1.15), center=dict(z=-0.15)),
         )
+        hover = f"{W0} = %{{x:.3g}}<br>{W1} = %{{y:.3g}}<br>{self.name} = %{{z:.3g}}<extra></extra>"
         return go.Figure(
-            [sheet, marks],
+            [sheet.update(hovertemplate=hover), marks.update(hovertemplate=hover)],
             dict(template=TEMPLATE, title_text=title, scene=scene, height=560, margin=dict(l=0, r=0, b=10)),
         )
 

@@ -1,0 +1,88 @@
+r"""# the gradient
+
+With the errors $e = w_0 + X w_{1:} - y$, the loss has the partial derivatives
+
+$$\frac{\partial L}{\partial w_0} = \frac{2}{n} \sum_i e_i
+\qquad \frac{\partial L}{\partial w_j} = \frac{2}{n} \sum_i e_i X_{ij}$$
+
+Write them with matrix products, and no loop over the patients. Which product gives one number for each *column* of $X$?
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from gdkit.authoring import Case, examples, listed, mistake
+
+POINTS = 6
+
+
+def mse_gradient(w, X, y):
+    """Return the gradient of the mean squared error, as an array with an entry for each entry of w.
+
+    w  an array: the intercept, and then a weight for each column of X
+    X  a 2-D array with a row for each patient
+    y  an array with a number for each patient
+    """
+    errors = w[0] + X @ w[1:] - y
+    return 2 * np.concatenate([[errors.sum()], X.T @ errors]) / len(y)
+
+
+def problem(seed):
+    chance = np.random.default_rng(seed)
+    rows, columns = chance.integers(1, 7), chance.integers(1, 4)
+    w, X, y = (chance.normal(0, 2, shape).round(1) for shape in (columns + 1, (rows, columns), rows))
+    return dict(w=w, X=X, y=y)
+
+
+inputs = st.integers(0, 999).map(problem)
+EXAMPLES = examples(
+    dict(w=np.array([1.0, 2.0]), X=np.array([[3.0]]), y=np.array([5.0])),
+    dict(w=np.array([0.0, 1.0]), X=np.array([[1.0], [2.0]]), y=np.array([0.0, 5.0])),
+    dict(w=np.array([1.0, 0.0, 1.0]), X=np.array([[1.0, 2.0], [0.0, 3.0]]), y=np.array([1.0, 0.0])),
+    dict(w=np.array([2.0, 1.0, -1.0]), X=np.array([[1.0, 0.0], [2.0, 1.0], [0.0, 4.0]]), y=np.array([1.0, 0.0, 2.0])),
+)
+
+
+def errors_of(w, X, y):
+    return w[0] + X @ w[1:] - y
+
+
+@listed(hidden=True)
+def finite_differences():
+    """Agrees with how the loss changes when each weight is nudged"""
+    for given in map(problem, range(1000, 1008)):
+        w, X, y = given.values()
+        nudges = 1e-3 * np.eye(len(w))
+        rises = [np.mean(errors_of(w + nudge, X, y) ** 2 - errors_of(w - nudge, X, y) ** 2) for nudge in nudges]
+        yield Case(given, np.array(rises) / 2e-3)
+
+
+@mistake
+def not_transposed(w, X, y):
+    """The errors are multiplied by the rows of X. Each weight's entry needs a column, so transpose X."""
+    errors = errors_of(w, X, y)
+    return 2 * np.concatenate([[errors.sum()], X @ errors]) / len(y)
+
+
+@mistake
+def no_entry_for_the_intercept(w, X, y):
+    """The weights' entries are right, but the intercept needs one too, at the front."""
+    return mse_gradient(w, X, y)[1:]
+
+
+@mistake
+def no_intercept_in_the_errors(w, X, y):
+    """The predictions leave out the intercept, `w[0]`."""
+    return mse_gradient(np.concatenate([[0], w[1:]]), X, y)
+
+
+@mistake
+def intercept_last(w, X, y):
+    """The intercept's entry comes last. It should come first, as it does in `w`."""
+    return np.roll(mse_gradient(w, X, y), -1)
+
+
+@mistake
+def summed(w, X, y):
+    """It is the gradient of the sum of the squared errors. The loss is their mean."""
+    return mse_gradient(w, X, y) * len(y)
