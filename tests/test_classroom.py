@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -251,7 +252,10 @@ def test_a_fault_stops_nothing_else_and_is_retried(accident, graded, tmp_path, m
 def test_an_interrupted_run_loses_nothing_and_leaves_nothing_running(how, tmp_path):
     folder = write(tmp_path / "all", {f"{k}.ipynb": FULL for k in range(14)})
     command = ["grade", folder, "--out", tmp_path / "out", "--allow-unconfined", "--jobs", "2"]
-    process = subprocess.Popen([BIN / "gdlab", *command], start_new_session=True, stderr=subprocess.DEVNULL)
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # which a job in the background ignores
+    process = subprocess.Popen(
+        [BIN / "gdlab", *command], start_new_session=True, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
+    )
     while len(list(tmp_path.glob("out/results/*.json"))) < 2 and process.poll() is None:
         time.sleep(0.02)
     family = psutil.Process(process.pid).children(recursive=True)

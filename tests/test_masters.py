@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 from autograder.building import build, handout
 from autograder.course import load_master, read_course
 from autograder.problems import Problem
-from support import BIN, RIGHT, ROOT, as_text, gdlab, lost, result_of, run, scores_in, table, write
+from support import BIN, IMAGE, RIGHT, ROOT, as_text, gdlab, lost, result_of, run, scores_in, table, write
 
 MASTER = ROOT / "examples/bike_hires/bike_hires.ipynb"
 BIKES = load_master(MASTER)
@@ -206,3 +206,16 @@ def test_code_and_words_reach_the_marker_and_a_stub_is_no_answer(grade):
     assert "plt.scatter" in answer and answer.endswith("It rises.")
     blank = grade(handout.notebook(BIKES, {}), BIKES, patiently=True)
     assert [result_of(blank, name).as_marked for name in BIKES.written] == ["", ""]
+
+
+@pytest.mark.docker
+def test_the_second_lab_scores_alike_in_otters_container(grade, tmp_path):
+    course = load_master(ROOT / "examples/diabetes/diabetes.ipynb")
+    build(course, tmp_path)
+    leaky = worked(course, ("rows - train.mean(axis=0)", "rows - rows.mean(axis=0)"))
+    write(tmp_path, {"in/leaky.ipynb": leaky})
+    run(BIN / "otter", "grade", "-n", "gdlab-diabetes", "-a", "autograder.zip", *IMAGE, "in", cwd=tmp_path, check=True)
+    here = grade(leaky, course, patiently=True).automatic
+    assert 20 < here < 30 and float(table(tmp_path / "final_grades.csv")[1]["total_points_earned"]) == pytest.approx(
+        here
+    )

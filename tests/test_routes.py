@@ -168,6 +168,11 @@ def test_gdlab_grades_in_a_container_from_a_host_that_cannot_fork(tmp_path):
     totals = {row["file"][:-6]: float(row["total_points_earned"]) for row in table(tmp_path / "out/students.csv")}
     assert totals == TOTALS | dict(spy=100, newer=100, blank=3)
     assert {path.stat().st_uid for path in tmp_path.glob("out/*/*")} == {(tmp_path / "out").stat().st_uid}
+    write(tmp_path, {"late/last.ipynb": notebook()})
+    for new in (["late"], []):
+        assert gdlab("grade", *new, "--out", "out", "--docker", *IMAGE, cwd=tmp_path).returncode == 0
+    again = {row["file"][:-6]: float(row["total_points_earned"]) for row in table(tmp_path / "out/students.csv")}
+    assert again == totals | dict(last=100)
 
 
 @pytest.mark.install
