@@ -219,3 +219,16 @@ def test_the_second_lab_scores_alike_in_otters_container(grade, tmp_path):
     assert 20 < here < 30 and float(table(tmp_path / "final_grades.csv")[1]["total_points_earned"]) == pytest.approx(
         here
     )
+
+
+def test_a_hidden_test_finds_what_a_public_one_left(master, tmp_path):
+    assert (
+        build(master(*question("a", "a = [] # SOLUTION", "a.append(1)", "# HIDDEN\na")), tmp_path / "dist").score == 1
+    )
+
+
+def test_only_equal_wrong_values_are_a_sign_of_a_faulty_question(master, grade):
+    course = master(*question("a", "a = 1 # SOLUTION", "a == 1"), *question("b", "b = 1 # SOLUTION", "b"))
+    wrong = grade(worked(course, ("a = 1", "a = 2"), ("b = 1", "b = 2")), course, patiently=True)
+    blank = grade(handout.notebook(course, {}), course, patiently=True)
+    assert [bool(each.wrong_results) for each in wrong.questions + blank.questions] == [False, True, False, False]

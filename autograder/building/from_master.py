@@ -1,5 +1,7 @@
 """Makes a course's notebook from its master."""
 
+from urllib.parse import unquote
+
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
@@ -31,7 +33,7 @@ class MastersLesson(Lesson):
             source = cell.worked if self.is_worked else cell.for_students
             if source is not None and (source.strip() or cell.is_an_answer):
                 made.append(NEW_CELL[cell.kind](source.strip("\n")))
-                if shown := {name: data for name, data in cell.attachments.items() if "attachment:" in source}:
+                if shown := {name: data for name, data in cell.attachments.items() if name in unquote(source)}:
                     made[-1].attachments = shown
         return made
 

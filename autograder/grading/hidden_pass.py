@@ -46,7 +46,9 @@ class HiddenPass(Pass):
 
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
         earlier = self.public_attempt_here(question.name)
-        trials = earlier.trials if earlier else super().trials_of(question, caller)
+        # A public test that is a cell may change what a hidden one finds, as by fitting a model.
+        is_known = earlier and (earlier.stop or not question.convention.is_tested_by_cells)
+        trials = earlier.trials if earlier and is_known else super().trials_of(question, caller)
         if trials[-1].outcome.is_fatal:
             return trials
         return trials + run_cases(question.queue(hidden=True), caller.outcomes, partial(judge, question))

@@ -49,6 +49,8 @@ def wrong_results(attempt: Attempt) -> str:
     wrong = [(k, trial) for k, trial in enumerate(attempt.trials) if trial.wrong and not trial.has_side_effect][:5]
     if not wrong or any(trial.outcome.error or trial.value is None for _, trial in wrong):
         return ""
+    if attempt.question.convention.is_tested_by_cells and all(trial.value is False for _, trial in wrong):
+        return ""  # which any wrong answer would give
     texts = []
     for position, trial in wrong:
         value = trial.yours * (abs(trial.yours) > trial.case.tolerance) + 0.0 if trial.has_shape else trial.value

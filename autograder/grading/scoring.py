@@ -124,6 +124,7 @@ class Version:
                 result.limits += skipped
             if isinstance(question := self.course.questions[name], MastersQuestion):
                 result.answered = result.final.passed or question.is_answered_in(self.notebook.statements)
+                result.wrong_results = result.wrong_results if result.answered else ""
                 note_earlier_failures(result, [each for each in results if each.name in question.builds_on])
             results.append(result)
         return results
