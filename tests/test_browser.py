@@ -314,6 +314,7 @@ def test_a_lab_that_is_one_notebook_goes_from_its_first_cell_to_the_marker(form,
     run_cell(page, "hand_in(grader)")
     assert "Passing the public checks (1): extremes" in save_when_asked(page)
     page.set_viewport_size({"width": 1200, "height": 4200})
+    page.get_by_text("Bike hires").last.evaluate("(text) => text.scrollIntoView()")
     keep(page, f"one_notebook_{form}")
     master = ROOT / "examples/bike_hires/bike_hires.ipynb"
     gdlab("grade", next(folder.glob("*.zip")), "--config", master, "--out", "out", "--allow-unconfined", cwd=tmp_path)
@@ -334,4 +335,5 @@ def test_the_second_lab_runs_from_the_top_as_one_file(lab, page, tmp_path):
     assert "Passing the public checks (10)" in save_when_asked(page)
     expect(page.locator(".jp-RenderedImage img")).to_have_count(3)
     page.set_viewport_size({"width": 1200, "height": 9000})
+    page.get_by_text("Descent on real data").last.evaluate("(text) => text.scrollIntoView()")
     keep(page, "diabetes")

@@ -1,6 +1,7 @@
 r"""# the gradient
 
-With the errors $e = w_0 + X w_{1:} - y$, the loss has the partial derivatives
+Let $e_i$ be the prediction for patient $i$ less their target, and $X_{ij}$ their feature $j$, in column `j - 1`.
+For $n$ patients, the loss has the partial derivatives
 
 $$\frac{\partial L}{\partial w_0} = \frac{2}{n} \sum_i e_i
 \qquad \frac{\partial L}{\partial w_j} = \frac{2}{n} \sum_i e_i X_{ij}$$

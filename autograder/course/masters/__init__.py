@@ -22,6 +22,7 @@ class CellTest:
     points: Any
     advice: str
     is_a_function: bool  # which passes by not raising, whatever it prints
+    title: str = ""
 
 
 @dataclass

@@ -39,7 +39,7 @@ def question_of(block: Block, master: Master) -> MastersQuestion | WrittenQuesti
         return written_question(block)
     tests = {f"test_{number}": test for number, test in enumerate(block.tests, 1)}
     checks = {
-        name: Check(name, name.replace("test_", "Test "), in_order, hidden=test.is_hidden, advice=test.advice)
+        name: Check(name, test.title, in_order, hidden=test.is_hidden, advice=test.advice)
         for name, test in tests.items()
     }
     has_hidden = any(test.is_hidden for test in block.tests)

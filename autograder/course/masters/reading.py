@@ -163,6 +163,7 @@ class Reader:
             code = f"{ast.get_source_segment(code, body[0])}\n\n{call_of(body[0])}"
         advice, is_hidden = str(config.pop("failure_message", None) or ""), bool(config.pop("hidden", is_hidden))
         self.block.tests.append(CellTest(number, code, is_hidden, config.pop("points", None), advice, is_a_function))
+        self.block.tests[-1].title = str(config.pop("name", None) or f"Test {len(self.block.tests)}")
         self.ignore(*config)
 
     def cell_of(self, number: int, cell: Any) -> Cell:
