@@ -147,7 +147,7 @@ def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(maste
     course = master(*question("a", "a = 1", "a"), config="solutions_pdf: true")
     assert build(course, tmp_path / "dist").notices == [
         "These keys have no effect in gdlab: solutions_pdf.",
-        "The blank notebook passes every test of a. Is its solution marked?",
+        "The blank notebook earns 1 of 1 for a. Is that meant?",
     ]
     with pytest.raises(Problem, match="the build would replace it"):
         build(course, tmp_path)
@@ -164,6 +164,7 @@ def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(maste
         (question("a", "a = open('a.csv') # SOLUTION", "a"), "cell 4: .*List the file"),
         (question("a", "#BEGIN SOLUTION\na = 1", "a"), "cell 4: .* students would receive it"),
         (question("a", "# BEGIN SOLUTION\na = 1", "a"), "cell 4: BEGIN SOLUTION without END SOLUTION$"),
+        (question("a", "a = 1 # Solution", "a"), "cell 4: .* students would receive it"),
         (question("a", "a = 1", "a")[:-1], "cell 2: .* never all ended"),
         (question("../a", "a = 1", "a"), "cell 2: give the question a `name`"),
     ],
@@ -232,3 +233,19 @@ def test_only_equal_wrong_values_are_a_sign_of_a_faulty_question(master, grade):
     wrong = grade(worked(course, ("a = 1", "a = 2"), ("b = 1", "b = 2")), course, patiently=True)
     blank = grade(handout.notebook(course, {}), course, patiently=True)
     assert [bool(each.wrong_results) for each in wrong.questions + blank.questions] == [False, True, False, False]
+
+
+@pytest.mark.parametrize("solution", ["a = sorted(\n    [7]\n) # SOLUTION", "a = sorted( # SOLUTION\n    [7]\n)"])
+def test_a_marker_hides_all_of_a_statement_that_it_would_break(solution, master):
+    [cell] = master(*question("a", f"b = 1\n{solution}\na", "a")).master.cells
+    assert cell.for_students == "b = 1\na = ...\na"
+
+
+def test_dtypes_are_compared_by_column_and_an_edit_in_place_is_built_on(master, grade):
+    given = new_code_cell("t = pd.DataFrame(dict(x=[1.5], y=[2]))")
+    first = question("a", "t['x'] = t.x.astype(int) # SOLUTION", "t.dtypes")
+    course = master(given, *first, *question("b", "b = t.x.sum() # SOLUTION", "b"))
+    a, b = grade(worked(course, ("(int)", "(float)")), course, patiently=True).questions
+    assert "['x'] should be 'int64', not 'float64'" in as_text(a.final) and "builds on a" in as_text(b.final)
+    blank = grade(handout.notebook(course, {}), course, patiently=True)
+    assert "is still in the place of an answer" in as_text(blank.questions[1].final)

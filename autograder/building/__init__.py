@@ -75,8 +75,11 @@ def build(course: Course, out: Path) -> Built:
             try_the_students_copy(question, texts[f"tests/{question.name}.py"])
     for name, data in zip(outputs, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
         write_whole(out / name, data)
-    passed = [each.name for each in blank.questions if each.possible and not each.is_written and each.final.passed]
-    notices = [f"The blank notebook passes every test of {name}. Is its solution marked?" for name in passed]
+    notices = [
+        f"The blank notebook earns {each.score:.3g} of {each.possible:g} for {each.name}. Is that meant?"
+        for each in blank.questions
+        if each.score
+    ]
     return Built(full.score, blank.score, course.notices + notices + notices_on_order(course))
 
 

@@ -6,7 +6,10 @@ import io
 import re
 from typing import Any
 
-from gdkit.judging.values import MAX_CHARACTERS, Other, as_a_judge_gets_it, parts_of
+import numpy as np
+import pandas as pd
+
+from gdkit.judging.values import MAX_CHARACTERS, Labelled, Other, as_a_judge_gets_it, parts_of
 
 # What a test is judged by. The build asks for both, and keeps the first that the solution has.
 VALUE, PRINTED, NO_ERROR, BOTH = "value", "printed", "no error", "both"
@@ -30,8 +33,14 @@ def run_test(notebook: dict[str, Any], test: str, judged_by: str) -> Any:
 
 
 def comparable(value: Any) -> Any:
-    """Return the value, or else its text as Jupyter shows it, as for a type or a dtype."""
+    """Return the value, with text in the place of each part that cannot be compared, such as a type or a dtype."""
     others = [part for part in parts_of(as_a_judge_gets_it(value)) if isinstance(part, Other)]
     if not others or any(each.is_too_large for each in others):
         return value
+    if value is ...:
+        raise ValueError("a `...` is still in the place of an answer")
+    if isinstance(value, Labelled):
+        return value.map(comparable)
+    if isinstance(value, np.dtype | pd.api.extensions.ExtensionDtype):
+        return str(value)
     return re.sub(r" at 0x\w+", "", repr(value))

@@ -1,9 +1,11 @@
 """Makes a course's questions of a master's blocks."""
 
+import ast
 from dataclasses import dataclass, field
 
 from autograder.course.masters import Block, Cell, CellTest, Master
 from autograder.course.questions import WrittenQuestion
+from autograder.course.slicing import changed_by
 from gdkit.judging.checks import Check, in_order
 from gdkit.judging.questions import Facts, Question
 from gdkit.running.calls import Convention
@@ -85,9 +87,25 @@ def names_answered_in(block: Block) -> set[str]:
     return {name for each in work_in(block) if not each.is_import for name in each.sets}
 
 
+def names_changed_in(block: Block) -> set[str]:
+    """Return the names that its solution sets, or changes in place."""
+    return names_answered_in(block).union(*(changed_by(each.node) for each in work_in(block) if each.node))
+
+
+def names_read_by(statement: Statement) -> set[str]:
+    nodes = ast.walk(statement.node or ast.Pass())
+    return {
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    } & statement.reads
+
+
 def builds_on(block: Block, master: Master) -> list[str]:
     earlier = master.blocks[: master.blocks.index(block)]
     setters = setters_in(code_in([cell for each in earlier for cell in each.cells], is_worked=True))
-    read = {name for each in work_in(block) for name in each.reads} - names_answered_in(block)
+    read, own = set[str](), set[str]()
+    for statement in work_in(block):
+        read |= {name for name in names_read_by(statement) if name not in own}
+        own |= statement.sets
     used = read.union(*(each.reads for each in behind(read, setters)))
-    return [each.name for each in earlier if each.name and used & (names_answered_in(each) | {each.name})]
+    used -= {name for name, theirs in setters.items() if any(each.is_import for each in theirs)}
+    return [each.name for each in earlier if each.name and used & (names_changed_in(each) | {each.name})]

@@ -19,10 +19,16 @@ from autograder.course.markdown import LOOKS_LIKE_ONE, SOLUTION, for_the_solutio
 from autograder.course.masters import Block, Cell, CellTest, Master
 from autograder.course.sources import SourceFile
 from autograder.problems import Problem
+from gdkit.running.cells import statements_in
 
 PLACED = re.compile(r"""\s*<<\s*question\(\s*["']([^"']+)["']\s*\)\s*>>\s*""")
 OTTERS_OWN_LINE = re.compile(r"import otter\s*$|grader *= *otter\.Notebook\(.*\)\s*$|grader\.export\(.*\)\s*$")
-LEFT_MARKER = re.compile(r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)")
+LEFT_MARKER = re.compile(
+    r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)"
+    r"|(?<=[^\s#]) +#\s*(?i:solution) *$",
+    re.M,
+)
+MARKED_LINE = re.compile(r"# ?SOLUTION")
 QUESTION_KEYS = {"name", "points", "manual", "all_or_nothing"}
 
 
@@ -173,7 +179,7 @@ class Reader:
         if cell.cell_type == "code":
             lines = [line for line in lines if not OTTERS_OWN_LINE.match(line) and not line.rstrip().endswith("# SEED")]
             found.worked = "\n".join(lines)
-            found.for_students = "\n".join(solutions.replace_solutions(lines, "python"))
+            found.for_students = stub_of(lines)
             left = LEFT_MARKER.search(found.for_students)
         else:
             found.worked, text = for_the_solution("\n".join(lines)), SOLUTION.sub("\n", "\n".join(lines))
@@ -200,6 +206,21 @@ class Reader:
         if self.ignored_keys:
             master.notices.append(f"These keys have no effect in gdlab: {', '.join(map(str, self.ignored_keys))}.")
         return master
+
+
+def stub_of(lines: list[str]) -> str:
+    """Otter hides only the marked line. Where that leaves half of a statement, all of it is hidden."""
+    stub = "\n".join(solutions.replace_solutions(lines, "python"))
+    if not any(each.syntax_error for each in statements_in([("", stub)])):
+        return stub
+    nodes = [node for each in statements_in([("", "\n".join(lines))]) if each.node for node in ast.walk(each.node)]
+    simple = [node for node in nodes if isinstance(node, ast.stmt) and not hasattr(node, "body")]
+    lines = list(lines)
+    for node in sorted(simple, key=lambda node: -node.lineno):
+        span = slice(node.lineno - 1, node.end_lineno)
+        if lines[span][1:] and any(MARKED_LINE.search(line) for line in lines[span]):
+            lines[span] = [f"{lines[span][0].partition('#')[0]} # SOLUTION"]
+    return "\n".join(solutions.replace_solutions(lines, "python"))
 
 
 def call_of(test: Any) -> str:
