@@ -47,8 +47,10 @@ class HiddenPass(Pass):
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
         earlier = self.public_attempt_here(question.name)
         # A public test that is a cell may change what a hidden one finds, as by fitting a model.
-        is_known = earlier and (earlier.stop or not question.convention.is_tested_by_cells)
-        trials = earlier.trials if earlier and is_known else super().trials_of(question, caller)
+        if earlier and (earlier.stop or not question.convention.is_tested_by_cells):
+            trials = earlier.trials
+        else:
+            trials = super().trials_of(question, caller)
         if trials[-1].outcome.is_fatal:
             return trials
         return trials + run_cases(question.queue(hidden=True), caller.outcomes, partial(judge, question))

@@ -86,10 +86,14 @@ def illustrated_cells(notebook: Notebook, cells: dict[str, Cell], pictures: Pict
 
 
 def with_code_shown(cells: list[Cell]) -> list[Cell]:
-    def is_the_students(code: str) -> bool:
-        return not OUR_CODE.search(code) and not is_prose(code)
-
-    return [(False, as_code(text)) if is_code and is_the_students(text) else (is_code, text) for is_code, text in cells]
+    """Turn the student's own code cells into text, so that they count as part of the answer."""
+    shown: list[Cell] = []
+    for is_code, source in cells:
+        if is_code and not OUR_CODE.search(source) and not is_prose(source):
+            shown.append((False, as_code(source)))
+        else:
+            shown.append((is_code, source))
+    return shown
 
 
 def as_code(source: str) -> str:

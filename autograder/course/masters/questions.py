@@ -104,7 +104,7 @@ def builds_on(block: Block, master: Master) -> list[str]:
     setters = setters_in(code_in([cell for each in earlier for cell in each.cells], is_worked=True))
     read, own = set[str](), set[str]()
     for statement in work_in(block):
-        read |= {name for name in names_read_by(statement) if name not in own}
+        read |= names_read_by(statement) - own
         own |= statement.sets
     used = read.union(*(each.reads for each in behind(read, setters)))
     used -= {name for name, theirs in setters.items() if any(each.is_import for each in theirs)}

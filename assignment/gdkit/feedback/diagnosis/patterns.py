@@ -115,7 +115,9 @@ def imprecise(trials: list[Trial]) -> Clue | None:
         return bool(are_close(trial.yours, trial.case.expected, allowed).all())
 
     failed = [trial for trial in trials if trial.wrong]
-    return Clue("imprecise", failed) if failed and all(t.has_shape and is_close(t) for t in failed) else None
+    if failed and all(trial.has_shape and is_close(trial) for trial in failed):
+        return Clue("imprecise", failed)
+    return None
 
 
 def one_entry_wrong(trials: list[Trial]) -> Clue | None:
