@@ -74,7 +74,8 @@ def time_master(folder: Path, master: Path, size: int) -> None:
     """Stock Otter gets the same notebooks, and a zip that `otter assign` makes of the master as it has just run."""
     course, home = load_master(master), shutil.copytree(master.parent, folder / "master")
     document = nbformat.read(master, 4)
-    document.cells[0].source += "\ngenerate: true\nrun_tests: false" * ("generate:" not in document.cells[0].source)
+    if "generate:" not in document.cells[0].source:
+        document.cells[0].source += "\ngenerate: true\nrun_tests: false"
     NotebookClient(document, resources=dict(metadata=dict(path=home))).execute()
     nbformat.write(document, home / master.name)
     seconds_for(home, BIN / "otter", "assign", master.name, "stock", "--no-pdfs", "--no-run-tests")
@@ -178,6 +179,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[100, 1000])
     parser.add_argument("--answers", type=Path, nargs="*", default=[], help="labelled answers, as for `gdlab audit`")
+    parser.add_argument("--master", type=Path, help="time only a class that answers this master notebook")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), options.answers, options.sizes)
+        if options.master:
+            time_master(Path(scratch), options.master.resolve(), options.sizes[0])
+        else:
+            main(Path(scratch), options.answers, options.sizes)

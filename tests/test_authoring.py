@@ -361,3 +361,37 @@ def test_any_comparison_and_a_misspelt_name_are_found(name, position, line, sand
 def test_feedback_says_only_what_was_seen(body, answer, untrue, answer_to):
     result = answer_to(question(body), f"def f(v): return {answer}")
     assert not result.final.passed and untrue not in as_text(result.final)
+
+
+VALUE_WITH_A_LAW = """from gdkit.authoring import Case, Wrong, listed
+f = [3, 1, 2]
+HINTS = dict(long="Name three.")
+def use(answer):
+    return sorted(answer)
+def is_short(case, value):
+    if len(value) > 3:
+        raise Wrong("three entries", "long")
+@listed(is_short)
+def short():
+    "Has three entries"
+    return [Case({})]"""
+
+
+@pytest.mark.parametrize(
+    ("source", "score", "label"),
+    [("f = (1, 2, 3)\nsorted = use = 0", 10, ""), ("f = [1, 2, 4]", 2.5, ""), ("f = [1, 2, 3, 4]", 0, "long")],
+)
+def test_a_value_may_have_a_use_and_a_law(source, score, label, answer_to):
+    result = answer_to(VALUE_WITH_A_LAW, source)
+    assert (result.score, result.label) == (score, label)
+    assert "expected  [1, 2, 3]" not in as_text(result.public)
+
+
+def test_a_value_that_is_left_blank_is_not_answered(answer_to):
+    assert [answer_to("f = 2", source).final.headline for source in ("f = ...", "")] == ["not answered."] * 2
+
+
+def test_an_answer_that_is_assigned_may_be_tried_on_inputs(answer_to):
+    text = "from hypothesis import strategies as st\nf = {1: 2, 2: 5, 3: 7}\ninputs = st.tuples(st.integers(1, 3))\n"
+    text += "def use(answer, k): return answer[k]"
+    assert [answer_to(text, f"f = [0, 2, 5, {last}]").final.passed for last in (7, 8)] == [True, False]

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 from autograder.building import build, handout
 from autograder.course import load_master, read_course
 from autograder.problems import Problem
+from gdkit.jupyter import live
 from support import BIN, IMAGE, RIGHT, ROOT, as_text, gdlab, lost, result_of, run, scores_in, table, write
 
 MASTER = ROOT / "examples/bike_hires/bike_hires.ipynb"
@@ -248,4 +249,39 @@ def test_dtypes_are_compared_by_column_and_an_edit_in_place_is_built_on(master, 
     a, b = grade(worked(course, ("(int)", "(float)")), course, patiently=True).questions
     assert "['x'] should be 'int64', not 'float64'" in as_text(a.final) and "builds on a" in as_text(b.final)
     blank = grade(handout.notebook(course, {}), course, patiently=True)
-    assert "is still in the place of an answer" in as_text(blank.questions[1].final)
+    assert "not answered" in as_text(blank.questions[1].final)
+
+
+def test_an_outline_may_hold_blocks_beside_its_own_parts(tmp_path):
+    cells = question("a", "a = math.sqrt(2) # SOLUTION", "a")
+    blocks = [f"```{'python' if cell.cell_type == 'code' else 'otter'}\n{cell.source.strip()}\n```" for cell in cells]
+    details = "---\ntitle: Sums\nnotebook: lab3\ngiven: |\n  import math\n---"
+    text = "\n\n".join([details, "Welcome.", '<< section("Roots") >>', *blocks, "Now the rules.\n<< rules() >>"])
+    course = load_master(write(tmp_path, {"hw.md": text}) / "hw.md")
+    assert build(course, tmp_path / "dist").score == 1
+    shown = (tmp_path / "dist/lab3.ipynb").read_text()
+    order = ["# Sums", "import math", "## 1. Roots", "a = ...", "Now the rules", "How to answer"]
+    assert sorted(order, key=shown.index) == order and shown.count("How to answer") == 1
+
+
+def test_students_get_their_own_seed(master, grade):
+    draws = question("a", "a = np.random.default_rng(start).random() # SOLUTION", "# HIDDEN\na")
+    config = "seed: {variable: start, autograder_value: 4242, student_value: 7}"
+    course = master(new_code_cell("start = 4242"), *draws, config=config)
+    blank = handout.notebook(course, {})
+    assert "start = 7" in blank and "4242" not in blank
+    assert lost(grade(worked(course, ("4242", "7")), course, patiently=True)) == set()
+
+
+def test_a_table_that_was_left_as_given_is_no_answer(master, grade):
+    course = master(new_code_cell("v = [1]"), *question("a", "v.append(2) # SOLUTION", "v"))
+    answers = [worked(course, ("v.append(2)", line)) for line in ("...", "v.append(3)")]
+    assert [result_of(grade(each, course, patiently=True), "a").answered for each in answers] == [False, True]
+
+
+def test_a_check_says_that_an_earlier_one_failed(master):
+    course = master(*question("a", "a = 1 # SOLUTION", "a"), *question("b", "b = a + 1 # SOLUTION", "b"))
+    live.check(course.questions["a"].public, dict(a=2))
+    assert "builds on a" in as_text(live.check(course.questions["b"].public, dict(a=2, b=3)))
+    live.check(course.questions["a"].public, dict(a=1))
+    assert "builds on a" not in as_text(live.check(course.questions["b"].public, dict(a=1, b=3)))

@@ -14,11 +14,10 @@ from gdkit.judging.questions import public_question
 from gdkit.jupyter import guard, live
 from gdkit.jupyter.handin import hand_in, this_notebook
 from gdkit.jupyter.history import HISTORY
+from gdkit.jupyter.live import LATEST
 from gdkit.jupyter.test_files import names_in_test_file
 
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
-
-LATEST: dict[str, Feedback] = {}  # Otter's results hold only text, so the records are kept here
 
 
 def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
@@ -32,7 +31,7 @@ def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
     def test_of(position: int) -> Callable[[dict[str, Any]], None]:
         def test(env: dict[str, Any]) -> None:
             if position == 0:
-                LATEST[name] = live.check(question, env)
+                live.check(question, env)
             verdicts = LATEST[name].verdicts
             if not verdicts or not verdicts[position].passed:
                 is_first = position == 0 or verdicts and all(each.passed for each in verdicts[:position])

@@ -24,7 +24,6 @@ from autograder.problems import Problem
 from autograder.templating import TEMPLATES
 from gdkit.feedback.record import as_text
 from gdkit.judging.questions import public_question
-from gdkit.running.calls import Observer
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
 
@@ -106,7 +105,7 @@ def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
     more = " That is in the students' copy, which holds only the statements that set the names which public code uses."
     with question.file.blaming(more=more):
         exec(test_file.rpartition("globals().update")[0], names := dict[str, Any]())
-        copy, observer = public_question(question.name, names), Observer(question.reference, question.convention)
+        copy, observer = public_question(question.name, names), question.observer_of(question.reference)
         for check, case in copy.queue(hidden=False):
             if copy.trial(check, case, observer.call(*case.call)).is_flawed:
                 raise AssertionError(f"the reference fails `{check.name}`")

@@ -7,7 +7,7 @@ from autograder.course.questions import CodeQuestion
 from autograder.course.sources import Modules
 from autograder.problems import Problem
 from gdkit.judging.checks import Case
-from gdkit.running.calls import Observer, fingerprint
+from gdkit.running.calls import fingerprint
 from gdkit.running.seeds import seed_everything
 
 ADVICE = (
@@ -47,7 +47,7 @@ def contents(value: Any) -> str:
 
 def result_of(question: CodeQuestion, answer: Any, case: Case) -> str:
     seed_everything()
-    return repr(Observer(answer, question.convention).call(*case.call).value)
+    return repr(question.observer_of(answer).call(*case.call).value)
 
 
 def differs(question: CodeQuestion, name: str, what: str) -> Problem:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from autograder.course.questions import CodeQuestion
 from autograder.course.slicing import Code, needed_for
+from gdkit.judging.checks import KIND
 from gdkit.running.cells import names_set_by
 from gdkit.running.statements import Statement, set_by
 
@@ -70,7 +71,8 @@ class Source:
         names = [name for name, part in self.question.parts.items() if any(part is each for each in public)]
         is_judged = any(not check.judge for check in self.question.checks if not check.hidden)
         # A value's judge may hold the value, so it stays behind unless a public check needs it.
-        return self.code.text_of(self.handed_out(self.code.needed([*names, *PUBLIC_PARTS * is_judged, "HINTS"])))
+        code = self.code.text_of(self.handed_out(self.code.needed([*names, *PUBLIC_PARTS * is_judged, "HINTS"])))
+        return f"from gdkit.judging.checks import KIND as gdkit_kind\n{code}" if KIND in public else code
 
     def secrets(self) -> list[Statement]:
         """The reference and its helpers, apart from any that the handout's own text gives to students."""

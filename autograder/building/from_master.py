@@ -20,6 +20,8 @@ class MastersLesson(Lesson):
     def block(self, block: Block) -> str:
         if block.question_file:
             return self.question(block.name)
+        if block.part:
+            return self.rendered(block.part)
         if block.is_manual:
             cells = self.with_a_place_to_answer(block)
         else:

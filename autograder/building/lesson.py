@@ -95,10 +95,13 @@ class Lesson:
         return for_the_solution(text) if self.is_worked else for_students(text, file)
 
     def rendered_outline(self) -> str:
+        return self.rendered(self.course.outline.text)
+
+    def rendered(self, text: str) -> str:
         outline = self.course.outline
         parts = {name: lambda *more, name=name: self.part(name, *more) for name in (*OPENING, "hand_in")}
         try:
-            return template_of(outline.text).render(
+            return template_of(text).render(
                 parts,
                 has=Has.fromkeys(self.course.all_questions, True),
                 title=self.course.title,

@@ -19,10 +19,11 @@ from autograder.course.masters.questions import MastersQuestion, code_in, questi
 from autograder.course.masters.solving import Solver
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
-from autograder.course.questions import CodeQuestion, WrittenQuestion, load_question
+from autograder.course.questions import CodeQuestion, ValueQuestion, WrittenQuestion, load_question
 from autograder.course.settings import read_settings
 from autograder.course.sources import Modules, SourceFile, Sources
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
+from autograder.course.values import tests_of
 from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.running.cells import names_set_by
@@ -205,7 +206,12 @@ class Course:
             question.facts, number=number, environment=self.environment, given=names, may_change_arguments=may_change
         )
         inputs = [file.text for file in question.files], self.files, self.data.versions, self.settings.seed, may_change
-        drawn = self.data.remembered(partial(draw, question, self.settings.seed), question.name, inputs)
+        make = (
+            partial(tests_of, question)
+            if isinstance(question, ValueQuestion)
+            else partial(draw, question, self.settings.seed)
+        )
+        drawn = self.data.remembered(make, question.name, inputs)
         drawn.give_to(question)
         return drawn
 

@@ -5,7 +5,7 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -16,16 +16,15 @@ from hypothesis import strategies as st
 from autograder.course.edges import numbers_in_the_reference, returns_nan_on_purpose
 from autograder.course.literals import as_module, as_read_back, as_source
 from autograder.course.masters.questions import MastersQuestion
-from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion
+from autograder.course.questions import REFERENCE, CodeQuestion
 from autograder.course.searching import LARGEST, search
 from autograder.course.soundness import tried_for_soundness
-from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check
-from gdkit.judging.comparing import NUMBERS, is_missing, kind_of
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Case, Check
+from gdkit.judging.comparing import NUMBERS, is_missing
 from gdkit.judging.questions import holds_labels, public_question
 from gdkit.judging.showing import show
 from gdkit.judging.strategies import strategies_of
 from gdkit.judging.values import Labelled, Other, is_numbered, parts_of
-from gdkit.running.calls import Observer
 from gdkit.running.seeds import seed_everything
 
 CASES_PER_SEED = 4
@@ -39,13 +38,13 @@ class Drawn:
     public: str  # Python that sets CASES and MISTAKES, for the handout and the grader alike
     hidden: dict[str, list[Case]]
     facts: dict[str, Any]  # those that only the results tell
+    public_facts: dict[str, Any] = field(default_factory=dict)  # those that differ in the students' copy
 
     def give_to(self, question: CodeQuestion | MastersQuestion) -> None:
         question.facts = replace(question.facts, **self.facts)
         shown = {key: part for key, part in question.parts.items() if not (isinstance(part, Check) and part.hidden)}
         exec(self.public, stored := dict[str, Any]())
-        # The size of a value would give it away.
-        facts = replace(question.facts, typical_size=0) if KIND in question.checks else question.facts
+        facts = replace(question.facts, **self.public_facts)
         shown["gdkit_stored"] = lambda: (facts, stored["CASES"], stored["MISTAKES"])
         question.public = public_question(question.name, shown)
         hidden = {check: list(map(question.with_tolerance, cases)) for check, cases in self.hidden.items()}
@@ -60,35 +59,39 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
         question.set_examples(examples)
         seeds = [0, 1 + abs(seed)]  # the seed only adds to a fixed set, so a mistake is never missed for want of luck
         for check in question.checks:
-            if check in (REFERENCE, RIGHT_VALUE):
+            if check is REFERENCE:
                 drawn = [case for each in seeds for case in from_inputs(question, each, HIDDEN_PER_SEED, digits=6)]
                 if edges := numbers_in_the_reference(question) - {n for c in drawn for n in numbers_given(c.arguments)}:
                     drawn += at_the_edges(question, sorted(edges))
                 hidden[check.name] = distinct(drawn or examples)
             elif check.hidden:
                 hidden[check.name] = [solved(question, case) for case in cases_of(question, check, seeds)]
-            elif check not in (EXAMPLES, KIND, ARGUMENTS):
+            elif check not in (EXAMPLES, ARGUMENTS):
                 given = cases_of(question, check, [0])
                 public[check.name] = [solved(question, case, is_public=True) for case in given]
                 if not all(can_be_judged_alone(question, check, *pair) for pair in zip(given, public[check.name])):
                     unsearched += (check.name,)
     results = [case.expected for cases in (*public.values(), *hidden.values()) for case in cases]
-    size = 0 if callable(question.parts.get("TOLERANCE")) else typical_size(results)
-    if (
-        0 < max((abs(number) for _, number in numbers_in(results)), default=0) < ROUNDING
-        and "TOLERANCE" not in question.parts
-    ):
-        advice = "If they are 0 apart from rounding, round them. If they are meant, set TOLERANCE = 1e-6."
-        raise question.file.problem(question.name, f"all the reference's numbers are below {ROUNDING:g}. {advice}")
-    facts: dict[str, Any] = dict(typical_size=size, has_labels=any(map(holds_labels, results)), unsearched=unsearched)
-    facts["order_counts"] = "judge" not in question.parts and are_numbered_tables(results)
+    facts = facts_from(question, results)
+    facts["unsearched"] = unsearched
     question.facts = replace(question.facts, **facts)
-    if question.convention.is_value:
-        public = without_the_value(question, public)
     drawn_cases = Drawn(as_module(public, predictions(question, examples), question.with_tolerance), hidden, facts)
     drawn_cases.give_to(question)
     facts["undemanding"] = tried_for_soundness(question)
     return drawn_cases
+
+
+def facts_from(question: CodeQuestion, results: list[Any]) -> dict[str, Any]:
+    """Return the facts that only the reference's results can tell."""
+    largest = max((abs(number) for _, number in numbers_in(results)), default=0)
+    if 0 < largest < ROUNDING and "TOLERANCE" not in question.parts:
+        advice = "If they are 0 apart from rounding, round them. If they are meant, set TOLERANCE = 1e-6."
+        raise question.file.problem(question.name, f"all the reference's numbers are below {ROUNDING:g}. {advice}")
+    return dict(
+        typical_size=0 if callable(question.parts.get("TOLERANCE")) else typical_size(results),
+        has_labels=any(map(holds_labels, results)),
+        order_counts="judge" not in question.parts and are_numbered_tables(results),
+    )
 
 
 def at_the_edges(question: CodeQuestion, edges: list[float]) -> list[Case]:
@@ -103,8 +106,8 @@ def are_numbered_tables(results: list[Any]) -> bool:
 
 
 def examples_of(question: CodeQuestion) -> list[Case]:
-    given = question.parts.get("EXAMPLES") or ([] if "inputs" in question.parts else [Case({})])
-    return [solved(question, case, is_public=True) for case in given or simplest(question)]
+    given = question.parts.get("EXAMPLES") or simplest(question)
+    return [solved(question, case, is_public=True) for case in given]
 
 
 def predictions(question: CodeQuestion, examples: list[Case]) -> dict[str, tuple[str, list[Any]]]:
@@ -112,22 +115,14 @@ def predictions(question: CodeQuestion, examples: list[Case]) -> dict[str, tuple
     for wrong in question.wrong_answers:
         with question.file.blaming(wrong.__name__):
             found[wrong.__name__] = wrong.gdkit_text, [question.result_of_mistake(wrong, case) for case in examples]
-    return {} if question.convention.is_value else found
-
-
-def without_the_value(question: CodeQuestion, public: dict[str, list[Case]]) -> dict[str, list[Case]]:
-    for name in question.facts.unsearched:
-        raise question.file.problem(name, f"`{name}` needs the right value, which would give it away. Make it hidden.")
-    first = public["examples"][0]
-    laws = {name: [Case(case.arguments) for case in cases] for name, cases in public.items()}
-    return laws | {"examples": [Case(first.arguments, kind_of(first.expected))]}
+    return found
 
 
 def can_be_judged_alone(question: CodeQuestion, check: Check, given: Case, full: Case) -> bool:
     """In the notebook there is no reference to fill in a result."""
-    if given.is_solved and not question.convention.is_value:
+    if given.is_solved:
         return True
-    outcome = Observer(question.reference, question.convention).call(*full.call)
+    outcome = question.observer_of(question.reference).call(*full.call)
     return not question.trial(check, Case(full.arguments, repeat=full.repeat), outcome).wrong
 
 
@@ -177,8 +172,10 @@ def solved(question: CodeQuestion, case: Case, is_public: bool = False) -> Case:
     arguments = by_name(question, case.arguments)
     as_handed_out = as_read_back(arguments)  # which refuses what cannot be sent
     case = replace(case, arguments=as_handed_out if is_public else arguments)
-    if case.is_solved:
-        return case
+    return case if case.is_solved else solved_by_the_reference(question, case)
+
+
+def solved_by_the_reference(question: CodeQuestion, case: Case) -> Case:
     seed_everything()
     result = question.result_of(question.reference, case)
     for part in parts_of(result):
@@ -193,7 +190,7 @@ def by_name(question: CodeQuestion, arguments: Any) -> dict[str, Any]:
         signature = inspect.signature(question.parts["use"])
         signature = signature.replace(parameters=list(signature.parameters.values())[1:])
     else:
-        signature = inspect.Signature() if question.convention.is_value else inspect.signature(question.reference)
+        signature = inspect.signature(question.reference)
     if not isinstance(arguments, dict):
         return dict(signature.bind(*arguments).arguments)
     signature.bind(**arguments)
@@ -233,7 +230,7 @@ def simplest(question: CodeQuestion) -> list[Case]:
     cases = sorted(
         from_inputs(question, -1, DRAWS_FOR_EXAMPLES, digits=2), key=lambda case: len(as_source(case.arguments))
     )
-    if len({show(case.expected) for case in cases}) < 2 and not question.convention.is_value:
+    if len({show(case.expected) for case in cases}) < 2:
         raise question.file.problem("inputs", "`inputs` should give the reference at least two different results.")
     lively = [case for case in cases if not any(map(is_dull, case.arguments.values()))]
     chosen = one_for_each_result(lively)

@@ -7,6 +7,7 @@ import yaml
 
 from autograder.course.sources import SourceFile
 
+OUTLINE_KEYS = ("title", "notebook", "given")
 TAGGED = r"""[^\n]*\btags *= *\[[^\]\n]*["']solution["'][^\n]*"""
 SOLUTION = re.compile(
     rf"<!--\s*#region{TAGGED}\n(?P<region>.*?)<!--\s*#endregion\s*-->"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import solutions
-from autograder.course.markdown import code_blocks, for_students, front_matter
+from autograder.course.markdown import OUTLINE_KEYS, code_blocks, for_students, front_matter
 from autograder.course.masters import Master
 from autograder.course.settings import Settings
 from autograder.course.sources import LACKS_LIBRARY, Modules, SourceFile, Sources
@@ -14,8 +14,7 @@ from gdkit.judging.formulas import names_from
 
 OURS = Sources(Path(solutions.__file__).parent.parent)
 LESSON = OURS.file("solutions/lesson.md")
-KEYS = ("title", "notebook", "given")
-LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *KEYS, "questions", "more_questions")
+LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *OUTLINE_KEYS, "questions", "more_questions")
 OUR_NAMES = [*LESSON_DETAILS["questions"], *LESSON_DETAILS["more_questions"]]
 PLAIN_NAME = r"\w[\w .()-]*"
 UNTITLED = "Assignment"
@@ -63,16 +62,16 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Ma
         file, text = SourceFile(master.path, "", sources), ""
         name = Path(master.path).stem
         is_usable = re.fullmatch(PLAIN_NAME, name) and name.lower() != "solution"
-        details = dict(title=master.title or name, notebook=name if is_usable else "assignment")
+        details = dict(title=name, notebook=name if is_usable else "assignment") | master.details
     elif settings.lesson:
         file = sources.file(settings.lesson)
-        details, text = front_matter(file, *KEYS)
-        with file.blaming("given", " Write `given: |`, and then indented lines of code."):
-            given += details.get("given") or ""
+        details, text = front_matter(file, *OUTLINE_KEYS)
     elif has_ours:
         file, details, text = LESSON, LESSON_DETAILS, LESSON_TEXT
     else:
         file, details, text = SourceFile("the notebook", "", sources), {}, ""
+    with file.blaming("given", " Write `given: |`, and then indented lines of code."):
+        given += "" if file is LESSON else details.get("given") or ""
     heading = re.match(r"\s*# ([^<\n]+)\n", text)
     title = settings.title or str(details.get("title") or (heading[1].strip() if heading else UNTITLED))
     notebook = settings.notebook or str(details.get("notebook", "assignment"))

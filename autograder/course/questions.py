@@ -14,7 +14,7 @@ import numpy as np
 from autograder.course.markdown import SOLUTION, for_students, front_matter, solution_in
 from autograder.course.slicing import Code
 from autograder.course.sources import Modules, SourceFile
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.checks import KIND, Case, Check
 from gdkit.judging.questions import Facts, Mistake, Question
 from gdkit.judging.values import as_array
 from gdkit.running.calls import Convention, Observer
@@ -68,19 +68,23 @@ class CodeQuestion(Question):
         marked = [each for each in parts if inspect.isfunction(each) or inspect.isclass(each)]
         return list(dict.fromkeys(each for each in marked if vars(each).get("gdkit_role") in roles))
 
+    def observer_of(self, answer: Any) -> Observer:
+        return Observer(answer, self.convention)
+
+    def observer_of_mistake(self, wrong: Any, case: Case) -> Observer:
+        """A mistake is given its arguments by name, so it may list them in any order."""
+        return Observer(wrong, replace(self.convention, by_name=tuple(case.arguments)))
+
     def result_of(self, answer: Any, case: Case) -> Any:
         """As a judge would get it. An error is raised here, with its line."""
-        return self.value_of(Observer(answer, self.convention).result(case.packed))
+        return self.value_of(self.observer_of(answer).result(case.packed))
 
     def result_of_mistake(self, wrong: Any, case: Case) -> Any:
         """None if the mistake has no result for this case."""
-        if self.convention.is_value:
-            answer, convention = wrong(), self.convention
-        else:
-            answer, convention = wrong, replace(self.convention, by_name=tuple(case.arguments))
+        observer = self.observer_of_mistake(wrong, case)
         try:
             with np.errstate(all="ignore"):
-                value = self.value_of(Observer(answer, convention).result(case.packed))
+                value = self.value_of(observer.result(case.packed))
         except (ArithmeticError, LookupError, ValueError):
             return None
         numbers = as_array(value) if case.is_numeric else None
@@ -92,6 +96,20 @@ class CodeQuestion(Question):
         for wrong in self.wrong_answers:
             is_a_slip = wrong.gdkit_role == "mistake"
             self.mistakes.append(Mistake(wrong.__name__, wrong.gdkit_text, partial(predict, self, wrong), is_a_slip))
+
+
+class ValueQuestion(CodeQuestion):
+    """A question file that asks for a value. It is tested by a cell, as a master's questions are."""
+
+    @property
+    def test(self) -> str:
+        return f"use({self.name})" if self.convention.use else self.name
+
+    def observer_of(self, answer: Any) -> Observer:
+        return Observer({self.name: answer}, self.convention)
+
+    def observer_of_mistake(self, wrong: Any, case: Case) -> Observer:
+        return self.observer_of(wrong())
 
 
 @lru_cache(maxsize=20_000)
@@ -124,15 +142,21 @@ def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion
     if re.match(r"""["'].*?\\[a-z]{2}""", opening or "", re.DOTALL):
         raise file.problem(tree.body[0].lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.')
     parts = dict(modules.run(file))
-    is_value = not any(isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name for node in tree.body)
+    is_defined = any(isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name for node in tree.body)
+    is_value = not is_defined and "inputs" not in parts and "EXAMPLES" not in parts
     require_its_parts(name, file, parts, is_value)
-    if is_value or "inputs" in parts:
-        parts["the reference check"] = RIGHT_VALUE if is_value else REFERENCE
+    if is_defined and not parts[name].__doc__:
+        raise file.problem(name, f"`{name}` needs a docstring, which tells students what is due.")
+    if is_value:
+        parts = {"the check of its kind": KIND, **parts, "the reference check": RIGHT_VALUE}
+    elif "inputs" in parts:
+        parts["the reference check"] = REFERENCE
     text = inspect.cleandoc(parts["__doc__"] or "")
     first, _, rest = text.partition("\n")
     heading, text = (first[2:], rest.strip()) if first.startswith("# ") else (f"`{name}`", text)
-    facts = Facts(convention=convention_of(name, file, parts, modules, is_value))
-    return CodeQuestion(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
+    facts = Facts(convention=convention_of(name, file, parts, modules, is_value), answer_names=(name,))
+    kind = ValueQuestion if is_value else CodeQuestion
+    return kind(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
 
 
 def require_its_parts(name: str, file: SourceFile, parts: dict[str, Any], is_value: bool) -> None:
@@ -140,8 +164,6 @@ def require_its_parts(name: str, file: SourceFile, parts: dict[str, Any], is_val
     last_line, tolerance = len(file.text.splitlines()), parts.get("TOLERANCE", 1)
     if name not in parts:
         raise file.problem(1, f"the file should define the reference: a function, class or value named `{name}`.")
-    if not is_value and not parts[name].__doc__:
-        raise file.problem(name, f"`{name}` needs a docstring, which tells students what is due.")
     if inspect.isclass(parts[name]) and "use" not in parts:
         example = "def use(answer, X, y, Z): return answer().fit(X, y).predict(Z)"
         raise file.problem(name, f"say what to do with the class, as in `{example}`.")
@@ -165,9 +187,11 @@ def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: M
         needed = code.needed(["use"])
         if any(name in each.sets for each in needed) or not isinstance(needed[-1].node, ast.FunctionDef):
             raise file.problem("use", f"write `def use(answer, ...)`, which calls `answer` and not `{name}`.")
-        return Convention(is_value=is_value, use=code.text_of(needed), shown=as_students_read(needed[-1].node, name))
+        return Convention(
+            is_tested_by_cells=is_value, use=code.text_of(needed), shown=as_students_read(needed[-1].node, name)
+        )
     if is_value:
-        return Convention(is_value=True)
+        return Convention(is_tested_by_cells=True)
     parameters = inspect.signature(parts[name]).parameters.values()
     by_name = [each.name for each in parameters if each.default is not each.empty or each.kind is each.KEYWORD_ONLY]
     return Convention(inspect.isgeneratorfunction(parts[name]), tuple(by_name))

@@ -11,7 +11,7 @@ from gdkit.judging.questions import Trial
 from gdkit.judging.showing import show
 from gdkit.judging.values import Labelled, Packer, parts_of
 from gdkit.judging.verdicts import call_rows
-from gdkit.running.calls import Observer, Outcome
+from gdkit.running.calls import Outcome
 from gdkit.running.seeds import seed_everything
 
 Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for it
@@ -22,7 +22,7 @@ def tried_for_soundness(question: CodeQuestion) -> tuple[str, ...]:
     """Raises Problem, or gives the names of the laws that a constant passes."""
     file, queue = question.file, question.queue(hidden=False) + question.queue(hidden=True)
     seed_everything()
-    observer = Observer(question.reference, question.convention)
+    observer = question.observer_of(question.reference)
     trials = [question.trial(check, case, observer.call(*case.call)) for check, case in queue]
     for trial in trials:
         if trial.is_flawed:
@@ -38,12 +38,13 @@ def tried_for_soundness(question: CodeQuestion) -> tuple[str, ...]:
         if name not in question.parts.get("ALSO_RIGHT", ()) and passes(question, trials, junk):
             advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
             raise file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
+    if question.convention.is_tested_by_cells:
+        return ()  # a value is a constant
     idle: list[Junk] = [lambda case, value: 0, lambda case, value: trials[0].value]
     return tuple(
         law.name
         for law in question.own_checks
-        if not question.convention.is_value
-        and any(passes(question, [each for each in trials if each.check is law], junk) for junk in idle)
+        if any(passes(question, [each for each in trials if each.check is law], junk) for junk in idle)
     )
 
 
@@ -64,7 +65,7 @@ def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[
     if any(type(part) in (int, float) and abs(part) > 0 for trial in trials for part in parts_of(trial.value)):
         yield "zeros", lambda case, value: times(value, 0)
         yield "the negated result", lambda case, value: times(value, -1)
-    if not question.convention.is_value:
+    if not question.convention.is_tested_by_cells:
         yield "a constant", lambda case, value: trials[0].value
         yield "its first argument", lambda case, value: next(iter(case.arguments.values()), None)
 

@@ -69,10 +69,7 @@ def not_run(name: str, course: Course, notebook: Notebook, public: PublicPass) -
     if any(not statement.is_stub for statement in missed):
         return unscored(name, course, f"`{name}` could not be defined.", "not_defined", notes)
     if written := [each for each in notebook.statements if name in each.sets and not each.is_stub]:
-        is_value = course.questions[name].convention.is_value
-        where = (
-            "has no value at its last check" if is_value else "is a stub, or no function, at its checks and at the end"
-        )
+        where = "is a stub, or no function, at its checks and at the end"
         return unscored(name, course, f"`{name}` is set in {written[0].place}, but it {where}.", "not_in_place")
     defining = {each.place for each in notebook.statements if name in each.sets}
     for cells, reason in (

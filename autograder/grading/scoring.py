@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from autograder.course import Course
-from autograder.course.masters.questions import MastersQuestion
 from autograder.grading.choosing import best_attempts
 from autograder.grading.explaining import Scored
 from autograder.grading.hidden_pass import HiddenPass, judge
@@ -111,21 +110,30 @@ class Version:
         failures: list[tuple[Statement | None, Error]] = [(miss.cause, miss.error) for miss in missed.values()]
         return failures[:10] + [(None, error) for error in (best.attempt.errors[:10] if best else [])]
 
+    def is_untouched(self, name: str) -> bool:
+        """Test cells run even on a blank notebook, so only its text can say whether there is an answer."""
+        question = self.course.questions[name]
+        return question.convention.is_tested_by_cells and not question.is_answered_in(self.notebook.statements)
+
+    def is_left_blank(self, name: str) -> bool:
+        """Say whether the question is untouched, and a `...` in it stopped its tests."""
+        return self.is_untouched(name) and not self.final[name].score and bool(self.final[name].attempt.errors)
+
     def results(self) -> list[QuestionResult]:
         """Nothing says which answers a skipped statement would have changed, so each that lost points notes it."""
         skipped = list(dict.fromkeys(skipped_in(self.public_pass.run) + skipped_in(self.hidden_pass.run)))
         results: list[QuestionResult] = []
         for name in self.names:
-            if name in self.final:
+            question = self.course.questions[name]
+            if name in self.final and not self.is_left_blank(name):
                 result = scored(self.public[name], self.final[name], self.course, self.public_pass.program.sources)
+                result.answered = result.final.passed or not self.is_untouched(name)
+                result.wrong_results = result.wrong_results if result.answered else ""
+                note_earlier_failures(result, [each for each in results if each.name in question.facts.builds_on])
             else:
                 result = not_run(name, self.course, self.notebook, self.public_pass)
             if not result.final.passed:
                 result.limits += skipped
-            if isinstance(question := self.course.questions[name], MastersQuestion):
-                result.answered = result.final.passed or question.is_answered_in(self.notebook.statements)
-                result.wrong_results = result.wrong_results if result.answered else ""
-                note_earlier_failures(result, [each for each in results if each.name in question.builds_on])
             results.append(result)
         return results
 
@@ -142,7 +150,7 @@ def note_earlier_failures(result: QuestionResult, earlier: list[QuestionResult])
 
 def total_of(best: dict[str, Scored]) -> float:
     """Add up all but the values, or a student could hand in a file for each option of a choice."""
-    return sum(each.score for each in best.values() if not each.attempt.question.convention.is_value)
+    return sum(each.score for each in best.values() if not each.attempt.question.convention.is_tested_by_cells)
 
 
 def report_on(versions: list[Version]) -> Report:

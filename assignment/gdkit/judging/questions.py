@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.judging.checks import ARGUMENTS, EXAMPLES, KIND, Case, Check, Wrong, equal, squeezed
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Case, Check, Wrong, equal, squeezed
 from gdkit.judging.comparing import Tolerance
 from gdkit.judging.values import Labelled, as_array, parts_of, unpacked
 from gdkit.running.calls import Convention, Outcome
@@ -29,7 +29,8 @@ class Facts:
     typical_size: float = 0  # of the numbers in its results
     has_labels: bool = False  # its results hold a Series or a DataFrame
     order_counts: bool = False  # only because its result is a table that is indexed by a count
-    answer_names: tuple[str, ...] = ()  # that the solution of a master's question sets
+    answer_names: tuple[str, ...] = ()  # that its solution sets
+    builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
     has_hidden_checks: bool = True
     all_or_nothing: bool = False
     undemanding: tuple[str, ...] = ()  # laws that a constant passes
@@ -100,13 +101,12 @@ class Question:
         public, hidden = ([each for each in self.own_checks if each.hidden == kind] for kind in (False, True))
         if self.convention.is_tested_by_cells:
             return public + hidden
-        first = KIND if self.convention.is_value else EXAMPLES
-        guard = [] if self.facts.may_change_arguments or self.convention.is_value else [ARGUMENTS]
-        return [first, *public, *guard, *hidden]
+        guard = [] if self.facts.may_change_arguments else [ARGUMENTS]
+        return [EXAMPLES, *public, *guard, *hidden]
 
     @property
     def answer_names(self) -> tuple[str, ...]:
-        return self.facts.answer_names if self.convention.is_tested_by_cells else (self.name,)
+        return self.facts.answer_names
 
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
         """This goes by the text. A question that sets no name, as when it edits a table, counts as answered."""
@@ -185,7 +185,8 @@ def public_question(name: str, parts: Mapping[str, Any]) -> Question:
     facts, stored_cases, mistakes = parts["gdkit_stored"]()
     question = Question(name, dict(parts), facts)
     question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in stored_cases.items()}
-    if cases := question.cases.get("examples", []):
+    cases = question.cases.get("examples", [])
+    if EXAMPLES in question.checks:
         question.set_examples(cases)
     for label, (text, results) in mistakes.items():
         question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from gdkit.feedback.diagnosis import Finding, diagnose
-from gdkit.feedback.diagnosis.errors import clue_from
-from gdkit.feedback.hints import HINTS
+from gdkit.feedback.diagnosis import Finding, diagnose, diagnose_tests
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Verdict
 from gdkit.judging.checks import ARGUMENTS, KIND, Case, Check
 from gdkit.judging.questions import Question, Trial
@@ -15,7 +13,6 @@ from gdkit.running.calls import Error, Outcome, Usage
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
 Judging = Callable[[Check, Case, Outcome], Trial]
 
-MOST_TESTS_SHOWN = 5
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 
 
@@ -66,7 +63,7 @@ def explain(
     headline = f"{sum(each.passed for each in verdicts)} of {len(verdicts)} {checks} passed"
     feedback = Feedback(question.name, headline, verdicts, ran=True, number=question.facts.number)
     if not feedback.passed and question.convention.is_tested_by_cells:
-        feedback.failures = [failed_test(trial, usage) for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]
+        feedback.failures = [failure_of(question, each) for each in diagnose_tests(question, trials, usage)]
     elif not feedback.passed:
         feedback.failures = list(known) or [
             failure_of(question, finding) for finding in diagnose(question, trials, usage)
@@ -74,23 +71,6 @@ def explain(
     elif is_public and question.facts.has_hidden_checks:
         feedback.notes.append(HIDDEN_REMAIN)
     return feedback
-
-
-def failed_test(trial: Trial, usage: Usage) -> Failure:
-    """Show the test's code, what came of it and what was due, with its author's advice."""
-    failure = Failure([("", trial.case.arguments["test"][:2000])])
-    if error := trial.outcome.error:
-        clue = clue_from(trial, error, usage, trial.question.facts.given)
-        failure.example += error_rows(error)
-        failure.label, failure.hint = clue.label, clue.text(HINTS)
-    else:
-        digits = 17 if show(trial.value) == show(trial.case.expected) else 10
-        failure.example += [("yours", show(trial.value, digits)[:1000])]
-        failure.example += [("expected", show(trial.case.expected, digits)[:1000])]
-        if trial.wrong and trial.wrong.where and isinstance(trial.case.expected, list | dict | Labelled):
-            failure.example += [("so", trial.wrong.where[:1000])]
-    failure.hint = f"{failure.hint} {trial.check.advice}".strip()
-    return failure
 
 
 def failure_of(question: Question, finding: Finding) -> Failure:
@@ -102,9 +82,11 @@ def failure_of(question: Question, finding: Finding) -> Failure:
 
 
 def call_rows(question: Question, case: Case) -> list[tuple[str, str]]:
+    if question.convention.is_tested_by_cells:
+        return [("", question.convention.shown or case.arguments["test"])]
     arguments, repeated = show_arguments(case.arguments), f", called {case.repeat} times" * (case.repeat > 1)
-    if question.convention.use or question.convention.is_value:
-        return [("", question.convention.shown or question.name), *[("with", arguments + repeated)] * bool(arguments)]
+    if question.convention.use:
+        return [("", question.convention.shown), *[("with", arguments + repeated)] * bool(arguments)]
     return [("", f"{question.name}({arguments}){repeated}")]
 
 
@@ -125,11 +107,12 @@ def example_of(question: Question, finding: Finding) -> list[tuple[str, str]]:
             rows.append(("expected", "for example, " * case.is_one_of_many + show(case.expected, digits)))
         elif wrong.expected is not None:
             rows.append(("expected", wrong.expected if isinstance(wrong.expected, str) else show(wrong.expected)))
-        if where := wrong.where or (
+        has_parts = isinstance(case.expected, list | dict | set | Labelled)  # or `where` would repeat the rows above
+        if where := wrong.where * has_parts or (
             case.difference(value, case.expected) if looks_the_same and case.is_numeric else ""
         ):
             rows.append(("so", where))
-    return [(word, text[:1000]) for word, text in rows]
+    return [(word, text[: 1000 if word else 2000]) for word, text in rows]
 
 
 def error_rows(error: Error) -> list[tuple[str, str]]:

@@ -22,6 +22,7 @@ from gdkit.running.seeds import fixed_seeds
 from gdkit.running.tracing import TimeLimit
 
 NOT_YET = f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again."
+LATEST: dict[str, Feedback] = {}  # what each question's latest check found
 NUMPY_SEED = np.random.seed  # which Hypothesis calls, and which a slip such as `np.random.seed = 42` replaces
 
 
@@ -32,9 +33,14 @@ class Stop(BaseException):
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     try:
         with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
-            return (run_tests if question.convention.is_tested_by_cells else run_public)(question, notebook)
+            feedback = (run_tests if question.convention.is_tested_by_cells else run_public)(question, notebook)
     except CannotCheck as obstacle:
-        return Feedback(question.name, str(obstacle), number=question.facts.number)
+        feedback = Feedback(question.name, str(obstacle), number=question.facts.number)
+    failing = [name for name in question.facts.builds_on if name in LATEST and not LATEST[name].passed]
+    if failing and feedback.ran and not feedback.passed:
+        feedback.notes.append(f"This builds on {' and '.join(failing)}, whose latest check failed. Look there first.")
+    LATEST[question.name] = feedback
+    return feedback
 
 
 def run_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
@@ -53,7 +59,7 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
         raise CannotCheck(NOT_YET)
-    if not callable(function) and not question.convention.is_value:
+    if not callable(function) and not question.convention.use:
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     with Replay(question, HISTORY) as replay:  # which starts up meanwhile
         observer = Observer(function, question.convention)

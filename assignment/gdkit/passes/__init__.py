@@ -77,12 +77,12 @@ class PublicPass(Pass):
                 if name in checked or is_in_check_all:
                     self.count_here(name)
         for name, question in self.questions.items():
-            has_its_place = question.convention.is_value and self.places[name]
+            has_its_place = question.convention.is_tested_by_cells and self.places[name]
             if not has_its_place and self.run.position not in self.places[name]:
                 self.count_here(name)
 
     def count_here(self, name: str) -> None:
-        if self.questions[name].convention.is_value:
+        if self.questions[name].convention.is_tested_by_cells:
             self.places[name].clear()
             self.attempts[name].clear()
         self.places[name].append(self.run.position)

@@ -80,7 +80,6 @@ class Convention:
 
     iterable: bool = False
     by_name: tuple[str, ...] = ()
-    is_value: bool = False  # the answer is not called
     is_tested_by_cells: bool = False  # the answer is the whole notebook, and each case is a test to run in it
     use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
     shown: str = ""  # what that does, for a student to read
@@ -136,13 +135,12 @@ class Observer:
         return Outcome(packer.pack(self.invoke(pickle.loads(packed_arguments))), is_tagged=packer.has_tagged)
 
     def invoke(self, arguments: dict[str, Any]) -> Any:
+        use = names_from(self.convention.use).get("use")
         if self.convention.is_tested_by_cells:
-            return run_test(self.answer, **arguments)
+            return run_test(self.answer | dict(use=use) if use else self.answer, **arguments)
         given = built(arguments)
-        if self.convention.use:
-            return names_from(self.convention.use)["use"](self.answer, **given)
-        if self.convention.is_value:
-            return self.answer
+        if use:
+            return use(self.answer, **given)
         by_name = {name: given.pop(name) for name in self.convention.by_name if name in given}
         result = self.answer(*given.values(), **by_name)
         return collect(result) if self.convention.iterable else result

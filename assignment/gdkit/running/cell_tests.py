@@ -38,7 +38,7 @@ def comparable(value: Any) -> Any:
     if not others or any(each.is_too_large for each in others):
         return value
     if value is ...:
-        raise ValueError("a `...` is still in the place of an answer")
+        raise ValueError("at this check, a `...` is still in the place of an answer")
     if isinstance(value, Labelled):
         return value.map(comparable)
     if isinstance(value, np.dtype | pd.api.extensions.ExtensionDtype):

@@ -99,7 +99,9 @@ class Select(Request[bool]):
             session.notebook.update(session.names_at[self.back_to])
         session.select(self.name, self.convention)
         answer = session.observer.answer
-        yield not is_stub(answer) and (callable(answer) or self.convention.is_value)
+        yield not is_stub(answer) and (
+            callable(answer) or self.convention.is_tested_by_cells or bool(self.convention.use)
+        )
 
 
 @dataclass

@@ -116,9 +116,9 @@ class Run:
             raise Stopped("MemoryError", "it ran out of memory")
         return step
 
-    def timer_for(self, statement: Statement) -> Timer:
+    def timer_for(self, what: Statement | str) -> Timer:
         clock = self.program.clock
-        return Timer(clock, statement, clock.limits.seconds_per_statement)
+        return Timer(clock, what, clock.limits.seconds_per_statement)
 
     def note(self, statement: Statement, step: Step) -> None:
         self.checked = step.checked
@@ -142,6 +142,5 @@ class Run:
     def keep_names(self) -> None:
         """Have the worker remember what each name holds here, for the search that follows the run."""
         self.kept.add(self.position)
-        latest = self.program.statements[self.position - 1]
         with contextlib.suppress(Stopped):  # the next worker keeps them
-            self.ready_worker().ask(KeepNames(self.position), self.timer_for(latest))
+            self.ready_worker().ask(KeepNames(self.position), self.timer_for("a check"))

@@ -37,12 +37,13 @@ class Block:
     is_manual: bool = False
     all_or_nothing: bool = False
     question_file: str = ""  # that stands here, as the settings' `questions` would list it
+    part: str = ""  # of an outline that stands here, such as `<< rules() >>`
 
 
 @dataclass
 class Master:
     path: str
-    title: str = ""
+    details: dict[str, Any] = field(default_factory=dict)  # as in an outline's front matter
     blocks: list[Block] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # which may be folders
     requirements: str | list[str] = "requirements.txt"

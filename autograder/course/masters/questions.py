@@ -1,6 +1,7 @@
 """Makes a course's questions of a master's blocks."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from autograder.course.masters import Block, Cell, CellTest, Master
@@ -19,12 +20,21 @@ ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is du
 @dataclass(eq=False, kw_only=True)
 class MastersQuestion(Question):
     tests: dict[str, CellTest]  # by the name of their check
-    builds_on: list[str]  # the earlier questions whose names its solution uses
+    changes: set[str]  # the names that its solution sets, or changes in place
+    handed_out: set[str]  # the meaning of each statement that students are given
     public: Question = field(init=False)
 
     @property
     def default_points(self) -> dict[str, float]:
         return {check.name: self.tests[check.name].points for check in self.checks}
+
+    def is_answered_in(self, statements: Iterable[Statement]) -> bool:
+        """Say whether a statement of the student's own sets or changes a name that the solution does."""
+        for statement in statements:
+            changed = statement.sets.union(changed_by(statement.node or ast.Pass()))
+            if changed & self.changes and not statement.is_stub and statement.meaning not in self.handed_out:
+                return True
+        return not self.changes
 
     @property
     def public_code(self) -> str:
@@ -49,15 +59,19 @@ def question_of(block: Block, master: Master) -> MastersQuestion | WrittenQuesti
         checks[NONE_IS_PUBLIC.name] = NONE_IS_PUBLIC
         tests[NONE_IS_PUBLIC.name] = CellTest(block.number, "", False, 0, "", True)
     facts = Facts(
-        convention=Convention(is_value=True, is_tested_by_cells=True),
+        convention=Convention(is_tested_by_cells=True),
         may_change_arguments=True,
         typical_size=ROUNDING,
         has_labels=True,
         answer_names=tuple(sorted(names_answered_in(block))),
         has_hidden_checks=has_hidden,
         all_or_nothing=block.all_or_nothing,
+        builds_on=tuple(builds_on(block, master)),
     )
-    return MastersQuestion(block.name, checks, facts, tests=tests, builds_on=builds_on(block, master))
+    handed_out = {each.meaning for each in code_in(master.cells, is_worked=False)}
+    return MastersQuestion(
+        block.name, checks, facts, tests=tests, changes=names_changed_in(block), handed_out=handed_out
+    )
 
 
 def written_question(block: Block) -> WrittenQuestion:

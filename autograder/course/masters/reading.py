@@ -15,13 +15,14 @@ from otter.assign.tests_manager import AssignmentTestsManager
 from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
 from otter.test_files.abstract_test import TestCase, TestFile
 
-from autograder.course.markdown import LOOKS_LIKE_ONE, SOLUTION, for_the_solution
+from autograder.course.markdown import LOOKS_LIKE_ONE, OUTLINE_KEYS, SOLUTION, for_the_solution, front_matter
 from autograder.course.masters import Block, Cell, CellTest, Master
 from autograder.course.sources import SourceFile
 from autograder.problems import Problem
 from gdkit.running.cells import statements_in
 
 PLACED = re.compile(r"""\s*<<\s*question\(\s*["']([^"']+)["']\s*\)\s*>>\s*""")
+PART = re.compile(r"<< *\w+\(.*\) *>>")
 OTTERS_OWN_LINE = re.compile(r"import otter\s*$|grader *= *otter\.Notebook\(.*\)\s*$|grader\.export\(.*\)\s*$")
 LEFT_MARKER = re.compile(
     r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)"
@@ -34,13 +35,15 @@ QUESTION_KEYS = {"name", "points", "manual", "all_or_nothing"}
 
 def read_master(file: SourceFile) -> Master:
     try:
-        document = nbformat.reads(file.text, 4) if file.path.lower().endswith(".ipynb") else from_markdown(file.text)
+        details, text = front_matter(file, *OUTLINE_KEYS, "jupyter")
+        document = nbformat.reads(text, 4) if file.path.lower().endswith(".ipynb") else from_markdown(text)
         cells = blocks.extract_all_fenced_otter_cells(document.cells)
     except (ValueError, AttributeError, nbformat.ValidationError, AssignNotebookFormatException) as error:
         raise Problem(f"{file.path} cannot be read as a notebook: {error}") from None
     if (language := document.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
         raise Problem(f"{file.path} is in {language}, and gdlab grades only Python.")
     reader = Reader(file.path)
+    reader.master.details = details
     for number, cell in enumerate(cells, 1):
         with reader.blaming(number):
             reader.read(number, cell)
@@ -48,14 +51,14 @@ def read_master(file: SourceFile) -> Master:
 
 
 def from_markdown(text: str) -> Any:
-    """Its boundaries are blocks that are fenced as `otter`, and a line that places a question is a cell."""
+    """Its boundaries are blocks that are fenced as `otter`, and a line that places a part is a cell."""
     import jupytext
 
-    if text.startswith("---") or re.search(r"(?m)^(<%|<< *(?!question\()\w+\()", text):
-        raise ValueError("beside `# BEGIN QUESTION`, it can have no front matter, and no `<< >>` but `question`.")
+    if re.search(r"(?m)^<%", text):
+        raise ValueError("beside `# BEGIN QUESTION`, it can have no `<% %>`, since its questions are not optional.")
     document, cells = jupytext.reads(text, fmt="md"), []
     for cell in document.cells:
-        parts = re.split(r"(?m)^(<< *question\(.*\) *>>) *$", cell.source) if cell.cell_type == "markdown" else []
+        parts = re.split(rf"(?m)^({PART.pattern}) *$", cell.source) if cell.cell_type == "markdown" else []
         cells += [nbformat.v4.new_markdown_cell(part.strip()) for part in parts] or [cell]
     document.cells = cells
     return document
@@ -66,6 +69,7 @@ class Reader:
         self.master = Master(path, blocks=[Block()])
         self.inside: list[BlockType] = []
         self.calls_tests_itself = False  # as Otter does without its OK format, whatever call the cell holds
+        self.students_seed: tuple[str, int] | None = None  # a variable, and the value that their copy gives it
         self.ignored_keys: dict[str, None] = {}
 
     @property
@@ -95,6 +99,11 @@ class Reader:
         if not self.inside and cell.cell_type == "markdown" and (placed := PLACED.fullmatch(cell.source)):
             self.master.blocks += [Block(PurePosixPath(placed[1]).stem, number, question_file=placed[1]), Block()]
             return
+        if cell.cell_type == "markdown" and PART.fullmatch(cell.source.strip()):
+            if self.inside:
+                raise ValueError(f"`{cell.source.strip()}` should stand between questions, not inside one.")
+            self.master.blocks += [Block(number=number, part=cell.source.strip()), Block()]
+            return
         self.block.cells.append(self.cell_of(number, cell))
 
     def configure(self, config: dict[str, Any]) -> None:
@@ -105,6 +114,8 @@ class Reader:
         self.master.requirements = config.pop("requirements", None) or self.master.requirements
         variable = seed.pop("variable", None) or generate.pop("seed_variable", None)
         value = seed.pop("autograder_value", generate.pop("seed", None))
+        if variable and seed.get("student_value") is not None:
+            self.students_seed = variable, int(seed.pop("student_value"))
         if value is not None:
             libraries = f"__import__('random').seed({int(value)}); __import__('numpy').random.seed({int(value)})"
             self.master.before_each_cell = f"{variable} = {int(value)}" if variable else libraries
@@ -179,7 +190,7 @@ class Reader:
         if cell.cell_type == "code":
             lines = [line for line in lines if not OTTERS_OWN_LINE.match(line) and not line.rstrip().endswith("# SEED")]
             found.worked = "\n".join(lines)
-            found.for_students = stub_of(lines)
+            found.for_students = self.with_the_students_seed(stub_of(lines))
             left = LEFT_MARKER.search(found.for_students)
         else:
             found.worked, text = for_the_solution("\n".join(lines)), SOLUTION.sub("\n", "\n".join(lines))
@@ -191,6 +202,12 @@ class Reader:
             found.worked = None
         return found
 
+    def with_the_students_seed(self, source: str) -> str:
+        if not self.students_seed:
+            return source
+        one_cell = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+        return solutions.overwrite_seed_vars(one_cell, *self.students_seed).cells[0].source
+
     def finish(self) -> Master:
         master = self.master
         if self.inside:
@@ -200,7 +217,7 @@ class Reader:
             raise Problem(f"{master.path} has no question that can be graded automatically. {advice}")
         first = master.blocks[0].cells[:1]
         if first and first[0].kind == "markdown" and (heading := re.match(r"\s*# (.+)\n?", first[0].worked or "")):
-            master.title = heading[1].strip()
+            master.details.setdefault("title", heading[1].strip())
             first[0].worked = (first[0].worked or "").replace(heading[0].strip(), "", 1)
             first[0].for_students = (first[0].for_students or "").replace(heading[0].strip(), "", 1)
         if self.ignored_keys:

@@ -17,6 +17,7 @@ from gdkit.judging.showing import show
 from gdkit.judging.values import as_array, as_expected, parts_of
 from gdkit.running.calls import Usage
 
+MOST_TESTS_SHOWN = 5
 Slip = Callable[[np.ndarray], np.ndarray]
 # What may have happened to a result besides a classic mistake: a sign, a factor of 2, or two entries swapped.
 SECOND_SLIPS: list[Slip] = [partial(np.multiply, factor) for factor in (-1, 0.5, -0.5, 2)]
@@ -33,10 +34,32 @@ class Finding:
     is_of_form: bool = False
 
 
+def hints_of(question: Question) -> dict[str, str]:
+    hints = HINTS | question.parts.get("HINTS", {}) | question.parts.get("HIDDEN_HINTS", {})
+    return hints | {mistake.label: mistake.text for mistake in question.mistakes}
+
+
+def diagnose_tests(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
+    """Return a finding for each of the first few test cells that failed, with its author's advice."""
+    findings = []
+    for trial in [trial for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]:
+        clue = clue_from_a_test(question, trial, usage)
+        text = clue.text(hints_of(question))
+        findings.append(Finding(trial, clue.label if text else "", f"{text} {trial.check.advice}".strip()))
+    return findings
+
+
+def clue_from_a_test(question: Question, trial: Trial, usage: Usage) -> Clue:
+    if trial.outcome.error:
+        return errors.clue_from(trial, trial.outcome.error, usage, question.facts.given)
+    if trial.value is None:
+        return Clue("is_none", [trial])
+    return lookalike([trial], question.mistakes) or broken_law([trial]) or Clue("", [trial])
+
+
 def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
     """A cause comes before its effects: an error, then the results, then their form or what the call did besides."""
-    hints = HINTS | question.parts.get("HINTS", {}) | question.parts.get("HIDDEN_HINTS", {})
-    hints |= {mistake.label: mistake.text for mistake in question.mistakes}
+    hints = hints_of(question)
 
     def finding(clue: Clue, **more: Any) -> Finding:
         text = clue.text(hints)
@@ -70,10 +93,11 @@ def diagnose(question: Question, trials: Sequence[Trial], usage: Usage) -> list[
 
 def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     """Every result is what one known mistake gives. The code is not looked at, so its spelling cannot matter."""
+    if question.convention.is_tested_by_cells:  # where only an author can name a slip
+        clue = lookalike(list(trials), question.mistakes) or named_slip(question, trials)
+        return bool(clue and clue.is_a_slip)
     judged = [in_full(question, trial) for trial in trials]
     failed = [trial for trial in judged if trial.wrong]
-    if question.convention.is_tested_by_cells:
-        return False
     if not failed or trials[-1].outcome.is_fatal or any(trial.has_side_effect for trial in trials):
         return False
     with np.errstate(all="ignore"):
@@ -83,7 +107,7 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
             clue = clue if clue and len(clue.trials) == len(failed) else None
     if not clue or not clue.is_a_slip:
         return False
-    return question.convention.is_value or not is_junk([trial for trial in judged if not trial.outcome.error])
+    return not is_junk([trial for trial in judged if not trial.outcome.error])
 
 
 def named_slip(question: Question, trials: Sequence[Trial]) -> Clue | None:
@@ -129,7 +153,7 @@ def clues(trials: list[Trial], question: Question, usage: Usage) -> Iterator[Clu
     numeric = [trial for trial in trials if trial.case.is_numeric]
     nothing = [trial for trial in failed if trial.outcome.value in (None, [None] * trial.case.repeat)]
     if len(nothing) == len(trials):
-        yield Clue("is_none" if question.convention.is_value else "returns_nothing", nothing)
+        yield Clue("returns_nothing", nothing)
     passed = {trial.case for trial in trials if not trial.wrong}  # where results may vary, one must have been right
     if unsteady := [t for t in failed if (t.case.is_numeric or t.case in passed) and another_result(t, trials)]:
         yield Clue("remembers_calls", unsteady)

@@ -33,7 +33,7 @@ class Mend:
 
 
 def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
-    if question.convention.is_value or (len(code) == 1 and does_no_work(code[0].node)):
+    if question.convention.is_tested_by_cells or (len(code) == 1 and does_no_work(code[0].node)):
         return None  # an edit would be the whole answer
     tester = PatchTester(question, question.queue(hidden=False) + question.queue(hidden=True), trials, caller)
     try:
