@@ -21,7 +21,7 @@ from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_fil
 from autograder.course.points import points_of
 from autograder.course.questions import CodeQuestion, ValueQuestion, WrittenQuestion, load_question
 from autograder.course.settings import read_settings
-from autograder.course.sources import Modules, SourceFile, Sources
+from autograder.course.sources import Modules, SourceFile, Sources, modules_imported_by
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
 from autograder.course.values import tests_of
 from autograder.output import write_whole
@@ -126,6 +126,13 @@ class Course:
         names = sorted({name for question in self.questions.values() for name in question.answer_names})
         started = answered_in(code_in(self.master.cells, is_worked=False), names) if self.master else set()
         return [name for name in names if name not in started] or names or ["grader"]
+
+    def imported_modules(self) -> list[str]:
+        """Return what the solution imports, which students are likely to import too."""
+        files = [file for question in self.from_files.values() for file in question.files]
+        nodes = [node for file in files for node in file.tree.body]
+        statements = code_in(self.master.cells, is_worked=True) if self.master else []
+        return modules_imported_by([*nodes, *(each.node for each in statements)])
 
     def worth(self, name: str) -> float:
         return sum(self.points[name].values())

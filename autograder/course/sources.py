@@ -6,7 +6,7 @@ import contextlib
 import posixpath
 import re
 import traceback
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -90,6 +90,17 @@ class SourceFile:
             raise self.problem(lines[-1] or 1 if lines else name, message) from None
 
 
+def modules_imported_by(nodes: Iterable[ast.stmt | None]) -> list[str]:
+    """Return each module that these statements import, and each name that they take from one, which may be a module."""
+    found = []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            found += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            found += [f"{node.module}.{alias.name}" for alias in node.names]
+    return found
+
+
 class Modules:
     """Runs each file once. It may import the given libraries, and the files beside it."""
 
@@ -104,12 +115,6 @@ class Modules:
                 yield node.lineno, str(node.module), file.helper(node.module, node.level, self.libraries)
             elif isinstance(node, ast.Import):
                 yield from ((node.lineno, each.name, file.helper(each.name, 0, self.libraries)) for each in node.names)
-
-    def imported_by(self, file: SourceFile) -> list[str]:
-        """Each module, and each name taken from one, which may be a module too."""
-        nodes = [node for each in self.with_helpers(file) for node in each.tree.body]
-        found = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-        return found + [f"{n.module}.{alias.name}" for n in nodes if isinstance(n, ast.ImportFrom) for alias in n.names]
 
     def with_helpers(self, file: SourceFile) -> list[SourceFile]:
         files = [file]

@@ -72,9 +72,7 @@ class Server:
 
 
 def modules_of(course: Course) -> list[str]:
-    """Return the course's own libraries and what the references import from them, to load once for all workers."""
+    """Return the course's own libraries, and the parts of them that its solution imports, to load only once."""
     libraries = with_their_needs(each.name for each in course.libraries)
     modules = [module for each in libraries for module in each.modules]
-    for question in course.from_files.values() if libraries else []:
-        modules += [name for name in question.modules.imported_by(question.file) if name.split(".")[0] in modules]
-    return modules
+    return modules + [name for name in course.imported_modules() if name.partition(".")[0] in modules]
