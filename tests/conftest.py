@@ -9,7 +9,7 @@ from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
 from autograder.process import tune_this_process
 from support import COURSE, gdlab
-from term import Term
+from support.term import Term
 
 
 def pytest_collection_finish():

@@ -19,11 +19,11 @@ from gdkit.judging.checks import (
     shaped,
     title_of,
 )
-from gdkit.judging.formulas import Formula, built
 from gdkit.judging.questions import Trial
-from gdkit.judging.showing import show
 from gdkit.judging.strategies import Draw, arrays, counts, lists, numbers, positives
-from gdkit.judging.values import as_array
+from gdkit.values.formulas import Formula, built
+from gdkit.values.packing import as_array
+from gdkit.values.showing import show
 
 __all__ = ["Case", "Formula", "Wrong", "drawn", "examples", "listed", "mistake", "non_answer", "picture"]
 __all__ += ["any_order", "by_position", "equal", "in_order", "is_zero_only_when_due", "same_signs"]  # judges

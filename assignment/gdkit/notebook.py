@@ -80,7 +80,7 @@ def draw(grader: Any, name: str, picture: str) -> Any:
     answers = list(inspect.signature(function).parameters)
     if missing := [each for each in answers if each not in HISTORY.notebook]:
         return guard.ask_for(missing)
-    return guard.picture(function)(*map(HISTORY.notebook.get, answers))
+    return guard.guarded_picture(function)(*map(HISTORY.notebook.get, answers))
 
 
 def checked(results: Any) -> Checked:

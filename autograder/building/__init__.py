@@ -94,7 +94,7 @@ def notices_on_order(course: Course) -> list[str]:
 def try_pictures(question: CodeQuestion, course: Course) -> None:
     for picture in question.with_role("picture"):
         names = list(inspect.signature(picture).parameters)
-        with question.file.blaming(picture.__name__):
+        with question.file.naming_the_line(picture.__name__):
             if unknown := set(names) - {*course.questions, *OUR_NAMES}:
                 raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
             if set(names) <= course.from_files.keys():
@@ -103,7 +103,7 @@ def try_pictures(question: CodeQuestion, course: Course) -> None:
 
 def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
     more = " That is in the students' copy, which holds only the statements that set the names which public code uses."
-    with question.file.blaming(more=more):
+    with question.file.naming_the_line(more=more):
         exec(test_file.rpartition("globals().update")[0], names := dict[str, Any]())
         copy, observer = public_question(question.name, names), question.observer_of(question.reference)
         for check, case in copy.queue(hidden=False):

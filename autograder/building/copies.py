@@ -33,7 +33,7 @@ def require_true_copies(question: CodeQuestion) -> None:
 
 
 def run(question: CodeQuestion, text: str) -> dict[str, Any]:
-    with question.file.blaming(question.name, " That is in code that was cut out of the file."):
+    with question.file.naming_the_line(question.name, " That is in code that was cut out of the file."):
         exec(question.facts.environment.given, given := dict[str, Any]())
         seed_everything()
         exec(text, names := given | dict(__name__=question.name))

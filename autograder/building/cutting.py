@@ -40,7 +40,7 @@ class Source:
         shown = [each for part in parts for each in ast.walk(outside_its_body(part))]
         needed = self.not_given({each.id for each in shown if isinstance(each, ast.Name)} - {self.question.name})
         data = {name for each in needed if not each.is_import for name in each.sets}
-        above = self.code.text_of(self.handed_out([each for each in needed if each.sets or each.reads & data]))
+        above = self.code.text_of(self.without_secrets([each for each in needed if each.sets or each.reads & data]))
         return f"{above}\n\n\n".lstrip() + "\n\n".join(map(self.head_of, parts))
 
     def parts_of(self, node: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
@@ -71,7 +71,7 @@ class Source:
         names = [name for name, part in self.question.parts.items() if any(part is each for each in public)]
         is_judged = any(not check.judge for check in self.question.checks if not check.hidden)
         # A value's judge may hold the value, so it stays behind unless a public check needs it.
-        code = self.code.text_of(self.handed_out(self.code.needed([*names, *PUBLIC_PARTS * is_judged, "HINTS"])))
+        code = self.code.text_of(self.without_secrets(self.code.needed([*names, *PUBLIC_PARTS * is_judged, "HINTS"])))
         return f"from gdkit.judging.checks import KIND as gdkit_kind\n{code}" if KIND in public else code
 
     def secrets(self) -> list[Statement]:
@@ -79,7 +79,7 @@ class Source:
         reached, given = needed_for([self.question.name], self.code.statements), set(self.question.facts.given)
         return [each for each in reached if each is self.reference or defines_code(each) and not each.sets <= given]
 
-    def handed_out(self, statements: list[Statement]) -> list[Statement]:
+    def without_secrets(self, statements: list[Statement]) -> list[Statement]:
         for secret in filter(statements.__contains__, self.secrets()):
             user = next((each for each in reversed(statements) if each.reads & secret.sets), self.reference)
             message = f"this uses `{min(secret.sets)}`, which would hand the reference's code to students."

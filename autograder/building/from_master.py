@@ -27,7 +27,7 @@ class MastersLesson(Lesson):
         else:
             cells = self.cells_of(block.cells) + [new_code_cell(f'grader.check("{block.name}")')] * bool(block.name)
         self.placed += [block.name] * bool(block.name)
-        return "\n\n".join(map(self.as_it_is, cells))
+        return "\n\n".join(map(self.placeholder_for, cells))
 
     def cells_of(self, cells: list[Cell]) -> list[nbformat.NotebookNode]:
         made = []

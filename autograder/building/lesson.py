@@ -120,7 +120,7 @@ class Lesson:
 
     def preamble(self) -> str:
         file = self.course.preamble
-        return self.as_it_is(new_markdown_cell(self.for_its_reader(file.text, file).strip())) if file else ""
+        return self.placeholder_for(new_markdown_cell(self.for_its_reader(file.text, file).strip())) if file else ""
 
     def from_template(self, name: str, text: str) -> str:
         """One of those in templates/parts.md."""
@@ -139,7 +139,7 @@ class Lesson:
         parts = template_of((TEMPLATES / "parts.md").read_text(encoding="utf-8")).make_module(facts)
         return getattr(parts, name)(text).strip()
 
-    def as_it_is(self, cell: nbformat.NotebookNode) -> str:
+    def placeholder_for(self, cell: nbformat.NotebookNode) -> str:
         """Markdown that stands for a finished cell."""
         self.ready.append(cell)
         return f"```python\n# ready: {len(self.ready) - 1}\n```"
@@ -165,16 +165,16 @@ class Lesson:
         answer = self.answers.get(name) or self.is_worked and question.solution or PLACEHOLDER
         prompt = new_markdown_cell(f"{self.prompts[name]}\n\n{marker(name)}")
         cell = new_markdown_cell(f"{marker(name)}\n{answer}", metadata=dict(is_an_answer=True))
-        return [self.as_it_is(prompt), self.as_it_is(cell)]
+        return [self.placeholder_for(prompt), self.placeholder_for(cell)]
 
     def in_code(self, question: CodeQuestion) -> list[str]:
         name, parts = question.name, [question.text]
         if self.is_worked and "SOLUTION" in question.parts:
-            parts.append(self.as_it_is(new_markdown_cell(question.parts["SOLUTION"].strip())))
-        parts.append(self.as_it_is(new_code_cell(self.answers.get(name) or Source(question).stub())))
-        parts.append(self.as_it_is(new_code_cell(f'grader.check("{name}")')))
+            parts.append(self.placeholder_for(new_markdown_cell(question.parts["SOLUTION"].strip())))
+        parts.append(self.placeholder_for(new_code_cell(self.answers.get(name) or Source(question).stub())))
+        parts.append(self.placeholder_for(new_code_cell(f'grader.check("{name}")')))
         for picture in question.with_role("picture"):
             if set(inspect.signature(picture).parameters) <= self.course.questions.keys():
                 call = f'from gdkit.notebook import draw\n\ndraw(grader, "{name}", "{picture.__name__}")'
-                parts += [picture.gdkit_text, self.as_it_is(new_code_cell(call))]
+                parts += [picture.gdkit_text, self.placeholder_for(new_code_cell(call))]
         return parts

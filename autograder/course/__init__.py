@@ -148,7 +148,7 @@ class Course:
     def mark_for(self, title: str) -> str:
         return digest_of(title, sorted(self.all_questions), self.settings.edition if self.is_generated else None)[:8]
 
-    def handed_out(self, mark: str) -> bool:
+    def recognises_mark(self, mark: str) -> bool:
         """Before 0.4.0, every course that set no title had the lesson's."""
         return mark in ("", self.mark, self.mark_for(self.settings.title or LESSON_DETAILS["title"]))
 
@@ -201,7 +201,7 @@ class Course:
             raise Problem(f'`{Path(file.path).stem}` is made anew for each `edition`. Set one, such as "Spring 2027".')
         edition, self.is_generated = str(self.settings.edition), True
         inputs = [each.text for each in modules.with_helpers(file)], self.files, edition
-        with file.blaming("for_edition"):
+        with file.naming_the_line("for_edition"):
             text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), inputs)
         return replace(file, text=text)
 

@@ -20,12 +20,12 @@ from autograder.course.questions import REFERENCE, CodeQuestion
 from autograder.course.searching import LARGEST, search
 from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Case, Check
-from gdkit.judging.comparing import NUMBERS, is_missing
 from gdkit.judging.questions import holds_labels, public_question
-from gdkit.judging.showing import show
 from gdkit.judging.strategies import strategies_of
-from gdkit.judging.values import Labelled, Other, is_numbered, parts_of
 from gdkit.running.seeds import seed_everything
+from gdkit.values.comparing import NUMBERS, is_missing
+from gdkit.values.packing import Labelled, Other, is_numbered, parts_of
+from gdkit.values.showing import show
 
 CASES_PER_SEED = 4
 ROUNDING, FEW = 1e-12, 6
@@ -53,9 +53,9 @@ class Drawn:
 
 def draw(question: CodeQuestion, seed: int) -> Drawn:
     question.facts = replace(question.facts, has_labels=True)  # until the results are known
-    with question.file.blaming("inputs"), np.errstate(all="ignore"):
+    with question.file.naming_the_line("inputs"), np.errstate(all="ignore"):
         examples = examples_of(question)
-        public, hidden, unsearched = {"examples": examples}, {}, tuple[str, ...]()
+        public, hidden, laws_needing_the_reference = {"examples": examples}, {}, tuple[str, ...]()
         question.set_examples(examples)
         seeds = [0, 1 + abs(seed)]  # the seed only adds to a fixed set, so a mistake is never missed for want of luck
         for check in question.checks:
@@ -70,14 +70,14 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
                 given = cases_of(question, check, [0])
                 public[check.name] = [solved(question, case, is_public=True) for case in given]
                 if not all(can_be_judged_alone(question, check, *pair) for pair in zip(given, public[check.name])):
-                    unsearched += (check.name,)
+                    laws_needing_the_reference += (check.name,)
     results = [case.expected for cases in (*public.values(), *hidden.values()) for case in cases]
     facts = facts_from(question, results)
-    facts["unsearched"] = unsearched
+    facts["laws_needing_the_reference"] = laws_needing_the_reference
     question.facts = replace(question.facts, **facts)
     drawn_cases = Drawn(as_module(public, predictions(question, examples), question.with_tolerance), hidden, facts)
     drawn_cases.give_to(question)
-    facts["undemanding"] = tried_for_soundness(question)
+    facts["laws_a_constant_passes"] = tried_for_soundness(question)
     return drawn_cases
 
 
@@ -113,7 +113,7 @@ def examples_of(question: CodeQuestion) -> list[Case]:
 def predictions(question: CodeQuestion, examples: list[Case]) -> dict[str, tuple[str, list[Any]]]:
     found = {}
     for wrong in question.wrong_answers:
-        with question.file.blaming(wrong.__name__):
+        with question.file.naming_the_line(wrong.__name__):
             found[wrong.__name__] = wrong.gdkit_text, [question.result_of_mistake(wrong, case) for case in examples]
     return found
 

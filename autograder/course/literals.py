@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from gdkit.judging.checks import Case
-from gdkit.judging.comparing import Tolerance
-from gdkit.judging.formulas import Formula
-from gdkit.judging.showing import seed_of
+from gdkit.values.comparing import Tolerance
+from gdkit.values.formulas import Formula
+from gdkit.values.showing import seed_of
 
 IMPORTS = """import datetime
 import pandas

@@ -26,7 +26,7 @@ def front_matter(file: SourceFile, *keys: str) -> tuple[dict[str, Any], str]:
     """Its details, and the rest with as many empty lines in their place."""
     if not (match := re.match(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", file.text, re.DOTALL | re.MULTILINE)):
         return {}, file.text
-    with file.blaming():
+    with file.naming_the_line():
         details = dict(yaml.safe_load(match[1]) or {})
     if unknown := details.keys() - set(keys):
         raise file.problem(1, f"`{unknown.pop()}` is unknown; the choices are {', '.join(keys)}.")

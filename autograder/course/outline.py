@@ -10,7 +10,7 @@ from autograder.course.markdown import OUTLINE_KEYS, code_blocks, for_students, 
 from autograder.course.masters import Master
 from autograder.course.settings import Settings
 from autograder.course.sources import LACKS_LIBRARY, Modules, SourceFile, Sources
-from gdkit.judging.formulas import names_from
+from gdkit.values.formulas import names_from
 
 OURS = Sources(Path(solutions.__file__).parent.parent)
 LESSON = OURS.file("solutions/lesson.md")
@@ -43,7 +43,7 @@ class Outline:
 
     def try_given(self, importable: Container[str]) -> None:
         """The grader runs it before any notebook."""
-        with self.file.blaming("given"):
+        with self.file.naming_the_line("given"):
             for _, module, _ in Modules(importable).imports_in(SourceFile("`given`", self.given, Sources(None))):
                 if module.partition(".")[0] not in importable:
                     raise self.file.problem("given", LACKS_LIBRARY.format(module))
@@ -70,7 +70,7 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Ma
         file, details, text = LESSON, LESSON_DETAILS, LESSON_TEXT
     else:
         file, details, text = SourceFile("the notebook", "", sources), {}, ""
-    with file.blaming("given", " Write `given: |`, and then indented lines of code."):
+    with file.naming_the_line("given", " Write `given: |`, and then indented lines of code."):
         given += "" if file is LESSON else details.get("given") or ""
     heading = re.match(r"\s*# ([^<\n]+)\n", text)
     title = settings.title or str(details.get("title") or (heading[1].strip() if heading else UNTITLED))

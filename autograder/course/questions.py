@@ -16,8 +16,8 @@ from autograder.course.slicing import Code
 from autograder.course.sources import Modules, SourceFile
 from gdkit.judging.checks import KIND, Case, Check
 from gdkit.judging.questions import Facts, Mistake, Question
-from gdkit.judging.values import as_array
 from gdkit.running.calls import Convention, Observer
+from gdkit.values.packing import as_array
 
 DEFAULT_POINTS, DEFAULT_WRITTEN_POINTS, DEFAULT_MINUTES = 10, 5, 15
 REFERENCE = Check("reference", "Agrees with the reference on many more inputs", guards_arguments=True, hidden=True)

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from autograder.course.sources import SourceFile
 from gdkit.feedback.mending.trees import is_beside_the_point
 from gdkit.running.cells import CellReader
-from gdkit.running.statements import Statement, behind, setters_in
+from gdkit.running.statements import Statement, dependencies_of, setters_in
 
 
 class Code:
@@ -81,7 +81,7 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
             setters.get(name, []).append(statement)
     for name in {name for each in statements for name in each.reads} - vars(builtins).keys():
         setters.setdefault(name, setters.get("*", []))
-    needed = behind(names, setters)
+    needed = dependencies_of(names, setters)
     return [each for each in statements if each in needed or getattr(each.node, "module", "") == "__future__"]
 
 

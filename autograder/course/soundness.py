@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from autograder.course.questions import CodeQuestion
+from gdkit.feedback.failures import call_rows
 from gdkit.judging.checks import Case
 from gdkit.judging.questions import Trial
-from gdkit.judging.showing import show
-from gdkit.judging.values import Labelled, Packer, parts_of
-from gdkit.judging.verdicts import call_rows
 from gdkit.running.calls import Outcome
 from gdkit.running.seeds import seed_everything
+from gdkit.values.packing import Labelled, Packer, parts_of
+from gdkit.values.showing import show
 
 Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for it
 
@@ -30,7 +30,7 @@ def tried_for_soundness(question: CodeQuestion) -> tuple[str, ...]:
     if all(trial.value is None for trial in trials):
         raise file.problem(question.name, "the reference returns None. To judge what it changes, write `use`.")
     for wrong in question.wrong_answers:
-        with file.blaming(wrong.__name__):
+        with file.naming_the_line(wrong.__name__):
             if passes(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
                 message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."
                 raise file.problem(wrong.__name__, message)
@@ -55,7 +55,7 @@ def refuse_the_reference(question: CodeQuestion, trial: Trial) -> None:
         raise question.file.problem(question.name, message)
     call = " ".join(" ".join(row) for row in call_rows(question, trial.case)).strip()
     more = f" The reference fails `{trial.check.name}` on {call}, which gives {show(trial.value)}."
-    with question.file.blaming(trial.check.name, more):
+    with question.file.naming_the_line(trial.check.name, more):
         question.result_of(question.reference, trial.case)
         question.judge_of(trial.check)(trial.case, trial.value)
         raise AssertionError("the judge returned False")

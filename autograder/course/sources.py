@@ -57,7 +57,7 @@ class SourceFile:
 
     @cached_property
     def tree(self) -> ast.Module:
-        with self.blaming():
+        with self.naming_the_line():
             return ast.parse(self.text, self.path)
 
     def helper(self, module: str | None, level: int, libraries: Container[str]) -> "SourceFile | None":
@@ -74,7 +74,7 @@ class SourceFile:
         return Problem(f"{self.path}, line {where if isinstance(where, int) else self.line_of(where)}: {message}")
 
     @contextlib.contextmanager
-    def blaming(self, name: str = "", more: str = "") -> Iterator[None]:
+    def naming_the_line(self, name: str = "", more: str = "") -> Iterator[None]:
         """Turns an error into a message that names the file's line: where it arose, or else where `name` is set."""
         try:
             yield
@@ -137,6 +137,6 @@ class Modules:
             path = Path(file.path).absolute()  # among the course's data, which is all that a zip holds
             self.names[file] = dict(__name__=path.stem, __file__=str(path), __doc__=None)
             self.names[file]["__builtins__"] = vars(builtins) | dict(__import__=importing)
-            with file.blaming():
+            with file.naming_the_line():
                 exec(compile(file.tree, file.path, "exec"), self.names[file])
         return self.names[file]

@@ -7,15 +7,15 @@ from autograder.course.literals import as_module
 from autograder.course.questions import ValueQuestion
 from autograder.course.soundness import tried_for_soundness
 from gdkit.judging.checks import KIND, Case, Check
-from gdkit.judging.comparing import kind_of
 from gdkit.running.cell_tests import VALUE
+from gdkit.values.comparing import kind_of
 
 
 def tests_of(question: ValueQuestion) -> Drawn:
     """Return a case for each check. Only those of the hidden checks hold the right value."""
     question.facts = replace(question.facts, has_labels=True)  # until the value is known
     test = dict(test=question.test, judged_by=VALUE)
-    with question.file.blaming(question.name):
+    with question.file.naming_the_line(question.name):
         right = solved_by_the_reference(question, Case(test))
     facts = facts_from(question, [right.expected])
     question.facts = replace(question.facts, **facts)

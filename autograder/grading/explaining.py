@@ -3,10 +3,11 @@
 import contextlib
 from dataclasses import dataclass, field
 
+from gdkit.feedback.failures import explain
 from gdkit.feedback.mending.search import Mend, find_a_mend, point_at
 from gdkit.feedback.mending.testing import PatchTester
-from gdkit.feedback.record import Failure, Feedback, Verdict
-from gdkit.judging.verdicts import cases_to_inspect, explain
+from gdkit.feedback.record import Failure, Feedback
+from gdkit.judging.verdicts import Verdict, cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
 from gdkit.running.caller import Caller, search_timer

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from autograder.grading.report import Adjustment, QuestionResult, Report
-from gdkit.feedback.record import Failure, Feedback, Verdict, as_html, as_points, block, paragraph, prose
+from gdkit.feedback.record import Failure, Feedback, as_html, as_points, block, paragraph, prose
+from gdkit.judging.verdicts import Verdict
 
 FORMAT_VERSION = 3
 

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, Verdict
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line
+from gdkit.judging.verdicts import Verdict
 
 
 class Adjustment(Struct, omit_defaults=True):

@@ -10,14 +10,15 @@ from autograder.course.storing import digest_of
 from autograder.grading.explaining import Scored
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
-from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, Verdict, as_points
-from gdkit.judging.showing import show
+from gdkit.feedback.record import NOT_ANSWERED, Feedback, Line, as_points
+from gdkit.judging.verdicts import Verdict
 from gdkit.passes import PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on
 from gdkit.running.calls import Usage
 from gdkit.running.cells import lines_of
 from gdkit.running.statements import Statement
+from gdkit.values.showing import show
 
 MAX_LINES_SHOWN = 300
 

@@ -45,7 +45,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     for notebook in notebooks:
         by_code.setdefault(tuple(notebook.code_of(course.answer_names)) if notebooks[1:] else (), notebook)
     report = grade_versions(list(by_code.values()), names, course, sandbox)
-    report.is_from_another_course = not course.handed_out(course_of(notebooks[0]))
+    report.is_from_another_course = not course.recognises_mark(course_of(notebooks[0]))
     report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
     if report.is_scored:
         report.questions += written_results(notebooks, course)

@@ -5,19 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 
+from gdkit.judging.verdicts import Verdict
+
 NOT_ANSWERED = "not answered"
 HIDDEN_REMAIN = "That is not yet full marks. Hidden checks will run when your work is graded."
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
-
-
-@dataclass
-class Verdict:
-    name: str
-    title: str
-    passed: bool
-    hidden: bool = False
-    points: float = 0
-    note: str = ""
 
 
 @dataclass

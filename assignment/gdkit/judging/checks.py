@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.judging.comparing import Tolerance, are_close, difference, difference_in_any_order, key_of, kind_of
-from gdkit.judging.showing import show
-from gdkit.judging.values import Labelled, as_array, as_expected
+from gdkit.values.comparing import Tolerance, are_close, difference, difference_in_any_order, key_of, kind_of
+from gdkit.values.packing import Labelled, as_array, as_expected
+from gdkit.values.showing import show
 
 
 @dataclass(eq=False)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Case, Check, Wrong, equal, squeezed
-from gdkit.judging.comparing import Tolerance
-from gdkit.judging.values import Labelled, as_array, parts_of, unpacked
 from gdkit.running.calls import Convention, Outcome
 from gdkit.running.environment import Environment
 from gdkit.running.statements import Statement, answered_in
+from gdkit.values.comparing import Tolerance
+from gdkit.values.packing import Labelled, as_array, parts_of, unpacked
 
 DEFAULT_TOLERANCE, FOR_INTEGERS = 1e-6, 1e-3
 
@@ -33,8 +33,10 @@ class Facts:
     builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
     has_hidden_checks: bool = True
     all_or_nothing: bool = False
-    undemanding: tuple[str, ...] = ()  # laws that a constant passes
-    unsearched: tuple[str, ...] = ()  # laws that need the reference's result, so only their stored cases are tried
+    laws_a_constant_passes: tuple[str, ...] = ()  # laws that a constant passes
+    laws_needing_the_reference: tuple[
+        str, ...
+    ] = ()  # laws that need the reference's result, so only their stored cases are tried
 
 
 @dataclass(eq=False)

@@ -19,7 +19,7 @@ class NoResult(Exception):
     """The message names an answer that returned None."""
 
 
-def picture(draw: Function) -> Function:
+def guarded_picture(draw: Function) -> Function:
     """Says what is missing or wrong in place of a traceback, and keeps prints and warnings out of the way."""
 
     @functools.wraps(draw)

@@ -9,11 +9,12 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
+from gdkit.feedback.failures import explain
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
 from gdkit.judging.checks import Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.strategies import SEARCH, strategies_of
-from gdkit.judging.verdicts import cases_to_inspect, explain, run_cases, verdicts_of
+from gdkit.judging.verdicts import cases_to_inspect, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import Replay
 from gdkit.running.calls import Observer, Outcome, Usage, is_stub
@@ -104,7 +105,7 @@ def search(question: Question, law: Check, observer: Observer, seconds: float) -
             raise Stop
         assert not trial.wrong
 
-    if law.draw and law.name not in question.facts.unsearched:
+    if law.draw and law.name not in question.facts.laws_needing_the_reference:
         # A random answer may fail only now and then. The failure is in `trials` either way.
         with contextlib.suppress(AssertionError, Stop, hypothesis.errors.Flaky):
             holds()

@@ -23,7 +23,7 @@ from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.environment import RunLimits
 from gdkit.running.requests import Select
 from gdkit.running.run import Program
-from gdkit.running.statements import Statement, behind, setters_in
+from gdkit.running.statements import Statement, dependencies_of, setters_in
 
 # A student is waiting, so slow experiments are left to the last cell.
 SECONDS_PER_STATEMENT, SECONDS_IN_ALL = 10, 60
@@ -81,7 +81,7 @@ class Replay:
         name, setters = self.question.name, self.history.setters
         code = editable_code([name], setters, self.question.facts.given)
         imports = {each for each in self.history.statements() if each.is_import}
-        needed = behind([name], setters)
+        needed = dependencies_of([name], setters)
         needed |= {each for each in imports if any(each.sets & other.reads for other in needed)}
         with self.pass_through(self.only(needed)) as done:
             caller = Caller(done.run, Select(name, self.question.convention), search_timer(self.clock, name))
@@ -90,7 +90,7 @@ class Replay:
     def require_that_the_grader_agrees(self, usage: Usage) -> None:
         """The student's experiments are run again only if the answer fails without them."""
         name, everything = self.question.name, self.history.statements()
-        needed = behind([name, *usage.names], setters_in(everything, usage.variables))
+        needed = dependencies_of([name, *usage.names], setters_in(everything, usage.variables))
         for statements in (self.only(needed), everything):
             with self.pass_through(statements) as done:
                 done.try_here(name)

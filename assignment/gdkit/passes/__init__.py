@@ -17,7 +17,7 @@ from gdkit.running.calls import Outcome
 from gdkit.running.clock import Timer
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
-from gdkit.running.statements import Statement, behind
+from gdkit.running.statements import Statement, dependencies_of
 
 Judging = Callable[[Question, Check, Case, Outcome], Trial]
 
@@ -92,7 +92,7 @@ class PublicPass(Pass):
         """If the statement ran out of time, try the answers that it uses. Each that hangs would stop the next too."""
         if statement not in self.program.stopped or self.program.stopped[statement].kind != "Timeout":
             return
-        used = {name for each in behind(statement.reads, self.run.setters) for name in each.sets}
+        used = {name for each in dependencies_of(statement.reads, self.run.setters) for name in each.sets}
         endless = set()
         for name, question in self.questions.items():
             functions = [each for each in question.answer_names if each in used and self.may_be_called(each, question)]

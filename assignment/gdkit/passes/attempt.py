@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from gdkit.feedback.record import Verdict
 from gdkit.judging.questions import Question, Trial
-from gdkit.judging.verdicts import verdicts_of
+from gdkit.judging.verdicts import Verdict, verdicts_of
 from gdkit.running.caller import Caller
 from gdkit.running.calls import Error, Outcome
 from gdkit.running.clock import Timer

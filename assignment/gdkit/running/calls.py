@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.judging.formulas import built, names_from
-from gdkit.judging.showing import show_argument
-from gdkit.judging.values import MAX_DEPTH, Packer, collect
 from gdkit.running.cell_tests import run_test
 from gdkit.running.lacks import comes_from_a_lack
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.statements import does_nothing, names_in
 from gdkit.running.tracing import Timeout, is_students, tracing
+from gdkit.values.formulas import built, names_from
+from gdkit.values.packing import MAX_DEPTH, Packer, collect
+from gdkit.values.showing import show_argument
 
 CACHE = type(functools.cache(len))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.judging.values import MAX_CHARACTERS, Labelled, Other, as_a_judge_gets_it, parts_of
+from gdkit.values.packing import MAX_CHARACTERS, Labelled, Other, as_a_judge_gets_it, parts_of
 
 # What a test is judged by. The build asks for both, and keeps the first that the solution has.
 VALUE, PRINTED, NO_ERROR, BOTH = "value", "printed", "no error", "both"

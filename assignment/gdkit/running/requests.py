@@ -12,8 +12,8 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from gdkit.feedback.mending.limits import COUNTER, MANY_PASSES, PassCounter, little_memory
 from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage, is_stub
+from gdkit.running.endless_edits import COUNTER, MANY_PASSES, PassCounter, little_memory
 from gdkit.running.seeds import seed_everything
 from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
 from gdkit.running.tracing import interrupt

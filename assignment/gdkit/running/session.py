@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from gdkit.judging.formulas import names_from
 from gdkit.running.calls import Convention, Error, Observer, describe
 from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
@@ -28,6 +27,7 @@ from gdkit.running.shell import (
     start_shell,
 )
 from gdkit.running.tracing import is_students
+from gdkit.values.formulas import names_from
 
 RECURSION_LIMIT = 4000
 THREAD_STACK_MB = 2  # which counts against the memory limit even if it is never used

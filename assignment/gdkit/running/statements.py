@@ -145,7 +145,7 @@ def note_setters(
         setters[name] = written.get(name, statements)
 
 
-def behind(names: Iterable[str], setters: Mapping[str, Sequence[Statement]]) -> set[Statement]:
+def dependencies_of(names: Iterable[str], setters: Mapping[str, Sequence[Statement]]) -> set[Statement]:
     """The statements that set these names, and those that set what they read, and so on."""
     found, seen = set[Statement](), set(names)
     pending = list(seen)
@@ -161,7 +161,7 @@ def reached_from(
     names: Iterable[str], statements: Sequence[Statement], variables: Iterable[str] = ()
 ) -> list[Statement]:
     """Those of the statements that lie behind the names, going by their text, in order."""
-    reached = behind(names, setters_in(statements, variables))
+    reached = dependencies_of(names, setters_in(statements, variables))
     return [each for each in statements if each in reached]
 
 

@@ -11,7 +11,7 @@ from gdkit.judging.checks import Check, in_order
 from gdkit.judging.questions import Facts, Question
 from gdkit.running.calls import Convention
 from gdkit.running.cells import statements_in
-from gdkit.running.statements import Statement, behind, setters_in
+from gdkit.running.statements import Statement, dependencies_of, setters_in
 
 NONE_IS_PUBLIC = Check("no_public_test", "Has no public test, so it is judged only when your work is graded", in_order)
 ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is due
@@ -120,6 +120,6 @@ def builds_on(block: Block, master: Master) -> list[str]:
     for statement in work_in(block):
         read |= names_read_by(statement) - own
         own |= statement.sets
-    used = read.union(*(each.reads for each in behind(read, setters)))
+    used = read.union(*(each.reads for each in dependencies_of(read, setters)))
     used -= {name for name, theirs in setters.items() if any(each.is_import for each in theirs)}
     return [each.name for each in earlier if each.name and used & (names_changed_in(each) | {each.name})]

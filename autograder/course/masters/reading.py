@@ -45,7 +45,7 @@ def read_master(file: SourceFile) -> Master:
     reader = Reader(file.path)
     reader.master.details = details
     for number, cell in enumerate(cells, 1):
-        with reader.blaming(number):
+        with reader.naming_the_cell(number):
             reader.read(number, cell)
     return reader.finish()
 
@@ -77,7 +77,7 @@ class Reader:
         return self.master.blocks[-1]
 
     @contextlib.contextmanager
-    def blaming(self, number: int) -> Iterator[None]:
+    def naming_the_cell(self, number: int) -> Iterator[None]:
         try:
             yield
         except (AssertionError, AttributeError, SyntaxError, TypeError, ValueError, yaml.YAMLError) as error:

@@ -15,8 +15,6 @@ from autograder.course.slicing import Code
 from autograder.course.sources import LACKS_LIBRARY
 from autograder.problems import Problem
 from gdkit.judging.checks import Case
-from gdkit.judging.comparing import Tolerance, difference
-from gdkit.judging.values import Other, parts_of
 from gdkit.jupyter.second_python import SecondPython
 from gdkit.passes.misses import reason
 from gdkit.running.caller import Caller
@@ -26,6 +24,8 @@ from gdkit.running.clock import Clock, OutOfTime, Timer
 from gdkit.running.environment import Environment
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
+from gdkit.values.comparing import Tolerance, difference
+from gdkit.values.packing import Other, parts_of
 
 OTHER_SEEDS = "[seed(1) for seed in __import__('gdkit.running.seeds', fromlist=['_']).SEEDS]"
 

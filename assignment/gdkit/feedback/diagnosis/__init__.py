@@ -11,11 +11,11 @@ import numpy as np
 from gdkit.feedback.diagnosis import errors, patterns
 from gdkit.feedback.hints import HINTS, Clue
 from gdkit.judging.checks import ARGUMENTS, IN_FULL, Check
-from gdkit.judging.comparing import are_close
 from gdkit.judging.questions import Mistake, Question, Trial
-from gdkit.judging.showing import show
-from gdkit.judging.values import as_array, as_expected, parts_of
 from gdkit.running.calls import Usage
+from gdkit.values.comparing import are_close
+from gdkit.values.packing import as_array, as_expected, parts_of
+from gdkit.values.showing import show
 
 MOST_TESTS_SHOWN = 5
 Slip = Callable[[np.ndarray], np.ndarray]

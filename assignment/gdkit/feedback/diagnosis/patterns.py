@@ -7,9 +7,9 @@ import numpy as np
 
 from gdkit.feedback.hints import Clue
 from gdkit.judging.checks import by_position, equal, in_order
-from gdkit.judging.comparing import are_close
 from gdkit.judging.questions import Trial
-from gdkit.judging.values import is_numbered, parts_of
+from gdkit.values.comparing import are_close
+from gdkit.values.packing import is_numbered, parts_of
 
 NEGLIGIBLE = 1e-5  # beside a right number of 0
 

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from gdkit.feedback.mending.blocks import rearrangements, replacements
+from gdkit.feedback.mending.counting import is_counting
 from gdkit.feedback.mending.expressions import additions, variations
-from gdkit.feedback.mending.limits import is_counting
 from gdkit.feedback.mending.trees import Names, is_beside_the_point
 from gdkit.running.statements import Statement, set_by
 

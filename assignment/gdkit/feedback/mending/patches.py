@@ -5,10 +5,10 @@ import marshal
 import pickle
 from collections.abc import Container, Mapping, Sequence
 
+from gdkit.feedback.mending.counting import count_passes
 from gdkit.feedback.mending.edits import Edit, edits_of
-from gdkit.feedback.mending.limits import count_passes
 from gdkit.running.requests import Patch
-from gdkit.running.statements import NOT_PYTHON, Statement, behind, body_of, compile_node
+from gdkit.running.statements import NOT_PYTHON, Statement, body_of, compile_node, dependencies_of
 
 MAX_BYTES_OF_CODE = 20_000
 
@@ -19,7 +19,7 @@ def editable_code(
     """The answer, and the student's own helpers and constants, in the order that they ran."""
     own = {each: statements for each, statements in setters.items() if each not in given}
     kinds = ast.FunctionDef | ast.ClassDef | ast.Assign
-    editable = {statement for statement in behind(names, own) if isinstance(statement.node, kinds)}
+    editable = {statement for statement in dependencies_of(names, own) if isinstance(statement.node, kinds)}
     return list(dict.fromkeys(each for statements in own.values() for each in statements if each in editable))
 
 

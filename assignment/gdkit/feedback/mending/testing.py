@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdkit.feedback.mending.limits import FEW_PASSES, MANY_PASSES, MOST_PASSES
 from gdkit.judging.checks import Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
+from gdkit.running.endless_edits import FEW_PASSES, MANY_PASSES, MOST_PASSES
 from gdkit.running.requests import Patch
 
 SMALL_CASE = 700

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 import plotly.graph_objects as go
 
-from gdkit.jupyter.guard import Function, picture
+from gdkit.jupyter.guard import Function, guarded_picture
 from gdkit.lesson.data import Vector
 from gdkit.lesson.plots.drawing import BLACK, chart, curve, history, second
 from gdkit.lesson.plots.sine_descent import LOSS_BY_STEP, agreement, floats
@@ -26,7 +26,7 @@ def misfit(model: Function, w: np.ndarray, data: Data) -> float:
     return float(np.linalg.norm(data[1] - model(w, data[0]))) ** 2 / len(data[0])
 
 
-@picture
+@guarded_picture
 def slope_check(slope: Function, model: Function, data: Data) -> go.Figure:
     places = np.random.default_rng(1).uniform(0.3, 1.7, (25, 3))
     nudges = 1e-6 * np.eye(3)
@@ -34,7 +34,7 @@ def slope_check(slope: Function, model: Function, data: Data) -> go.Figure:
     return agreement(np.array([floats(slope(w, *map(np.copy, data))) for w in places]), np.array(rises) / 2e-6)
 
 
-@picture
+@guarded_picture
 def model_fit(
     descent: Function, slope: Function, model: Function, data: Data, start: Vector, lr: Function, steps: int
 ) -> go.Figure:

@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from gdkit.jupyter.guard import Function, picture
+from gdkit.jupyter.guard import Function, guarded_picture
 from gdkit.lesson.data import Vector
 from gdkit.lesson.plots.drawing import BLACK, RED, Landscape, arrows, chart, curve, trail, with_slider
 
 
-@picture
+@guarded_picture
 def secant(partial_derivative: Function, steps: list[float]) -> go.Figure:
     across = np.linspace(0.4, 1.7, 60)
     lines = [curve(across, across**2, "f(x) = x²"), curve(across, 2 * across - 1, "tangent, slope 2", style=2)]
@@ -23,7 +23,7 @@ def secant(partial_derivative: Function, steps: list[float]) -> go.Figure:
     return with_slider(figure.update_layout(yaxis_range=[-0.3, 3], width=680, height=520), "h = ", choices)
 
 
-@picture
+@guarded_picture
 def quotient_error(partial_derivative: Function) -> go.Figure:
     steps = np.logspace(-16, 0, 65)
     errors = [abs(partial_derivative(lambda x: x**2, [1.0], 0, float(h)) - 2) for h in steps]
@@ -39,14 +39,14 @@ def map_of(f: Function) -> Landscape:
     return Landscape.of(lambda w: f(*w), -3, 3, "f(x, y)")
 
 
-@picture
+@guarded_picture
 def bowl_arrows(partial_derivative: Function, f: Function) -> go.Figure:
     axis = np.linspace(-2.25, 2.25, 8)
     field = arrows(slope_of(f, partial_derivative), axis, axis)
     return map_of(f).contours("The gradient, as arrows drawn to a common scale", field, labels=("x", "y"))
 
 
-@picture
+@guarded_picture
 def bowl_descent(
     gradient_descent: Function,
     partial_derivative: Function,

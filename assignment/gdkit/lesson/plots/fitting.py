@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gdkit.jupyter.guard import Function, picture
+from gdkit.jupyter.guard import Function, guarded_picture
 from gdkit.lesson.data import Vector, load_data, model
 from gdkit.lesson.plots.drawing import BLACK, RED, STYLES, Landscape, chart, curve, second
 
@@ -25,12 +25,12 @@ def wave(w: Vector, style: int = 0) -> go.Scatter:
     return curve(across, model(w, across), f"w = [{w[0]:.3g}, {w[1]:.3g}]", style)
 
 
-@picture
+@guarded_picture
 def data() -> go.Figure:
     return chart("Fifty noisy measurements", ("x", "y"), traces=[points()])
 
 
-@picture
+@guarded_picture
 def guesses(avg_sq_loss: Function, weights: list[Vector]) -> go.Figure:
     waves = [wave(w, k % len(STYLES)) for k, w in enumerate(weights)]
     losses = [on_the_data(avg_sq_loss)(w) for w in weights]
@@ -50,7 +50,7 @@ def landscape(table: pd.DataFrame) -> Landscape:
     return Landscape(grid.columns.to_numpy(), grid.index.to_numpy(), grid.to_numpy())
 
 
-@picture
+@guarded_picture
 def best_curve(grid_search: Function, avg_sq_loss: Function, values: np.ndarray) -> go.Figure:
     table = searched(grid_search, avg_sq_loss, values)
     w0, w1, loss = table.iloc[0]
@@ -58,13 +58,13 @@ def best_curve(grid_search: Function, avg_sq_loss: Function, values: np.ndarray)
     return chart(title, ("x", "y"), traces=[points(), wave([w0, w1])])
 
 
-@picture
+@guarded_picture
 def loss_surface(grid_search: Function, avg_sq_loss: Function, values: np.ndarray) -> go.Figure:
     table = searched(grid_search, avg_sq_loss, values)
     return landscape(table).surface("The loss as a surface", table.to_numpy()[:1], "best of the grid")
 
 
-@picture
+@guarded_picture
 def loss_contours(grid_search: Function, avg_sq_loss: Function, values: np.ndarray) -> go.Figure:
     table = searched(grid_search, avg_sq_loss, values)
     w0, w1, _ = table.iloc[0]

@@ -5,7 +5,7 @@ import timeit
 import numpy as np
 import plotly.graph_objects as go
 
-from gdkit.jupyter.guard import Function, picture
+from gdkit.jupyter.guard import Function, guarded_picture
 from gdkit.lesson.plots.drawing import chart, curve, history, second
 from gdkit.lesson.plots.fitting import X, Y
 
@@ -41,12 +41,12 @@ def progress(title: str, path: np.ndarray) -> go.Figure:
     return figure.update_xaxes(type="log", title_text="step + 1", dtick=1)
 
 
-@picture
+@guarded_picture
 def line_fit(gradient_descent: Function, linear_gradient: Function, rate: float, steps: int) -> go.Figure:
     return progress(f"After {steps:,} steps", full_batch(gradient_descent, linear_gradient, EXAMPLES, rate, steps))
 
 
-@picture
+@guarded_picture
 def scaled_line_fit(gradient_descent: Function, linear_gradient: Function, rate: float, steps: int) -> go.Figure:
     centre, spread = INPUTS.mean(), INPUTS.std()
     rows = np.column_stack([(INPUTS - centre) / spread, EXAMPLES[:, 1]])
@@ -55,7 +55,7 @@ def scaled_line_fit(gradient_descent: Function, linear_gradient: Function, rate:
     return progress(f"With x scaled, after {steps:,} steps", in_old_units)
 
 
-@picture
+@guarded_picture
 def batch_sizes(
     minibatch_descent: Function,
     minibatches: Function,
@@ -81,7 +81,7 @@ def batch_sizes(
     return figure.update_yaxes(type="log", range=[-5, 8]).update_layout(margin_t=110)
 
 
-@picture
+@guarded_picture
 def batch_cost(gradient: Function, sizes: list[int]) -> go.Figure:
     per_step = []
     for size in sizes:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gdkit.jupyter.guard import Function, picture
+from gdkit.jupyter.guard import Function, guarded_picture
 from gdkit.lesson.data import Vector
 from gdkit.lesson.plots.drawing import BLACK, BLUE, RED, Landscape, arrows, chart, history, second, trail, with_slider
 from gdkit.lesson.plots.fitting import X, Y, on_the_data
@@ -29,13 +29,13 @@ def wide(avg_sq_loss: Function) -> Landscape:
     return Landscape.of(on_the_data(avg_sq_loss), -1, 6, points=80)
 
 
-@picture
+@guarded_picture
 def gradient_arrows(gradient: Function, avg_sq_loss: Function) -> go.Figure:
     axis = np.linspace(0.2, 2.9, 13)
     return near(avg_sq_loss).contours("Your gradient over your loss", arrows(on_the_data(gradient), axis, axis))
 
 
-@picture
+@guarded_picture
 def gradient_check(gradient: Function, partial_derivative: Function, avg_sq_loss: Function) -> go.Figure:
     def height(*w: float) -> float:
         return on_the_data(avg_sq_loss)(list(w))
@@ -59,7 +59,7 @@ def agreement(by_calculus: np.ndarray, by_quotient: np.ndarray) -> go.Figure:
     return chart(title, ("difference quotient", "your gradient"), traces=traces)
 
 
-@picture
+@guarded_picture
 def descent_on_contours(
     gradient_descent: Function, gradient: Function, avg_sq_loss: Function, start: Vector, lr: Function, steps: int
 ) -> go.Figure:
@@ -70,7 +70,7 @@ def descent_on_contours(
     return near(avg_sq_loss).contours(title, *traces, beside=LOSS_BY_STEP)
 
 
-@picture
+@guarded_picture
 def descent_on_surface(
     gradient_descent: Function, gradient: Function, avg_sq_loss: Function, start: Vector, lr: Function, steps: int
 ) -> go.Figure:
@@ -79,7 +79,7 @@ def descent_on_surface(
     return near(avg_sq_loss).surface("The same path, on the surface", points, "path")
 
 
-@picture
+@guarded_picture
 def step_sizes(gradient_descent: Function, gradient: Function, avg_sq_loss: Function, sizes: list[float]) -> go.Figure:
     choices = {}
     for size in sizes:
@@ -89,7 +89,7 @@ def step_sizes(gradient_descent: Function, gradient: Function, avg_sq_loss: Func
     return with_slider(figure.update_layout(yaxis2_range=[0, 1.4]), "step size = ", choices)
 
 
-@picture
+@guarded_picture
 def step_size_rules(
     gradient_descent: Function,
     line_search: Function,
@@ -109,7 +109,7 @@ def step_size_rules(
     return chart("Four rules for the step size", LOSS_BY_STEP, traces=traces)
 
 
-@picture
+@guarded_picture
 def momentum(
     momentum_descent: Function, gradient: Function, avg_sq_loss: Function, start: Vector, beta: float
 ) -> go.Figure:
@@ -121,7 +121,7 @@ def momentum(
     return wide(avg_sq_loss).contours("With and without momentum", *traces, beside=LOSS_BY_STEP)
 
 
-@picture
+@guarded_picture
 def restarts(gradient_descent: Function, gradient: Function, avg_sq_loss: Function, count: int, seed: int) -> go.Figure:
     starts = np.random.default_rng(seed).uniform(0, 5, (count, 2))
     paths = [floats(gradient_descent(on_the_data(gradient), start, lambda t: 0.1, 150)) for start in starts]
@@ -134,7 +134,7 @@ def restarts(gradient_descent: Function, gradient: Function, avg_sq_loss: Functi
     return wide(avg_sq_loss).contours(title, *trails, second(bars), beside=("run, best first", "final loss"))
 
 
-@picture
+@guarded_picture
 def batch_arrows(
     minibatches: Function, gradient: Function, avg_sq_loss: Function, at: Vector, sizes: list[int]
 ) -> go.Figure:

@@ -12,18 +12,13 @@ from autograder.building import build, handout
 from autograder.course import load_course, read_course
 from autograder.problems import Problem
 from gdkit.judging.checks import Case, Wrong, by_position, equal, in_order
-from gdkit.judging.comparing import Tolerance
-from gdkit.judging.values import as_a_judge_gets_it
+from gdkit.values.comparing import Tolerance
+from gdkit.values.packing import as_a_judge_gets_it
 from support import BIN, IMAGE, ROOT, as_text, course_with, gdlab, run, scores_in, table, write
+from support.questions import LIST, question
 
-OWN = load_course(ROOT / "tests/questions/otter_config.json")
+OWN = load_course(ROOT / "tests/data/questions/otter_config.json")
 EXAMPLE = load_course(ROOT / "examples/classification/otter_config.json")
-LIST = "st.lists(st.integers(1, 9), min_size=2, max_size=4)"
-
-
-def question(body, inputs=LIST, more="", name="f"):
-    head = "import numpy as np\nfrom hypothesis import strategies as st\nfrom gdkit.authoring import *\n"
-    return f'{head}def {name}(v):\n    "Do it."\n    {body}\ninputs = st.fixed_dictionaries(dict(v={inputs}))\n{more}'
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import tomllib
 
 from autograder.grading.formats import to_gradescope
 from gdkit.feedback.diagnosis import is_a_known_slip
-from gdkit.judging.values import Packer
 from gdkit.running.calls import Outcome
-from kernels import checks_in_a_kernel
+from gdkit.values.packing import Packer
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
+from support.kernels import checks_in_a_kernel
 
-MISJUDGED = tomllib.loads((ROOT / "tests/misjudged.toml").read_text())
+MISJUDGED = tomllib.loads((ROOT / "tests/data/misjudged.toml").read_text())
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ import gdkit.lesson.plots  # noqa: F401
 from autograder.course import load_course
 from gdkit.running.calls import Observer
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 COURSE = load_course(ROOT / "otter_config.json")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.problems import Problem
 from support import course_with, table, write
-from term import HEADER, PEOPLE, WITH_CHANGE
+from support.term import HEADER, PEOPLE, WITH_CHANGE
 
 
 def test_every_fault_of_every_sheet_is_named_at_once(term):

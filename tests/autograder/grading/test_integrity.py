@@ -142,7 +142,7 @@ def test_the_scratch_folder_is_limited(grade):
     "trick",
     [
         "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-        "import gdkit.judging.values; gdkit.judging.values.as_array = None",
+        "import gdkit.values.packing; gdkit.judging.values.as_array = None",
         "class A(float):\n    __eq__ = __le__ = lambda *a: True\n    __sub__ = lambda *a: 0\nreturn [A(), A()]",
         "import os\nfor n in range(3, 20):\n    try: os.write(n, b'\\0\\0\\0\\1\\xc3' * 99)\n    except OSError: pass",
         "import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'\\xff' * 2**23)\n    except OSError: pass",

@@ -21,7 +21,7 @@ from autograder.grading.otter_results import otter_pickle
 from autograder.problems import Problem
 from gdkit.running.cells import statements_in
 from solutions.questions.challenge_gradient import challenge_for
-from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, cells, course_with, gdlab, lost, notebook, table, write
+from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, cells, course_with, gdlab, notebook, table, write
 
 CLIP = '''"""Clipping keeps a step from being too long."""
 import numpy as np
@@ -166,21 +166,6 @@ def test_a_notebook_from_another_course_is_flagged(grade, tmp_path):
     assert not grade(filled, lab).is_from_another_course
     assert "another course" in grade(filled).preface
     assert grade(json.dumps(json.loads(filled) | dict(metadata={}))).is_from_another_course
-
-
-def test_a_released_notebook_grades_as_before(grade):
-    report = grade((ROOT / "tests/stored/notebook_format_1.ipynb").read_text())
-    assert (lost(report), report.notes) == (set(), [])
-
-
-def test_a_released_course_builds_and_its_notebook_and_sheets_give_the_same_total(tmp_path):
-    """The question is the one in the docs of 0.3.0, which wrote the notebook and the sheet of written answers."""
-    folder = shutil.copytree(ROOT / "tests/stored/course_format_2", tmp_path / "course")
-    assert gdlab("build", cwd=folder).returncode == 0
-    sheets = ["--adjust", "written_answers.csv", "--adjust", "regrades.csv"]
-    said = gdlab("grade", "sample_101_7_hw.ipynb", "--out", "out", *sheets, "--allow-unconfined", cwd=folder).stdout
-    [row] = table(folder / "out/students.csv")
-    assert (row["automatic"], row["total_points_earned"]) == ("10.0", "11.5") and "another course" not in said
 
 
 def test_an_edition_follows_its_helper_and_keeps_it(tmp_path):

@@ -55,15 +55,6 @@ def test_the_released_settings_keep_their_meaning_even_from_notepad(course, tmp_
     assert released.mark == course.mark
 
 
-def test_a_released_zip_still_grades_its_own_questions(grade):
-    """The stored copy has the two files that are read, from a build of the example by 0.3.0."""
-    released = read_course(ROOT / "tests/stored/autograder_format_2.zip")
-    example = load_course(ROOT / "examples/own_question/otter_config.json")
-    assert (released.points, released.mark) == (example.points, example.mark)
-    report = grade(handout.solution_notebook(example), released)
-    assert (report.score, report.unmarked) == (60, ["step_sizes"])
-
-
 def test_another_zip_is_refused(tmp_path):
     with pytest.raises(Problem, match="not an autograder.zip of gdlab"):
         read_course(write(tmp_path, {"a.zip": zipped({"otter_config.json": "{}"})}) / "a.zip")

@@ -6,11 +6,11 @@ import pytest
 import tomllib
 from PIL import Image
 
-from kernels import GIVEN, cells_of, checks_in_a_kernel, in_kernels
 from support import RIGHT, ROOT, as_text, cells, result_of, with_first_line
+from support.kernels import GIVEN, cells_of, checks_in_a_kernel, in_kernels
 
 STYLES = {}
-for file in sorted(ROOT.glob("tests/styles/*.toml")):
+for file in sorted(ROOT.glob("tests/data/styles/*.toml")):
     STYLES |= tomllib.loads(file.read_text())
 COUNT = 12
 PARTS = [pytest.param(k, marks=[pytest.mark.thorough] * (k != 1)) for k in range(COUNT)]

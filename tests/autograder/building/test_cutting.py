@@ -8,7 +8,7 @@ from autograder.building import build, handout
 from autograder.building.cutting import Source
 from autograder.problems import Problem
 from support import course_with
-from test_authoring import question
+from support.questions import question
 
 TABLE = "import pandas as pd\ntable = pd.DataFrame(dict(a=[1, None, 4]))\ntable['a'] = table['a'].fillna(0)\n"
 CLASS = """from __future__ import annotations

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.judging.showing import show
-from gdkit.judging.values import EXACT_AS_A_FLOAT, Labelled, Other
+from gdkit.values.packing import EXACT_AS_A_FLOAT, Labelled, Other
+from gdkit.values.showing import show
 
 NUMBERS = (int, float, complex)
 KINDS: dict[type, str] = dict.fromkeys(NUMBERS, "one number")

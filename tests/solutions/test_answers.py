@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
-from gdkit.judging.verdicts import explain, verdicts_of
+from gdkit.feedback.failures import explain
+from gdkit.judging.verdicts import verdicts_of
 from gdkit.running.calls import Outcome, Usage
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, SOME_NAMES, as_text, course_with, gdlab, write
 

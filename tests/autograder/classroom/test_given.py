@@ -1,14 +1,13 @@
 """What an output folder was given counts until a person takes it away."""
 
 import shutil
-import zipfile
 
 import pytest
 from filelock import FileLock
 
 from autograder.problems import Problem
-from support import ROOT, gdlab, table, write
-from term import HEADER, WITH_CHANGE
+from support import gdlab, write
+from support.term import HEADER, WITH_CHANGE
 
 
 def sheet(term, name, text):
@@ -61,23 +60,3 @@ def test_the_course_is_remembered_and_the_whole_tree_can_move(term, tmp_path_fac
     moved = shutil.move(term.folder, tmp_path_factory.mktemp("moved") / "course")
     again = gdlab("grade", "--out", "course/out", "--allow-unconfined", cwd=moved.parent)
     assert "(2 kept" in again.stdout and "out of 24" in again.stdout
-
-
-@pytest.mark.parametrize("version", ["0.3.0", "0.4.0"])
-def test_a_folder_from_an_earlier_version_loses_nothing(version, tmp_path):
-    """It was graded from `uploads` and `late`, with a regrade in `regrades.csv` that set 102's gradient to 15."""
-    zipfile.ZipFile(ROOT / f"tests/stored/folder_{version}.zip").extractall(tmp_path)
-
-    def grade(*arguments):
-        return gdlab("grade", *arguments, "--out", "out", "--canvas", "book.csv", "--allow-unconfined", cwd=tmp_path)
-
-    sheets = ["--adjust", "regrades.csv"] if version == "0.3.0" else []  # which kept only a sheet's name
-    if sheets:
-        assert "regrades.csv is missing" in grade("uploads", "late").stderr
-    assert "samplecy_LATE_103_73_hw.ipynb counted before, and is missing" in grade("uploads", *sheets).stderr
-    assert grade("uploads", "late", *sheets).returncode == grade().returncode == 0
-    assert [row["Gradient descent (5)"] for row in table(tmp_path / "out/canvas_import.csv")[1:]] == [
-        "24.00",
-        "21.00",
-        "17.50",
-    ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.judging.values import is_numbered
+from gdkit.values.packing import is_numbered
 
 MOST_SHOWN = 12  # entries of a list that is shown whole
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from autograder.course.literals import as_read_back
 from gdkit.judging.checks import Case, Wrong, any_order, by_position, equal, in_order
-from gdkit.judging.comparing import Tolerance
-from gdkit.judging.values import as_a_judge_gets_it
+from gdkit.values.comparing import Tolerance
+from gdkit.values.packing import as_a_judge_gets_it
 
 SEEDED = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 TIMES = pd.to_datetime(["2027-01-01", "2027-07-01", None])

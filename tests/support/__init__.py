@@ -1,3 +1,5 @@
+"""What the tests share: the lesson's course, its right answers, and ways to write and read files."""
+
 import csv
 import io
 import json
@@ -13,7 +15,7 @@ from autograder.building.cutting import Source
 from autograder.course import load_course
 from gdkit.feedback import record
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
 COURSE = load_course(ROOT / "otter_config.json")

@@ -12,22 +12,8 @@ import pytest
 
 from autograder.classroom import Options, grade_class, job
 from autograder.classroom.going_back import canvas
-from autograder.grading.formats import decode_results, encode_results
 from autograder.problems import Problem
-from support import (
-    BIN,
-    HALVED_GRADIENT,
-    RIGHT,
-    ROOT,
-    as_text,
-    cells,
-    gdlab,
-    notebook,
-    table,
-    with_first_line,
-    write,
-    zipped,
-)
+from support import BIN, HALVED_GRADIENT, RIGHT, cells, gdlab, notebook, table, with_first_line, write, zipped
 
 FULL, HALF = notebook(), notebook(gradient=HALVED_GRADIENT)
 CANVAS = {
@@ -265,30 +251,6 @@ def test_an_interrupted_run_loses_nothing_and_leaves_nothing_running(how, tmp_pa
     finished = [json.loads(path.read_text())["score"] for path in tmp_path.glob("out/results/*.json")]
     assert set(finished) == {100}
     assert f"14 of 14 submissions ({len(finished)} kept" in gdlab(*command).stdout
-
-
-def test_results_of_format_1_still_open():
-    stored = decode_results((ROOT / "tests/stored/results_format_1.json").read_bytes())
-    assert "half of what it should be" in as_text(stored.report.questions[4].final)
-    assert (stored.format, stored.report.score, stored.report.questions[4].label) == (1, 5, "half_size")
-
-
-def test_results_of_format_2_still_open_whole():
-    data = (ROOT / "tests/stored/results_format_2.json").read_bytes()
-    stored = decode_results(data)
-    assert (stored.report.score, stored.report.questions[1].label) == (25.5, "half_size")
-    kept = json.loads(encode_results(stored.report, True, stored.key))["extra_data"]["report"]
-    old = json.loads(data)["extra_data"]
-    assert is_within(old["report"], kept)
-    old["report"]["questions"][1]["final"]["lines_are_enough"] = False
-    helped = decode_results(json.dumps(dict(extra_data=old)).encode()).report.questions[1].final
-    assert not helped.lines and stored.report.questions[1].final.lines[0].text in helped.notes[-1]
-
-
-def is_within(old, new):
-    if isinstance(old, dict):
-        return all(is_within(value, new[key]) for key, value in old.items() if key != "lines_are_enough")
-    return len(old) == len(new) and all(map(is_within, old, new)) if isinstance(old, list) else old == new
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from autograder.building import build, handout
 from autograder.problems import Problem
 from support import course_with
-from test_authoring import question
+from support.questions import question
 
 Q = '<< question("f") >>\n'
 SECRET = "<!-- BEGIN SOLUTION -->\n```python\nprint('secret')\n```\n<!-- END SOLUTION -->\n"

@@ -17,7 +17,7 @@ def cells_of(style):
 
 
 def in_kernels(*jobs):
-    done = run(sys.executable, ROOT / "tests/in_a_kernel.py", input=json.dumps(jobs), check=True)
+    done = run(sys.executable, ROOT / "tests/support/in_a_kernel.py", input=json.dumps(jobs), check=True)
     return list(map(json.loads, done.stdout.splitlines()))
 
 

@@ -1,0 +1,1 @@
+"""Carries results between processes, compares them, and writes them as text. It knows nothing of questions."""
