@@ -1,4 +1,4 @@
-"""Where a written answer goes in a notebook, and how it is found again."""
+"""Marks where a written answer goes in a notebook, and finds it again."""
 
 import ast
 import posixpath
@@ -12,7 +12,8 @@ PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*
 END = "<!-- end of the answer -->"
 ANY_MARKER = re.compile(r"<!-- answer: ([\w.-]+) -->")
 HEADING = re.compile(r"(?m)^### Question \d+: (.*) \([\d.]+ points?\)\s*$")
-LAST_PART, OUR_CODE = re.compile(r"(?m)^## Hand it in\s*$"), re.compile(r"\b(grader\.check|hand_in)\(")
+LAST_PART = re.compile(r"(?m)^## Hand it in\s*$")
+OUR_CODE = re.compile(r"\b(grader\.check|hand_in)\(")
 
 # In Markdown or in HTML. Its address is the last group that matched.
 PICTURE = re.compile(
@@ -29,25 +30,48 @@ def marker(name: str) -> str:
 
 
 def written_answer(cells: Sequence[Cell], name: str, prompt: str, or_code: bool = False) -> str | None:
-    """All the text from the question's first cell to the next part of ours, less the prompt. None if that cell is gone.
+    """Return the text of a written answer without its prompt, or None if the question's first cell is gone.
 
-    Students type under the prompt, add cells, and overwrite markers and headings. A short sentence can be valid
-    Python, so `or_code` takes the code cells where there is nothing else.
+    A short sentence can be valid Python, so `or_code` takes the code cells where there is nothing else.
+    """
+    span = cells_of_the_answer(cells, name, prompt)
+    if span is None:
+        return None
+    words = []
+    for is_code, source in span:
+        if not is_code or marker(name) in source or is_prose(source):
+            words.append(source)
+    text = joined(words, name)
+    if not text and or_code:
+        return joined([source for _, source in span], name)
+    return text
+
+
+def cells_of_the_answer(cells: Sequence[Cell], name: str, prompt: str) -> list[Cell] | None:
+    """Return the cells from the question's first to the next part of ours.
+
+    Students type under the prompt, add cells, and overwrite markers and headings.
     """
     titles = set(HEADING.findall(prompt))
-    marked = [k for k, (_, source) in enumerate(cells) if marker(name) in source]
-    headed = [k for k, (_, source) in enumerate(cells) if titles.intersection(HEADING.findall(source))]
+    marked, headed = [], []  # the positions of the cells with its marker, and of those with its heading
+    for position, (_, source) in enumerate(cells):
+        if marker(name) in source:
+            marked.append(position)
+        if titles.intersection(HEADING.findall(source)):
+            headed.append(position)
     if not marked and not headed:
         return None
-    start = marked[0] - (marked[0] - 1 in headed) if marked else headed[0]
+    start = (marked or headed)[0]
+    if marked and start - 1 in headed:
+        start -= 1
     span = [(False, without_prompt(cells[start][1], name, prompt))]
-    for is_code, source in cells[start + 1 :]:
-        is_its_own = marker(name) in source or titles.intersection(HEADING.findall(source))
-        if END in span[-1][1] or (not is_its_own and begins_another_part(is_code, source)):
+    for position in range(start + 1, len(cells)):
+        if END in span[-1][1]:
             break
-        span.append((is_code, source))
-    words = [source for is_code, source in span if not is_code or marker(name) in source or is_prose(source)]
-    return joined(words, name) or joined([source for _, source in span if or_code], name)
+        if position not in marked + headed and begins_another_part(*cells[position]):
+            break
+        span.append(cells[position])
+    return span
 
 
 def joined(sources: list[str], name: str) -> str:
@@ -57,30 +81,43 @@ def joined(sources: list[str], name: str) -> str:
 
 def without_prompt(source: str, name: str, prompt: str) -> str:
     above, mark, below = source.partition(marker(name))
-    source = HEADING.split(above)[-1].rpartition(END)[2] + mark + below  # the cell may have been merged with others
-    for line in filter(None, map(str.strip, prompt.split("\n"))):
-        source = re.sub(rf"(?m)^[ \t]*{re.escape(line)}(?!\S)", "", source, count=1)
+    above = HEADING.split(above)[-1].rpartition(END)[2]  # the cell may have been merged with others
+    source = above + mark + below
+    for line in map(str.strip, prompt.split("\n")):
+        if line:
+            source = re.sub(rf"(?m)^[ \t]*{re.escape(line)}(?!\S)", "", source, count=1)
     return source.strip()
 
 
 def begins_another_part(is_code: bool, source: str) -> bool:
     own = source.partition(END)[0]
-    return any(sign.search(own) for sign in [ANY_MARKER, HEADING, LAST_PART, *[OUR_CODE] * is_code])
+    if is_code and OUR_CODE.search(own):
+        return True
+    return any(sign.search(own) for sign in (ANY_MARKER, HEADING, LAST_PART))
 
 
 def is_prose(source: str) -> bool:
-    """Words that were typed into a code cell: as comments, in quotes, or as sentences that are not Python."""
+    """Say whether a code cell holds words: as comments, in quotes, or as sentences that are not Python."""
     statements = statements_in([("", source)])
-    values = [getattr(each.node, "value", None) if isinstance(each.node, ast.Expr) else None for each in statements]
-    return any(each.syntax_error for each in statements) or all(isinstance(each, ast.Constant) for each in values)
+    if any(statement.syntax_error for statement in statements):
+        return True
+    return all(is_a_constant(statement.node) for statement in statements)
+
+
+def is_a_constant(node: ast.stmt | None) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def file_of(picture: re.Match[str]) -> str:
     """Return the path from the notebook's folder to a linked picture, or nothing if it is not such a file."""
-    path = posixpath.normpath(unquote(picture[picture.lastindex or 0]).replace("\\", "/"))
+    address = unquote(picture[picture.lastindex or 0])
+    path = posixpath.normpath(address.replace("\\", "/"))
     is_beside_the_notebook = ":" not in path and not path.startswith(("/", "../"))
-    return path if is_beside_the_notebook and path.rpartition(".")[2].lower() in PICTURE_KINDS else ""
+    is_a_picture = path.rpartition(".")[2].lower() in PICTURE_KINDS
+    return path if is_beside_the_notebook and is_a_picture else ""
 
 
 def linked_files(text: str) -> list[str]:
-    return list(filter(None, map(file_of, PICTURE.finditer(text))))
+    """Return the paths of the pictures that a text links, of those that lie beside the notebook."""
+    paths = map(file_of, PICTURE.finditer(text))
+    return [path for path in paths if path]

@@ -1,20 +1,22 @@
 """Writes what an instructor hands out and uploads, once the solution and the blank score as they should."""
 
-import inspect
 import json
 import pickle
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from autograder.building import handout
-from autograder.building.copies import require_true_copies
-from autograder.building.cutting import Source, require_no_reference
+from autograder.building.copies import (
+    require_that_pictures_draw,
+    require_that_the_reference_passes_in,
+    require_true_copies,
+)
+from autograder.building.cutting import Source
+from autograder.building.leaks import require_no_reference
 from autograder.building.pins import image_requirements
 from autograder.course import Course
-from autograder.course.outline import OUR_NAMES
-from autograder.course.questions import CodeQuestion
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, grader_files
+from autograder.grading.report import Report
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import file_at, file_holding
@@ -23,13 +25,14 @@ from autograder.output import write_whole, zipped
 from autograder.problems import Problem
 from autograder.templating import TEMPLATES
 from gdkit.feedback.record import as_text
-from gdkit.judging.questions import public_question
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "environment.yml")
 
 
 @dataclass
 class Built:
+    """This is what the instructor is told of a build."""
+
     score: float  # the solution's
     blank_score: float
     notices: list[str]
@@ -40,46 +43,70 @@ def outputs_of(course: Course) -> list[str]:
 
 
 def build(course: Course, out: Path) -> Built:
-    """Raises Problem if the solution loses points, or if it would reach students."""
-    notebook, outputs = course.outline.notebook, outputs_of(course)
-    require_no_work_in(out / notebook, course)
-    if (solution_path := out / "solution.ipynb").exists() and b"gdkit" not in solution_path.read_bytes():
-        raise Problem(
-            f"{solution_path} is not gdlab's, and the build would replace it. Move it, or give another --out."
-        )
-    for name in outputs:  # an older build must not pass for the result of one that fails
-        (out / name).unlink(missing_ok=True)
+    """Write the four outputs. Raises Problem if the solution loses points, or if it would reach students."""
+    clear_the_way(course, out)
     with course.in_its_folder():
         for question in course.from_files.values():
             require_true_copies(question)
-    student_files, solution = handout.handout_files(course), handout.solution_notebook(course).encode()
+    student_files = handout.handout_files(course)
+    solution = handout.solution_notebook(course).encode()
     single_file = handout.single_file(course, student_files, {}).encode()
     with Sandbox(course.limits, allow_unconfined=True) as sandbox:  # both notebooks are the instructor's own
         full = grade([file_holding("solution.ipynb", solution)], course, sandbox)
-        blank = grade([file_holding("blank.ipynb", student_files[notebook])], course, sandbox)
-    if lost := [as_text(each.final) for each in full.questions if not each.is_written and not each.final.passed]:
-        raise Problem("\n".join([f"The solution scores {full.score:g} of {full.possible:g}.", *lost]))
-    if name := next((each.name for each in blank.questions if each.answered and each.name in course.from_files), ""):
-        raise Problem(
-            f"The blank notebook answers `{name}`. If a cell that you give sets that name, use another there."
-        )
+        blank = grade([file_holding("blank.ipynb", student_files[course.outline.notebook])], course, sandbox)
+    require_full_marks(full)
+    require_no_answers(blank, course)
+    require_a_sound_handout(student_files, course)
+    contents = [zipped(autograder_files(course)), zipped(student_files), single_file, solution]
+    for name, data in zip(outputs_of(course), contents):
+        write_whole(out / name, data)
+    return Built(full.score, blank.score, course.notices + notices_on_the_blank(blank) + notices_on_order(course))
+
+
+def clear_the_way(course: Course, out: Path) -> None:
+    """Remove an older build, which must not pass for the result of one that fails. Anybody's own work stays."""
+    require_no_work_in(out / course.outline.notebook, course)
+    solution = out / "solution.ipynb"
+    if solution.exists() and b"gdkit" not in solution.read_bytes():
+        raise Problem(f"{solution} is not gdlab's, and the build would replace it. Move it, or give another --out.")
+    for name in outputs_of(course):
+        (out / name).unlink(missing_ok=True)
+
+
+def require_full_marks(report: Report) -> None:
+    failed = [result for result in report.questions if not result.is_written and not result.final.passed]
+    if failed:
+        heading = f"The solution scores {report.score:g} of {report.possible:g}."
+        raise Problem("\n".join([heading, *(as_text(result.final) for result in failed)]))
+
+
+def require_no_answers(blank: Report, course: Course) -> None:
+    for result in blank.questions:
+        if result.answered and result.name in course.from_files:
+            advice = "If a cell that you give sets that name, use another there."
+            raise Problem(f"The blank notebook answers `{result.name}`. {advice}")
     if blank.status != "graded":
         raise Problem(f"The blank notebook could not be graded. {blank.message}")
-    texts = {path: data.decode() for path, data in student_files.items() if path not in course.files}
-    texts[notebook] = "\n".join("".join(cell["source"]) for cell in json.loads(texts[notebook])["cells"])
+
+
+def require_a_sound_handout(files: dict[str, bytes], course: Course) -> None:
+    """Raise Problem if the students' files hold a reference, or if their checks or pictures do not work."""
+    texts = {path: data.decode() for path, data in files.items() if path not in course.files}
+    cells = json.loads(texts[course.outline.notebook])["cells"]
+    texts[course.outline.notebook] = "\n".join("".join(cell["source"]) for cell in cells)
     for question in course.from_files.values():
         require_no_reference(Source(question), texts)
         with course.in_its_folder():
-            try_pictures(question, course)
-            try_the_students_copy(question, texts[f"tests/{question.name}.py"])
-    for name, data in zip(outputs, (zipped(autograder_files(course)), zipped(student_files), single_file, solution)):
-        write_whole(out / name, data)
-    notices = [
-        f"The blank notebook earns {each.score:.3g} of {each.possible:g} for {each.name}. Is that meant?"
-        for each in blank.questions
-        if each.score
+            require_that_pictures_draw(question, course)
+            require_that_the_reference_passes_in(texts[f"tests/{question.name}.py"], question)
+
+
+def notices_on_the_blank(blank: Report) -> list[str]:
+    return [
+        f"The blank notebook earns {result.score:.3g} of {result.possible:g} for {result.name}. Is that meant?"
+        for result in blank.questions
+        if result.score
     ]
-    return Built(full.score, blank.score, course.notices + notices + notices_on_order(course))
 
 
 def notices_on_order(course: Course) -> list[str]:
@@ -91,44 +118,27 @@ def notices_on_order(course: Course) -> list[str]:
     ]
 
 
-def try_pictures(question: CodeQuestion, course: Course) -> None:
-    for picture in question.with_role("picture"):
-        names = list(inspect.signature(picture).parameters)
-        with question.file.naming_the_line(picture.__name__):
-            if unknown := set(names) - {*course.questions, *OUR_NAMES}:
-                raise NameError(f"a picture's parameters name questions, and `{min(unknown)}` is none")
-            if set(names) <= course.from_files.keys():
-                picture(*(course.from_files[name].reference for name in names))
-
-
-def try_the_students_copy(question: CodeQuestion, test_file: str) -> None:
-    more = " That is in the students' copy, which holds only the statements that set the names which public code uses."
-    with question.file.naming_the_line(more=more):
-        exec(test_file.rpartition("globals().update")[0], names := dict[str, Any]())
-        copy, observer = public_question(question.name, names), question.observer_of(question.reference)
-        for check, case in copy.queue(hidden=False):
-            if copy.trial(check, case, observer.call(*case.call)).is_flawed:
-                raise AssertionError(f"the reference fails `{check.name}`")
-
-
 def require_no_work_in(path: Path, course: Course) -> None:
-    """The name is the one that a filled notebook has too."""
+    """Raise Problem if the file is a master or a filled notebook, which has the same name as the blank."""
     if not path.exists():
         return
     blank = read_notebook(file_holding("blank.ipynb", handout.notebook(course, {}).encode()))
     old = read_notebook(file_at(path, path.name))
     is_a_master = b"BEGIN QUESTION" in path.read_bytes() and not old.course
-    if is_a_master or old.count_answers(course.answer_names) > blank.count_answers(course.answer_names):
+    is_filled = old.count_answers(course.answer_names) > blank.count_answers(course.answer_names)
+    if is_a_master or is_filled:
         raise Problem(f"{path} holds answers, and the build would replace it. Move it, or give another --out.")
 
 
 def autograder_files(course: Course) -> dict[str, bytes]:
-    scripts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in SCRIPTS}  # with LF line ends
-    scripts["requirements.txt"] = image_requirements(course)
-    return {
-        **{name: text.encode() for name, text in scripts.items()},
-        "otter_config.json": json.dumps(course.settings.document, indent=2).encode(),
-        **{f"tests/{name}.py": handout.otter_test(course, name).encode() for name in course.questions},
-        **{f"{GRADER_FOLDER}/{path}": file.read_bytes() for path, file in grader_files().items()},
-        f"{GRADER_FOLDER}/{COURSE_FILE}": pickle.dumps(course.data, protocol=4),
-    }
+    """Return the contents of autograder.zip, by path."""
+    texts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in SCRIPTS}  # with LF line ends
+    texts["requirements.txt"] = image_requirements(course)
+    texts["otter_config.json"] = json.dumps(course.settings.document, indent=2)
+    for name in course.questions:
+        texts[f"tests/{name}.py"] = handout.otter_test(course, name)
+    files = {path: text.encode() for path, text in texts.items()}
+    for path, file in grader_files().items():
+        files[f"{GRADER_FOLDER}/{path}"] = file.read_bytes()
+    files[f"{GRADER_FOLDER}/{COURSE_FILE}"] = pickle.dumps(course.data, protocol=4)
+    return files

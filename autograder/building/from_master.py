@@ -1,5 +1,6 @@
 """Makes a course's notebook from its master."""
 
+from itertools import takewhile
 from urllib.parse import unquote
 
 import nbformat
@@ -13,6 +14,8 @@ NEW_CELL = dict(code=new_code_cell, markdown=new_markdown_cell, raw=new_raw_cell
 
 
 class MastersLesson(Lesson):
+    """This takes its cells from a master's blocks, in place of an outline."""
+
     def rendered_outline(self) -> str:
         assert self.course.master
         return "\n\n".join(map(self.block, self.course.master.blocks))
@@ -24,30 +27,37 @@ class MastersLesson(Lesson):
             return self.rendered(block.part)
         if block.is_manual:
             cells = self.with_a_place_to_answer(block)
+        elif block.name:
+            cells = [*self.cells_of(block.cells), new_code_cell(f'grader.check("{block.name}")')]
         else:
-            cells = self.cells_of(block.cells) + [new_code_cell(f'grader.check("{block.name}")')] * bool(block.name)
-        self.placed += [block.name] * bool(block.name)
+            cells = self.cells_of(block.cells)
+        if block.name:
+            self.placed.append(block.name)
         return "\n\n".join(map(self.placeholder_for, cells))
 
     def cells_of(self, cells: list[Cell]) -> list[nbformat.NotebookNode]:
+        """Return the cells as this notebook has them. An empty one stays only if it is for an answer."""
         made = []
         for cell in cells:
-            source = cell.worked if self.is_worked else cell.for_students
-            if source is not None and (source.strip() or cell.is_an_answer):
+            source = cell.source(self.is_worked)
+            if source is None:
+                continue
+            if source.strip() or cell.is_an_answer:
                 made.append(NEW_CELL[cell.kind](source.strip("\n")))
                 if shown := {name: data for name, data in cell.attachments.items() if name in unquote(source)}:
                     made[-1].attachments = shown
         return made
 
     def with_a_place_to_answer(self, block: Block) -> list[nbformat.NotebookNode]:
-        """All from the first cell of a prompt or a solution down to the question's end goes to the marker."""
-        first = next((k for k, cell in enumerate(block.cells) if cell.is_an_answer), len(block.cells))
-        below, mark = self.cells_of(block.cells[first:]), marker(block.name)
-        wants_words = any(cell.kind == "markdown" for cell in block.cells[first:]) or not below
-        if wants_words and all(cell.cell_type != "markdown" for cell in below):
-            below.append(new_markdown_cell(f"{mark}\n{PLACEHOLDER}"))
-        below[-1].metadata["is_an_answer"] = True
-        self.prompts[block.name] = (
-            f"**Your answer** ({amount(self.course.worth(block.name), 'point')}, marked by a person)"
-        )
-        return [*self.cells_of(block.cells[:first]), new_markdown_cell(f"{self.prompts[block.name]}\n\n{mark}"), *below]
+        """Return a written question's cells. All from its first prompt or solution on will go to the marker."""
+        text = list(takewhile(lambda cell: not cell.is_an_answer, block.cells))
+        rest = block.cells[len(text) :]
+        answer = self.cells_of(rest)
+        wants_words = not answer or any(cell.kind == "markdown" for cell in rest)
+        has_room_for_words = any(cell.cell_type == "markdown" for cell in answer)
+        if wants_words and not has_room_for_words:
+            answer.append(new_markdown_cell(f"{marker(block.name)}\n{PLACEHOLDER}"))
+        answer[-1].metadata["is_an_answer"] = True
+        prompt = f"**Your answer** ({amount(self.course.worth(block.name), 'point')}, marked by a person)"
+        self.prompts[block.name] = prompt
+        return [*self.cells_of(text), new_markdown_cell(f"{prompt}\n\n{marker(block.name)}"), *answer]

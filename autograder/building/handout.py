@@ -1,4 +1,4 @@
-"""What students receive: a folder of files, or one notebook that unpacks them itself."""
+"""Makes what students receive: a folder of files, or one notebook that unpacks them itself."""
 
 import base64
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ def solution_notebook(course: Course) -> str:
 
 
 def otter_test(course: Course, name: str) -> str:
-    """In ASCII, because Otter opens it in the locale's encoding."""
+    """Return a question's test file. It is in ASCII, because Otter opens it in the locale's encoding."""
     question = course.questions[name]
     public = question.public_code if isinstance(question, MastersQuestion) else Source(question).public()
     if not public.isascii() and not means_the_same(public, as_ascii(public)):  # as with a variable named μ
@@ -43,8 +43,11 @@ def as_ascii(code: str) -> str:
 
 
 def means_the_same(code: str, other: str) -> bool:
-    one, two = ([each.meaning for each in CellReader().read("", text)] for text in (code, other))
-    return one == two
+    return meanings_in(code) == meanings_in(other)
+
+
+def meanings_in(code: str) -> list[str]:
+    return [statement.meaning for statement in CellReader().read("", code)]
 
 
 def requirements(course: Course) -> str:
@@ -56,7 +59,7 @@ def requirements(course: Course) -> str:
 
 
 def built_files(course: Course) -> dict[str, str]:
-    """By their path in the handout."""
+    """Return the files that the build writes for students, by their paths in the handout."""
     return {
         course.outline.notebook: notebook(course, {}),
         "requirements.txt": requirements(course),
@@ -72,8 +75,10 @@ def handout_files(course: Course) -> dict[str, bytes]:
 
 
 def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[str, str]) -> str:
-    packed = base64.b64encode(zipped({k: data for k, data in handout.items() if k != course.outline.notebook})).decode()
-    libraries = {library.name: module for library in course.libraries for module in library.modules[-1:]}
+    """Return the notebook that works alone, whose first cell unpacks the rest of the handout."""
+    others = {path: data for path, data in handout.items() if path != course.outline.notebook}
+    packed = base64.b64encode(zipped(others)).decode()
+    libraries = {library.name: library.modules[-1] for library in course.libraries if library.modules}
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
     call = f'gdlab_set_up({libraries!a}, {list(course.files)!a}, "{packed}")'
     return lesson_for(course)(course, answers, set_up=f"{set_up}\n\n{call}").notebook()

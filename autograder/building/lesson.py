@@ -4,7 +4,7 @@ import inspect
 import re
 import traceback
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import jinja2
 import jupytext
@@ -31,12 +31,14 @@ OPENING = ("preamble", "summary", "set_up", "rules")  # parts that come first, u
 
 
 class Has(dict[str, bool]):
+    """An outline reads this as `has.gradient`, to say whether a question is asked."""
+
     def __missing__(self, name: str) -> bool:
         return False
 
 
 def hidden_from_jupytext(block: re.Match[str]) -> str:
-    """It would make a cell of a block in any language, so those that are not Python are put on one line."""
+    """Put a fenced block that is not Python on one line, or Jupytext would make a cell of it."""
     return block[0] if block[1] in ("", "python", "python3") else f"\n{block[0]}".replace("\n", LINE_END)
 
 
@@ -45,51 +47,67 @@ def amount(count: float, noun: str) -> str:
 
 
 class Lesson:
-    """`answers` replace stubs and placeholders. `is_worked` keeps the blocks that are marked as solutions."""
+    """A lesson renders the outline as Markdown, and then has Jupytext cut that into cells."""
 
     def __init__(self, course: Course, answers: Mapping[str, str], is_worked: bool = False, set_up: str = "") -> None:
-        """With the code of a set-up cell, it is the notebook that works alone."""
-        self.course, self.answers, self.is_worked, self.set_up = course, answers, is_worked, set_up
+        self.course = course
+        self.answers = answers  # in place of stubs and placeholders
+        self.is_worked = is_worked  # so it keeps the blocks that are marked as solutions
+        self.set_up = set_up  # the first cell's code, in the notebook that works alone
         self.placed: list[str] = []  # questions
         self.used: dict[str, str] = {}  # parts, with their text
         self.sections = 0
-        self.ready: list[nbformat.NotebookNode] = []
-        self.prompts: dict[str, str] = {}
+        self.ready: list[nbformat.NotebookNode] = []  # finished cells, for which the Markdown holds placeholders
+        self.prompts: dict[str, str] = {}  # of written questions
 
     def notebook(self) -> str:
-        collapsed = dict(cellView="form", jupyter=dict(source_hidden=True))
-        cells = [new_code_cell(self.set_up, metadata=collapsed)] if self.set_up else []
-        text = FENCED.sub(hidden_from_jupytext, self.markdown())
-        for cell in jupytext.reads(text, fmt=dict(extension=".md", split_at_heading=True)).cells:
-            ready = re.fullmatch(r"# ready: (\d+)", cell.source)
-            cell.metadata, cell.source = {}, cell.source.replace(LINE_END, "\n").strip("\n")
-            if cell.source.strip():
-                cells.append(self.ready[int(ready[1])] if ready else cell)
-        for above, cell in reversed(list(zip(cells, cells[1:]))):
-            if above.metadata.pop("is_an_answer", False):
-                if cell.cell_type == "code":
-                    cells.insert(cells.index(above) + 1, cell := new_markdown_cell("---"))
-                cell.source = f"{END}\n{cell.source}"
+        cells = with_ends_of_answers(self.cells())
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
         ours = dict(course=self.course.mark, questions=self.placed, prompts=self.prompts)
         metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
         return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
 
+    def cells(self) -> list[nbformat.NotebookNode]:
+        cells = []
+        if self.set_up:
+            cells.append(new_code_cell(self.set_up, metadata=dict(cellView="form", jupyter=dict(source_hidden=True))))
+        text = FENCED.sub(hidden_from_jupytext, self.markdown())
+        for cell in jupytext.reads(text, fmt=dict(extension=".md", split_at_heading=True)).cells:
+            if placeholder := re.fullmatch(r"# ready: (\d+)", cell.source):
+                cells.append(self.ready[int(placeholder[1])])
+                continue
+            cell.metadata = {}
+            cell.source = cell.source.replace(LINE_END, "\n").strip("\n")
+            if cell.source.strip():
+                cells.append(cell)
+        return cells
+
     def markdown(self) -> str:
-        """The outline, and whatever it did not place."""
-        text = self.rendered_outline().strip()
-        if self.course.settings.title or not text.startswith("# "):
-            text = f"# {self.course.title}\n\n" + (text.partition("\n")[2] if text.startswith("# ") else text)
+        """Return the outline, with whatever questions and parts it did not place."""
+        text = self.with_its_title(self.rendered_outline().strip())
         if "hand_in" not in self.used:
             text += f"\n\n{self.part('hand_in')}"
         above, hand_in, below = text.rpartition(self.used["hand_in"])
         text = "\n\n".join([above, *map(self.question, self.unplaced()), hand_in + below])
-        text = self.for_its_reader(text, self.course.outline.file)
+        text = self.with_its_opening(self.for_its_reader(text, self.course.outline.file))
+        return re.sub(r"\n{3,}", "\n\n\n", text)
+
+    def with_its_title(self, text: str) -> str:
+        """Give the text a heading if it has none. The settings' `title` replaces the one that it has."""
+        if not text.startswith("# "):
+            return f"# {self.course.title}\n\n{text}"
+        if self.course.settings.title:
+            return f"# {self.course.title}\n\n" + text.partition("\n")[2]
+        return text
+
+    def with_its_opening(self, text: str) -> str:
+        """Put the opening parts that were not placed before the first code, section or set-up."""
         set_up = re.escape(self.used.get("set_up", "```"))
-        first_part = re.search(rf"(?m)^(```|#{{2,}} |{set_up})|\Z", text).start()  # type: ignore[union-attr]
+        first_part = re.search(rf"(?m)^(```|#{{2,}} |{set_up})", text)
+        position = first_part.start() if first_part else len(text)
         opening = "".join(f"\n\n{self.part(name)}\n\n" for name in OPENING if name not in self.used)
-        return re.sub(r"\n{3,}", "\n\n\n", text[:first_part] + opening + text[first_part:])
+        return text[:position] + opening + text[position:]
 
     def for_its_reader(self, text: str, file: SourceFile) -> str:
         return for_the_solution(text) if self.is_worked else for_students(text, file)
@@ -98,8 +116,8 @@ class Lesson:
         return self.rendered(self.course.outline.text)
 
     def rendered(self, text: str) -> str:
-        outline = self.course.outline
-        parts = {name: lambda *more, name=name: self.part(name, *more) for name in (*OPENING, "hand_in")}
+        """Fill in the `<< >>` parts of an outline's text."""
+        parts = {name: partial(self.part, name) for name in (*OPENING, "hand_in")}
         try:
             return template_of(text).render(
                 parts,
@@ -110,9 +128,8 @@ class Lesson:
                 unplaced=self.unplaced,
             )
         except (jinja2.TemplateError, LookupError, TypeError) as error:
-            lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == "<template>"]
-            line = getattr(error, "lineno", None) or next(iter(lines), None) or 1
-            raise outline.file.problem(line, f"{error.args[0]}. Text that holds << or <% goes in <% raw %>.") from None
+            message = f"{error.args[0]}. Text that holds << or <% goes in <% raw %>."
+            raise self.course.outline.file.problem(line_in_the_template(error), message) from None
 
     def part(self, name: str, text: str = "") -> str:
         self.used[name] = self.preamble() if name == "preamble" else self.from_template(name, text)
@@ -120,27 +137,30 @@ class Lesson:
 
     def preamble(self) -> str:
         file = self.course.preamble
-        return self.placeholder_for(new_markdown_cell(self.for_its_reader(file.text, file).strip())) if file else ""
+        if not file:
+            return ""
+        return self.placeholder_for(new_markdown_cell(self.for_its_reader(file.text, file).strip()))
 
     def from_template(self, name: str, text: str) -> str:
-        """One of those in templates/parts.md."""
-        course, count = self.course, len(self.course.all_questions)
-        timed = (course.from_files | course.written).values()
-        minutes = 5 * round((MINUTES_TO_START + sum(each.minutes for each in timed)) / 5)
+        """Return one of the parts in templates/parts.md."""
+        course = self.course
+        count = len(course.all_questions)
         facts = dict(
-            duration=amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour"),
+            duration=duration_of(course),
             count=f"{'is' if count == 1 else 'are'} {amount(count, 'question')}",
             points=amount(course.possible, "point"),
             course_mark=f"{COURSE_MARK} {course.mark} ({course.title})",
             single_file=bool(self.set_up),
             course=course,
-            may_change=[name for name, each in course.from_files.items() if each.facts.may_change_arguments],
+            may_change=[
+                question.name for question in course.from_files.values() if question.facts.may_change_arguments
+            ],
         )
         parts = template_of((TEMPLATES / "parts.md").read_text(encoding="utf-8")).make_module(facts)
         return getattr(parts, name)(text).strip()
 
     def placeholder_for(self, cell: nbformat.NotebookNode) -> str:
-        """Markdown that stands for a finished cell."""
+        """Return Markdown that stands for a finished cell, so that Jinja and Jupytext leave it as it is."""
         self.ready.append(cell)
         return f"```python\n# ready: {len(self.ready) - 1}\n```"
 
@@ -155,20 +175,29 @@ class Lesson:
         if name not in self.unplaced():
             raise LookupError(f"`{name}` is placed twice, or is not in the settings' `questions`")
         self.placed.append(name)
-        question, worth = (self.course.from_files | self.course.written)[name], amount(self.course.worth(name), "point")
+        question = (self.course.from_files | self.course.written)[name]
+        worth = amount(self.course.worth(name), "point")
         heading = f"### Question {self.course.number_of(name)}: {question.heading} ({worth})"
-        parts = self.in_code(question) if isinstance(question, CodeQuestion) else self.in_words(question, heading)
-        return "\n\n".join(filter(None, [heading * isinstance(question, CodeQuestion), *parts]))
+        if isinstance(question, CodeQuestion):
+            parts = [heading, *self.in_code(question)]
+        else:
+            parts = self.in_words(question, heading)
+        return "\n\n".join(part for part in parts if part)
 
     def in_words(self, question: WrittenQuestion, heading: str) -> list[str]:
-        name, self.prompts[question.name] = question.name, f"{heading}\n\n{question.text}"
-        answer = self.answers.get(name) or self.is_worked and question.solution or PLACEHOLDER
+        """Return a written question's prompt, and the cell for its answer."""
+        name = question.name
+        self.prompts[name] = f"{heading}\n\n{question.text}"
+        solution = question.solution if self.is_worked else ""
+        answer = self.answers.get(name) or solution or PLACEHOLDER
         prompt = new_markdown_cell(f"{self.prompts[name]}\n\n{marker(name)}")
         cell = new_markdown_cell(f"{marker(name)}\n{answer}", metadata=dict(is_an_answer=True))
         return [self.placeholder_for(prompt), self.placeholder_for(cell)]
 
     def in_code(self, question: CodeQuestion) -> list[str]:
-        name, parts = question.name, [question.text]
+        """Return a coding question's text, stub, check and pictures."""
+        name = question.name
+        parts = [question.text]
         if self.is_worked and "SOLUTION" in question.parts:
             parts.append(self.placeholder_for(new_markdown_cell(question.parts["SOLUTION"].strip())))
         parts.append(self.placeholder_for(new_code_cell(self.answers.get(name) or Source(question).stub())))
@@ -178,3 +207,33 @@ class Lesson:
                 call = f'from gdkit.notebook import draw\n\ndraw(grader, "{name}", "{picture.__name__}")'
                 parts += [picture.gdkit_text, self.placeholder_for(new_code_cell(call))]
         return parts
+
+
+def with_ends_of_answers(cells: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """Mark the end of each written answer in the text below it, where the student will not overwrite that."""
+    marked = []
+    follows_an_answer = False
+    for cell in cells:
+        if follows_an_answer and cell.cell_type == "code":
+            marked.append(new_markdown_cell(f"{END}\n---"))
+        elif follows_an_answer:
+            cell.source = f"{END}\n{cell.source}"
+        marked.append(cell)
+        follows_an_answer = cell.metadata.pop("is_an_answer", False)
+    return marked
+
+
+def duration_of(course: Course) -> str:
+    """Estimate how long it takes, to five minutes or to half an hour."""
+    timed = (course.from_files | course.written).values()
+    minutes = 5 * round((MINUTES_TO_START + sum(question.minutes for question in timed)) / 5)
+    return amount(minutes, "minute") if minutes < 120 else amount(round(minutes / 30) / 2, "hour")
+
+
+def line_in_the_template(error: Exception) -> int:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return error.lineno
+    for frame in traceback.extract_tb(error.__traceback__):
+        if frame.filename == "<template>":
+            return frame.lineno or 1
+    return 1

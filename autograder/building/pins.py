@@ -1,4 +1,4 @@
-"""The versions that the grading image installs."""
+"""Pins the versions that the grading image installs."""
 
 import subprocess
 import tempfile

@@ -9,7 +9,7 @@ from autograder.problems import Problem
 
 
 def sync_built_files(only_check: bool) -> list[str]:
-    """Says what it changed."""
+    """Write the files that are stale, remove those that are left over, and say what changed."""
     if not Path("assignment/gdkit").is_dir():
         raise Problem("Run this at the root of a gdlab checkout.")
     files = {Path("assignment", path): text.encode() for path, text in built_files(load_course()).items()}

@@ -1,138 +1,123 @@
-"""A course: its settings, its questions and their graded inputs. Every other part is handed one."""
+"""A course holds its settings, its questions and their graded inputs. Every other part is handed one."""
 
+import ast
 import contextlib
-import posixpath
-import re
 import sys
 import tempfile
 import zipfile
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+from autograder.course.data_files import data_files
 from autograder.course.drawing import Drawn, draw
 from autograder.course.libraries import required
 from autograder.course.markdown import code_blocks, for_students
 from autograder.course.masters import Master
+from autograder.course.masters.finding import master_of, with_placed_questions
 from autograder.course.masters.needs import files_of, libraries_of
 from autograder.course.masters.questions import MastersQuestion, code_in, question_of
 from autograder.course.masters.solving import Solver
+from autograder.course.modules import Modules, modules_imported_by
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
-from autograder.course.questions import CodeQuestion, ValueQuestion, WrittenQuestion, load_question
+from autograder.course.question_files import load_question
+from autograder.course.questions import CodeQuestion, ValueQuestion, WrittenQuestion
 from autograder.course.settings import read_settings
-from autograder.course.sources import Modules, SourceFile, Sources, modules_imported_by
+from autograder.course.sources import SourceFile, Sources
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
 from autograder.course.values import tests_of
 from autograder.output import write_whole
 from autograder.problems import Problem
+from gdkit.judging.questions import Question
 from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment, file_digest
-from gdkit.running.libraries import COMPUTING, OTHERS, installed
+from gdkit.running.libraries import COMPUTING, OTHERS, Library, installed, modules_in
 from gdkit.running.statements import answered_in
 
-MAX_DATA_MB = 100
 MASTERS_SUFFIXES = (".ipynb", ".md")
+AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
 class Course:
+    """A course is made from its stored data, or from the instructor's folder. Making it draws the graded inputs."""
+
     def __init__(self, data: CourseData, folder: Path | None = None) -> None:
-        """Files that `data` does not hold yet are read from the folder."""
-        self.data, self.settings, self.limits = data, data.settings, data.settings.limits
+        """Make the course. Files that `data` does not hold yet are read from the folder."""
+        self.data = data
+        self.settings = data.settings
+        self.limits = data.settings.limits
         self.sources = Sources(folder, data.sources)
-        self.master = self.read_master()
-        entries = self.entries()
-        self.has_our_questions = any(entry in OUR_NAMES for entry in entries)
+        self.read_the_text()
+        self.gather_libraries_and_files()
+        with self.in_its_folder():
+            self.outline.try_given(self.importable)
+            self.load_questions()
+            self.points = points_of(self.all_questions, self.settings)
+            given = self.draw_the_cases()
+        self.notices = self.solve(self.master, given) if self.master else []
+        self.possible = round(sum(map(self.worth, self.all_questions)), 5)
+        made, written = sorted(data.made), list(self.written)
+        self.fingerprint = digest_of(self.settings, made, self.environment, written, self.points)
+
+    def read_the_text(self) -> None:
+        """Read the master or the outline, and find which question files are asked."""
+        self.master = master_of(self.data, self.sources)
+        if self.master:
+            self.entries = with_placed_questions(self.settings.questions or [], self.master)
+        else:
+            self.entries = self.settings.questions or LESSON_DETAILS["questions"]
+        self.has_our_questions = any(entry in OUR_NAMES for entry in self.entries)
         self.outline = outline_for(self.settings, self.sources, self.has_our_questions, self.master)
         self.title = self.outline.title
         self.preamble = self.sources.file(self.settings.preamble) if self.settings.preamble else None
-        wanted = data.versions or self.settings.libraries or (self.master and libraries_of(self.master, self.sources))
-        self.libraries = list(map(required, wanted or []))
-        data.versions = [library.pin for library in self.libraries]
-        self.files = self.unpack_files()
-        self.is_generated = False
+
+    def gather_libraries_and_files(self) -> None:
+        """Work out the environment that a notebook runs in."""
+        self.libraries = self.own_libraries()
+        self.data.versions = [library.pin for library in self.libraries]
         computing = list(dict.fromkeys([*map(installed, COMPUTING), *self.libraries]))
-        modules = [module for library in [*computing, *map(installed, OTHERS)] for module in library.modules]
-        self.importable = {*sys.stdlib_module_names, "gdkit", *modules}
-        versions = tuple((library.name, library.version) for library in computing)
-        digests = tuple((name, file_digest(data)) for name, data in self.files.items())
-        seeding = self.master.before_each_cell if self.master else ""
-        self.environment = Environment(self.outline.given, versions, digests, self.limits.for_a_run, seeding)
-        with self.in_its_folder():
-            self.outline.try_given(self.importable)
-            self.all_questions = self.load_questions(entries)
-            self.questions = {name: q for name, q in self.all_questions.items() if not isinstance(q, WrittenQuestion)}
-            self.from_files = {name: q for name, q in self.questions.items() if isinstance(q, CodeQuestion)}
-            self.written = {name: q for name, q in self.all_questions.items() if isinstance(q, WrittenQuestion)}
-            if not self.questions:
-                raise Problem("`questions` should hold at least one that is answered in code.")
-            self.points = points_of(self.all_questions, self.settings)
-            given, self.drawn = names_set_by([self.outline.given, *self.outline.code]), {}
-            for name, question in self.from_files.items():
-                given |= names_set_by(code_blocks(for_students(question.text, question.file)))
-                self.drawn[name] = self.drawn_for(question, given - self.questions.keys())
-        self.notices = self.solve(self.master, given) if self.master else []
-        self.possible = round(sum(map(self.worth, self.all_questions)), 5)
-        self.fingerprint = digest_of(
-            self.settings, sorted(data.made), self.environment, list(self.written), self.points
+        self.importable = {*sys.stdlib_module_names, "gdkit", *modules_in([*computing, *map(installed, OTHERS)])}
+        self.files = self.own_files()
+        self.folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")  # holds the data alone, as a student's does
+        for name, contents in self.files.items():
+            write_whole(Path(self.folder.name, name), contents)
+        self.environment = Environment(
+            given=self.outline.given,
+            libraries=tuple((library.name, library.version) for library in computing),
+            files=tuple((name, file_digest(contents)) for name, contents in self.files.items()),
+            limits=self.limits.for_a_run,
+            before_each_cell=self.master.before_each_cell if self.master else "",
         )
 
-    def read_master(self) -> Master | None:
-        if not (path := self.settings.lesson):
-            return None
-        file = self.sources.file(path)
-        if not path.lower().endswith(".ipynb") and not re.search(r"(?m)^# BEGIN QUESTION", file.text):
-            return None
-        if len(PurePosixPath(path).parts) > 1:
-            raise Problem(f"{path} should lie in the settings' own folder, from which the paths of its files start.")
+    def own_libraries(self) -> list[Library]:
+        """Return those that the zip pins, or else those that the settings list, or else the master's."""
+        wanted = self.data.versions or self.settings.libraries
+        if self.master and not wanted:
+            wanted = libraries_of(self.master, self.sources)
+        return [required(name) for name in wanted]
 
-        def read() -> Master:
-            from autograder.course.masters.reading import read_master  # Otter is slow to import
-
-            return read_master(file)
-
-        return self.data.remembered(read, path, file.text)
-
-    def entries(self) -> list[str]:
-        """Return the questions that are files, as the settings list them."""
-        if not self.master:
-            return self.settings.questions or LESSON_DETAILS["questions"]
-        listed = self.settings.questions or []
-        names = {Path(entry).stem for entry in listed}
-        placed = [
-            block.question_file for block in self.master.blocks if block.question_file and block.name not in names
-        ]
-        return listed + [entry if entry in OUR_NAMES or Path(entry).suffix else f"{entry}.py" for entry in placed]
-
-    def solve(self, master: Master, given: set[str]) -> list[str]:
-        """Give the master's questions their cases, and return what its author should know."""
-        own = {name: each for name, each in self.questions.items() if isinstance(each, MastersQuestion)}
-        not_answers = tuple(sorted(given.difference(*(each.answer_names for each in self.questions.values()))))
-        for name, question in own.items():
-            number = self.number_of(name)
-            question.facts = replace(question.facts, number=number, environment=self.environment, given=not_answers)
-        solver = Solver(master, self.questions, self.environment, Path(self.folder.name))
-        texts = [file.text for question in self.from_files.values() for file in question.files]
-        inputs = self.sources.bytes_of(master.path), texts, self.files, self.data.versions, self.limits
-        solved = self.data.remembered(solver.solve, inputs)
-        for name, question in own.items():
-            self.drawn[name] = solved.drawn[name]
-            self.drawn[name].give_to(question)
-        return master.notices + solved.notices
+    def own_files(self) -> dict[str, bytes]:
+        entries = list(self.settings.files)
+        if self.master:
+            entries += files_of(self.master, self.sources)
+        secret = [self.settings.lesson or "", *self.entries]
+        return data_files(entries, self.sources, secret, may_be_python=bool(self.master))
 
     @cached_property
     def answer_names(self) -> list[str]:
         """A notebook that sets these holds answers, as far as its text can tell."""
-        names = sorted({name for question in self.questions.values() for name in question.answer_names})
-        started = answered_in(code_in(self.master.cells, is_worked=False), names) if self.master else set()
-        return [name for name in names if name not in started] or names or ["grader"]
+        names = self.names_in_answers
+        in_starter_code = answered_in(code_in(self.master.cells, is_worked=False), names) if self.master else set()
+        return sorted(names - in_starter_code or names) or ["grader"]
 
     def imported_modules(self) -> list[str]:
         """Return what the solution imports, which students are likely to import too."""
-        files = [file for question in self.from_files.values() for file in question.files]
-        nodes = [node for file in files for node in file.tree.body]
-        statements = code_in(self.master.cells, is_worked=True) if self.master else []
-        return modules_imported_by([*nodes, *(each.node for each in statements)])
+        nodes: list[ast.stmt | None] = [node for file in self.question_files for node in file.tree.body]
+        if self.master:
+            nodes += [statement.node for statement in code_in(self.master.cells, is_worked=True)]
+        return modules_imported_by(nodes)
 
     def worth(self, name: str) -> float:
         return sum(self.points[name].values())
@@ -142,104 +127,137 @@ class Course:
 
     @property
     def mark(self) -> str:
-        """What a notebook records. Points and wording may change after it was handed out."""
+        """A notebook records this, to say which course it is from. Points and wording may change without it."""
         return self.mark_for(self.title)
 
     def mark_for(self, title: str) -> str:
-        return digest_of(title, sorted(self.all_questions), self.settings.edition if self.is_generated else None)[:8]
+        edition = self.settings.edition if self.is_generated else None
+        return digest_of(title, sorted(self.all_questions), edition)[:8]
 
     def recognises_mark(self, mark: str) -> bool:
-        """Before 0.4.0, every course that set no title had the lesson's."""
-        return mark in ("", self.mark, self.mark_for(self.settings.title or LESSON_DETAILS["title"]))
-
-    def unpack_files(self) -> dict[str, bytes]:
-        """Into a folder that holds the data alone, as a student's does."""
-        self.folder, files = tempfile.TemporaryDirectory(prefix="gdlab-data-"), {}
-        for entry in [*self.settings.files, *(files_of(self.master, self.sources) if self.master else [])]:
-            path = PurePosixPath(entry)
-            if path.is_absolute() or not path.parts or {"..", "gdkit", "tests"}.intersection(path.parts):
-                raise Problem(f"`files` takes data below the settings' folder, outside gdkit and tests: {entry}")
-            for name in self.sources.files_at(str(path)):
-                self.require_no_answers_in(name)
-                files[name] = self.sources.bytes_of(entry if name == str(path) else name)
-                write_whole(Path(self.folder.name, name), files[name])
-        if sum(map(len, files.values())) > MAX_DATA_MB * 2**20:
-            raise Problem(f"`files` come to over {MAX_DATA_MB} MB.")
-        return files
-
-    def require_no_answers_in(self, name: str) -> None:
-        """A master may give students a module. Elsewhere, Python beside the settings is the questions' own."""
-        holds_answers = name in [self.settings.lesson, *map(posixpath.normpath, self.entries())]
-        if holds_answers or name.endswith(".py") and not self.master:
-            raise Problem(f"`files` takes data, which students receive, and not {name}.")
+        """Say whether a notebook with this mark, or with none, may have been handed out for this course."""
+        title_before_0_4 = self.settings.title or LESSON_DETAILS["title"]
+        return mark in ("", self.mark, self.mark_for(title_before_0_4))
 
     def in_its_folder(self) -> contextlib.AbstractContextManager[object]:
-        """For running the instructor's code."""
+        """Change to the folder that holds the data, to run the instructor's code."""
         return contextlib.chdir(self.folder.name)
 
-    def load_questions(self, entries: list[str]) -> dict[str, CodeQuestion | MastersQuestion | WrittenQuestion]:
-        found: dict[str, CodeQuestion | MastersQuestion | WrittenQuestion] = {}
+    def load_questions(self) -> None:
+        """Load every question, and sort them into the notebook's order and by their kinds."""
+        self.is_generated = False
+        found: dict[str, AnyQuestion] = {}
         if self.master:
-            own = [block for block in self.master.blocks if block.name and not block.question_file]
-            found = {block.name: question_of(block, self.master) for block in own}
-        for entry in entries:
-            name, is_path = Path(entry).stem, entry.endswith((".py", ".md"))
-            if name in found or is_path and name in OUR_NAMES and self.outline.file is LESSON:
-                raise Problem(f"`questions` has two named `{name}`, or yours has the name of one in gdlab's lesson.")
-            if not is_path and entry not in OUR_NAMES:
-                raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
-            file = self.sources.file(entry) if is_path else our_file(name)
+            found |= {block.name: question_of(block, self.master) for block in self.master.own_questions}
+        for entry in self.entries:
             modules = Modules(self.importable)  # so that no two share a helper's state
-            found[name] = load_question(self.for_this_edition(file, modules), modules)
-        return {name: found[name] for name in self.outline.in_order(list(found))}
+            file = self.for_this_edition(self.file_for(entry, taken=found), modules)
+            found[Path(entry).stem] = load_question(file, modules)
+        self.all_questions = {name: found[name] for name in self.outline.in_order(list(found))}
+        self.written = {name: q for name, q in self.all_questions.items() if isinstance(q, WrittenQuestion)}
+        self.questions = {name: q for name, q in self.all_questions.items() if not isinstance(q, WrittenQuestion)}
+        self.from_files = {name: q for name, q in self.questions.items() if isinstance(q, CodeQuestion)}
+        if not self.questions:
+            raise Problem("`questions` should hold at least one that is answered in code.")
+
+    def file_for(self, entry: str, taken: Container[str]) -> SourceFile:
+        """Return the file that an entry of `questions` means: the instructor's, or one of the lesson's."""
+        name = Path(entry).stem
+        is_a_path = entry.endswith((".py", ".md"))
+        hides_one_of_ours = is_a_path and name in OUR_NAMES and self.outline.file is LESSON
+        if name in taken or hides_one_of_ours:
+            raise Problem(f"`questions` has two named `{name}`, or yours has the name of one in gdlab's lesson.")
+        if is_a_path:
+            return self.sources.file(entry)
+        if entry not in OUR_NAMES:
+            raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
+        return our_file(name)
 
     def for_this_edition(self, file: SourceFile, modules: Modules) -> SourceFile:
-        """A file that defines `for_edition` writes the question's file."""
+        """Return the file that its `for_edition` writes, if it defines one."""
         if not file.path.endswith(".py") or "\ndef for_edition(" not in f"\n{file.text}":
             return file
         if self.settings.edition is None:
             raise Problem(f'`{Path(file.path).stem}` is made anew for each `edition`. Set one, such as "Spring 2027".')
-        edition, self.is_generated = str(self.settings.edition), True
-        inputs = [each.text for each in modules.with_helpers(file)], self.files, edition
+        self.is_generated = True
+        edition = str(self.settings.edition)
+        texts = [each.text for each in modules.with_helpers(file)]
         with file.naming_the_line("for_edition"):
-            text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), inputs)
+            text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), (texts, self.files, edition))
         return replace(file, text=text)
 
-    def drawn_for(self, question: CodeQuestion, given: set[str]) -> Drawn:
+    def draw_the_cases(self) -> set[str]:
+        """Give each question file its cases, and return the names that the handout defines."""
+        self.drawn: dict[str, Drawn] = {}
+        given = names_set_by([self.outline.given, *self.outline.code])
+        for name, question in self.from_files.items():
+            given |= names_set_by(code_blocks(for_students(question.text, question.file)))
+            self.place(question, given - self.questions.keys())
+            self.drawn[name] = self.drawn_for(question)
+            self.drawn[name].give_to(question)
+        return given
+
+    def place(self, question: Question, given: set[str]) -> None:
+        """Tell a question where it stands in this course."""
+        number, names = self.number_of(question.name), tuple(sorted(given))
+        question.facts = replace(question.facts, number=number, environment=self.environment, given=names)
+
+    def drawn_for(self, question: CodeQuestion) -> Drawn:
         points = self.points[question.name]
         may_change = points.get("arguments") == 0 and any(points.values())
-        number, names = self.number_of(question.name), tuple(sorted(given))
-        question.facts = replace(
-            question.facts, number=number, environment=self.environment, given=names, may_change_arguments=may_change
-        )
-        inputs = [file.text for file in question.files], self.files, self.data.versions, self.settings.seed, may_change
-        make = (
-            partial(tests_of, question)
-            if isinstance(question, ValueQuestion)
-            else partial(draw, question, self.settings.seed)
-        )
-        drawn = self.data.remembered(make, question.name, inputs)
-        drawn.give_to(question)
-        return drawn
+        question.facts = replace(question.facts, may_change_arguments=may_change)
+        if isinstance(question, ValueQuestion):
+            make = partial(tests_of, question)
+        else:
+            make = partial(draw, question, self.settings.seed)
+        texts = [file.text for file in question.files]
+        inputs = texts, self.files, self.data.versions, self.settings.seed, may_change
+        return self.data.remembered(make, question.name, inputs)
+
+    def solve(self, master: Master, given: set[str]) -> list[str]:
+        """Give the master's own questions their cases, and return what its author should know."""
+        own = [question for question in self.questions.values() if isinstance(question, MastersQuestion)]
+        for question in own:
+            self.place(question, given - self.names_in_answers)
+        solver = Solver(master, self.questions, self.environment, Path(self.folder.name))
+        texts = [file.text for file in self.question_files]
+        inputs = self.sources.bytes_of(master.path), texts, self.files, self.data.versions, self.limits
+        solved = self.data.remembered(solver.solve, inputs)
+        self.drawn |= solved.drawn
+        for question in own:
+            self.drawn[question.name].give_to(question)
+        return master.notices + solved.notices
+
+    @property
+    def question_files(self) -> list[SourceFile]:
+        """These are the files of the questions that are answered in code, with their helpers."""
+        return [file for question in self.from_files.values() for file in question.files]
+
+    @property
+    def names_in_answers(self) -> set[str]:
+        return {name for question in self.questions.values() for name in question.answer_names}
 
 
 def load_course(path: Path | None = None) -> Course:
-    """From `path`, else the working folder's otter_config.json, else the defaults."""
+    """Load the course with these settings, or else the working folder's otter_config.json, or else the defaults."""
     local = Path("otter_config.json")
-    path = path or (local if local.exists() else None)
+    if not path and local.exists():
+        path = local
     return Course(CourseData(read_settings(path)), path.parent if path else Path())
 
 
 def load_master(master: Path, settings: Path | None = None) -> Course:
-    """It takes these settings, or else any otter_config.json that lies beside it."""
-    beside = master.with_name("otter_config.json")
+    """Load a master notebook with these settings, or else with any otter_config.json that lies beside it."""
     if settings and settings.resolve().parent != master.resolve().parent:
         raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
-    settings = settings or (beside if beside.exists() else None)
+    beside = master.with_name("otter_config.json")
+    if not settings and beside.exists():
+        settings = beside
     return Course(CourseData(read_settings(settings, lesson=master.name)), master.parent)
 
 
 def read_course(autograder_zip: Path) -> Course:
+    """Load the course that an autograder.zip holds."""
     try:
         with zipfile.ZipFile(autograder_zip) as archive:
             settings = partial(read_settings, zipfile.Path(archive, "otter_config.json"))
@@ -256,4 +274,6 @@ def course_in(path: Path | None) -> Course:
         return Course(CourseData(read_settings(None)), Path())
     if path.suffix.lower() in MASTERS_SUFFIXES:
         return load_master(path)
-    return read_course(path) if path.suffix.lower() == ".zip" or zipfile.is_zipfile(path) else load_course(path)
+    if path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+        return read_course(path)
+    return load_course(path)

@@ -1,4 +1,4 @@
-"""The packages that a course adds, as they are installed here."""
+"""Finds the packages that a course adds, as they are installed here."""
 
 from importlib import metadata
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.judging.checks import Case
+from gdkit.judging.cases import Case
 from gdkit.values.comparing import Tolerance
 from gdkit.values.formulas import Formula
 from gdkit.values.showing import seed_of
@@ -19,6 +19,8 @@ from numpy import array, inf, nan
 from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
 """
+FEWEST_DECIMALS = 11
+ALL_DECIMALS = 330
 
 
 def as_module(
@@ -26,41 +28,56 @@ def as_module(
     mistakes: Mapping[str, tuple[str, list[Any]]],
     with_tolerance: Callable[[Case], Case],
 ) -> str:
+    """Return Python that sets CASES, by check, and MISTAKES, each with its hint and its results on the examples."""
     lines = [IMPORTS, "CASES = {"]
-    for check, theirs in cases.items():
-        lines += [f"    {check!r}: [", *(f"        {case_as_source(c, with_tolerance(c))}," for c in theirs), "    ],"]
+    for check, its_cases in cases.items():
+        lines.append(f"    {check!r}: [")
+        lines += [f"        {case_as_source(case, decimals_for(with_tolerance(case)))}," for case in its_cases]
+        lines.append("    ],")
     lines += ["}", "MISTAKES = {"]
     for label, (text, results) in mistakes.items():
-        sources = [
-            as_source(each, decimals_for(with_tolerance(case))) for each, case in zip(results, cases["examples"])
-        ]
-        lines.append(f"    {label!r}: ({text!a}, [{', '.join(sources)}]),")
+        decimals = [decimals_for(with_tolerance(case)) for case in cases["examples"]]
+        lines.append(f"    {label!r}: ({text!a}, [{', '.join(map(as_source, results, decimals))}]),")
     return "\n".join([*lines, "}"])
 
 
-def case_as_source(case: Case, in_full: Case) -> str:
-    parts = [as_source(case.arguments), as_source(case.expected, decimals_for(in_full))]
-    more = dict(tolerance=case.tolerance is not None, repeat=case.repeat > 1, is_one_of_many=case.is_one_of_many)
-    more["traits"] = bool(case.traits)
-    more["is_solved"] = case.is_solved and case.expected is None
-    return f"Case({', '.join(parts + [f'{name}={as_source(getattr(case, name))}' for name in more if more[name]])})"
+def case_as_source(case: Case, decimals: int) -> str:
+    parts = [as_source(case.arguments), as_source(case.expected, decimals)]
+    is_unusual = dict(
+        tolerance=case.tolerance is not None,
+        repeat=case.repeat > 1,
+        is_one_of_many=case.is_one_of_many,
+        traits=bool(case.traits),
+        is_solved=case.is_solved and case.expected is None,
+    )
+    parts += [f"{name}={as_source(getattr(case, name))}" for name in is_unusual if is_unusual[name]]
+    return f"Case({', '.join(parts)})"
 
 
 def decimals_for(case: Case) -> int:
-    """Of a result. Those far below its tolerance differ between processors, and would make the built files stale."""
+    """Return how many decimals of its result to keep.
+
+    Those far below its tolerance differ between processors, and would make the built files stale.
+    """
     tolerance = case.tolerance.absolute if isinstance(case.tolerance, Tolerance) else case.tolerance
     least = 1 if tolerance is None else np.min(tolerance, initial=1)
-    return max(11, 3 - math.floor(math.log10(least))) if least > 0 else 330
+    if not least > 0:
+        return ALL_DECIMALS
+    return max(FEWEST_DECIMALS, 3 - math.floor(math.log10(least)))
 
 
 def as_read_back(value: Any) -> Any:
+    """Return the value as students will get it from their test file."""
     names: dict[str, Any] = {}
     exec(f"{IMPORTS}value = {as_source(value)}", names)
     return names["value"]
 
 
 def as_source(value: Any, decimals: int | None = None) -> str:
-    """With `decimals` it is a result, whose arrays are lists. Every float loses its last digits."""
+    """Write a value as Python. Every float loses its last digits.
+
+    With `decimals` it is a result, whose arrays are written as lists.
+    """
 
     def each(items: Any) -> str:
         return ", ".join(as_source(item, decimals) for item in items)
@@ -84,7 +101,7 @@ def as_source(value: Any, decimals: int | None = None) -> str:
         case list():
             return f"[{each(value)}]"
         case tuple():
-            return f"({each(value)}{',' * (len(value) == 1)})"
+            return f"({each(value)},)" if len(value) == 1 else f"({each(value)})"
         case set():
             return f"set([{each(sorted(value, key=repr))}])"
         case dict():
@@ -93,8 +110,8 @@ def as_source(value: Any, decimals: int | None = None) -> str:
             return pandas_as_source(value, each)
         case np.random.Generator() if is_as_seeded(value):
             return f"default_rng({seed_of(value)})"
-        case Formula():
-            return f"Formula({each([value.source, value.given][: 1 + bool(value.given)])})"
+        case Formula(source, given):
+            return f"Formula({source!a}, {given!a})" if given else f"Formula({source!a})"
         case _ if value is pd.NA or value is pd.NaT:
             return "pandas.NA" if value is pd.NA else "pandas.NaT"
         case pd.Timestamp():
@@ -104,30 +121,31 @@ def as_source(value: Any, decimals: int | None = None) -> str:
         case int() | str() | None | datetime.date() | datetime.timedelta():
             return ascii(value)
     advice = "Use numbers, text, lists, dicts, arrays, Series, DataFrames, or a new np.random.default_rng(seed)."
-    advice = 'Write a function as Formula("lambda w: ...").' if callable(value) else advice
+    if callable(value):
+        advice = 'Write a function as Formula("lambda w: ...").'
     raise TypeError(f"an input holds a {type(value).__name__}, which cannot be sent to an answer. {advice}")
 
 
 def pandas_as_source(value: Any, each: Callable[[Any], str]) -> str:
+    """Write a table, a Series or an index with its dtypes. `each` writes values, with commas between."""
     if isinstance(value, pd.RangeIndex):
         return f"pandas.RangeIndex({value.start}, {value.stop}, {value.step})"
     if isinstance(value, pd.MultiIndex):
         return f"pandas.MultiIndex.from_tuples([{each(value)}], names=[{each(value.names)}])"
     if isinstance(value, pd.DataFrame):
-        columns = ", ".join(f"{k}: {each([c.reset_index(drop=True)])}" for k, (_, c) in enumerate(value.items()))
-        table = f"pandas.DataFrame({{{columns}}}, range({len(value)}))"
+        columns = [column.reset_index(drop=True) for _, column in value.items()]  # whose labels may repeat
+        table = f"pandas.DataFrame({each([dict(enumerate(columns))])}, range({len(value)}))"
         return f"{table}.set_axis({each([value.index])}).set_axis({each([value.columns])}, axis=1)"
     kind = repr(str(value.dtype))
     if isinstance(value.dtype, pd.CategoricalDtype):
         kind = f"pandas.CategoricalDtype([{each(value.dtype.categories)}], {value.dtype.ordered})"
     details = f"[{each(value.tolist())}], dtype={kind}, name={each([value.name])}"
-    return (
-        f"pandas.Index({details})"
-        if isinstance(value, pd.Index)
-        else f"pandas.Series({details}, index={each([value.index])})"
-    )
+    if isinstance(value, pd.Index):
+        return f"pandas.Index({details})"
+    return f"pandas.Series({details}, index={each([value.index])})"
 
 
 def is_as_seeded(generator: np.random.Generator) -> bool:
+    """Say whether nothing has been drawn from it since it was made from a seed."""
     seed = seed_of(generator)
     return isinstance(seed, int) and generator.bit_generator.state == np.random.default_rng(seed).bit_generator.state

@@ -1,4 +1,4 @@
-"""What an instructor may mark in Markdown: front matter, and blocks that only the solution has."""
+"""Reads what an instructor may mark in Markdown: front matter, and blocks that only the solution has."""
 
 import re
 from typing import Any
@@ -23,8 +23,9 @@ LOOKS_LIKE_ONE = re.compile(
 
 
 def front_matter(file: SourceFile, *keys: str) -> tuple[dict[str, Any], str]:
-    """Its details, and the rest with as many empty lines in their place."""
-    if not (match := re.match(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", file.text, re.DOTALL | re.MULTILINE)):
+    """Return its front matter, and the rest of its text with as many empty lines in that place."""
+    match = re.match(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", file.text, re.DOTALL | re.MULTILINE)
+    if not match:
         return {}, file.text
     with file.naming_the_line():
         details = dict(yaml.safe_load(match[1]) or {})
@@ -34,18 +35,19 @@ def front_matter(file: SourceFile, *keys: str) -> tuple[dict[str, Any], str]:
 
 
 def solution_in(block: re.Match[str]) -> str:
-    return (
-        f"```{block['language']}{block['code']}"
-        if block["code"]
-        else (block["region"] or block["between"] or block["scheme"] or "").strip()
-    )
+    if block["code"]:
+        return f"```{block['language']}{block['code']}"
+    text = block["region"] or block["between"] or block["scheme"] or ""
+    return text.strip()
 
 
 def for_the_solution(text: str) -> str:
+    """Return the text with its solutions, but without their marks."""
     return SOLUTION.sub(lambda block: f"\n\n{solution_in(block)}\n\n", text)
 
 
 def for_students(text: str, file: SourceFile) -> str:
+    """Return the text without its solutions. Raises Problem if something like one is left."""
     text = SOLUTION.sub("\n", text)
     if stray := LOOKS_LIKE_ONE.search(text):
         advice = "Put it between <!-- BEGIN SOLUTION --> and <!-- END SOLUTION -->."

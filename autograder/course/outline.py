@@ -1,15 +1,17 @@
-"""The text around a course's questions: the instructor's own, the lesson's, or none."""
+"""Finds the text around a course's questions: the instructor's own, the lesson's, or none."""
 
 import re
 from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import solutions
 from autograder.course.markdown import OUTLINE_KEYS, code_blocks, for_students, front_matter
 from autograder.course.masters import Master
+from autograder.course.modules import LACKS_LIBRARY, Modules
 from autograder.course.settings import Settings
-from autograder.course.sources import LACKS_LIBRARY, Modules, SourceFile, Sources
+from autograder.course.sources import SourceFile, Sources
 from gdkit.values.formulas import names_from
 
 OURS = Sources(Path(solutions.__file__).parent.parent)
@@ -27,22 +29,27 @@ def our_file(name: str) -> SourceFile:
 
 @dataclass
 class Outline:
+    """An outline is a template for the notebook. A master has blocks in place of the text."""
+
     file: SourceFile
     text: str
     title: str
     notebook: str
-    given: str
+    given: str  # code for the set-up cell
     master: Master | None = None
 
     @property
     def code(self) -> list[str]:
-        """The cells of an instructor's outline. Ours are experiments, apart from what `given` has."""
+        """These are the cells that an instructor gives. Ours are experiments, apart from what `given` has."""
         if self.master:
-            return [cell.worked or "" for cell in self.master.cells if cell.kind == "code" and not cell.is_an_answer]
-        return [] if self.file is LESSON else code_blocks(for_students(self.text, self.file))
+            given = [cell for cell in self.master.cells if not cell.is_an_answer]
+            return [cell.worked or "" for cell in given if cell.kind == "code"]
+        if self.file is LESSON:
+            return []
+        return code_blocks(for_students(self.text, self.file))
 
     def try_given(self, importable: Container[str]) -> None:
-        """The grader runs it before any notebook."""
+        """Raise Problem unless the grader can run `given`, as it does before any notebook."""
         with self.file.naming_the_line("given"):
             for _, module, _ in Modules(importable).imports_in(SourceFile("`given`", self.given, Sources(None))):
                 if module.partition(".")[0] not in importable:
@@ -50,31 +57,50 @@ class Outline:
             names_from(self.given)
 
     def in_order(self, names: list[str]) -> list[str]:
-        """Those that it places, and then the others."""
+        """Return the names of the questions that it places, in its order, and then the others."""
         placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
-        placed += [block.name for block in self.master.blocks] if self.master else []
+        if self.master:
+            placed += [block.name for block in self.master.blocks]
         return [name for name in dict.fromkeys([*placed, *names]) if name in names]
 
 
 def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Master | None) -> Outline:
-    given = IN_EVERY_NOTEBOOK + LESSON_DETAILS["given"] * has_ours
+    """Return the master's outline, or the settings' `lesson`, or ours if any of our questions is asked."""
     if master:
-        file, text = SourceFile(master.path, "", sources), ""
-        name = Path(master.path).stem
-        is_usable = re.fullmatch(PLAIN_NAME, name) and name.lower() != "solution"
-        details = dict(title=name, notebook=name if is_usable else "assignment") | master.details
+        file = SourceFile(master.path, "", sources)
+        details, text = details_of(master), ""
     elif settings.lesson:
         file = sources.file(settings.lesson)
         details, text = front_matter(file, *OUTLINE_KEYS)
     elif has_ours:
-        file, details, text = LESSON, LESSON_DETAILS, LESSON_TEXT
+        file = LESSON
+        details, text = LESSON_DETAILS, LESSON_TEXT
     else:
-        file, details, text = SourceFile("the notebook", "", sources), {}, ""
-    with file.naming_the_line("given", " Write `given: |`, and then indented lines of code."):
-        given += "" if file is LESSON else details.get("given") or ""
-    heading = re.match(r"\s*# ([^<\n]+)\n", text)
-    title = settings.title or str(details.get("title") or (heading[1].strip() if heading else UNTITLED))
+        file = SourceFile("the notebook", "", sources)
+        details, text = {}, ""
+    given = IN_EVERY_NOTEBOOK
+    if has_ours:
+        given += LESSON_DETAILS["given"]
+    if file is not LESSON:
+        with file.naming_the_line("given", " Write `given: |`, and then indented lines of code."):
+            given += details.get("given") or ""
+    title = settings.title or str(details.get("title") or heading_of(text))
     notebook = settings.notebook or str(details.get("notebook", "assignment"))
-    if not re.fullmatch(PLAIN_NAME, notebook) or notebook.removesuffix(".ipynb").lower() == "solution":
+    if not can_name_a_notebook(notebook):
         raise file.problem(1, f"`notebook` should be a plain file name other than solution.ipynb, not `{notebook}`.")
     return Outline(file, text, title, notebook.removesuffix(".ipynb") + ".ipynb", given, master)
+
+
+def details_of(master: Master) -> dict[str, Any]:
+    """Return its front matter, with its file's name for whatever that lacks."""
+    name = Path(master.path).stem
+    return dict(title=name, notebook=name if can_name_a_notebook(name) else "assignment") | master.details
+
+
+def heading_of(text: str) -> str:
+    heading = re.match(r"\s*# ([^<\n]+)\n", text)
+    return heading[1].strip() if heading else UNTITLED
+
+
+def can_name_a_notebook(name: str) -> bool:
+    return bool(re.fullmatch(PLAIN_NAME, name)) and name.removesuffix(".ipynb").lower() != "solution"

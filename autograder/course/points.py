@@ -1,4 +1,4 @@
-"""What each check is worth: the question's own points, then the instructor's, then `points_possible`."""
+"""Works out what each check is worth: by the question's own points, then the instructor's, then `points_possible`."""
 
 import math
 from collections.abc import Container, Mapping
@@ -11,37 +11,23 @@ from autograder.course.settings import Settings
 from autograder.problems import Problem
 from gdkit.judging.checks import KIND
 
-SHARES, SHARE_OF_A_LAW = {"examples": 3, "arguments": 1, "reference": 6}, 2  # where a question gives only a total
+SHARES = {"examples": 3, "arguments": 1, "reference": 6}  # where a question gives only a total
+SHARE_OF_A_LAW = 2
+ROUNDING = 1e-9
 STEPS = (0.5, 0.1, 0.01, 0.001, 0.0001)  # the first that leaves every question some points
+AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
-def points_of(
-    questions: Mapping[str, CodeQuestion | MastersQuestion | WrittenQuestion], settings: Settings
-) -> dict[str, dict[str, float]]:
+def points_of(questions: Mapping[str, AnyQuestion], settings: Settings) -> dict[str, dict[str, float]]:
+    """Return the points of each check, by question."""
     if unknown := settings.points.keys() - {*questions, *OUR_NAMES}:
         raise Problem(f"`points.{min(unknown)}` is unknown; the choices are {', '.join(questions)}.")
-    table = {}
-    for name, question in questions.items():
-        if isinstance(question, CodeQuestion):
-            shares = {
-                each.name: 0 if each is KIND else SHARES.get(each.name, SHARE_OF_A_LAW) for each in question.checks
-            }
-            where = f"{question.file.path}, line {question.file.line_of('POINTS')}: POINTS"
-        elif isinstance(question, MastersQuestion):
-            shares, where = (
-                {each.name: int(each is not NONE_IS_PUBLIC) for each in question.checks},
-                f"{name}: points",
-            )
-        else:
-            shares, where = {"answer": 1}, f"{name}.md: points"
-        table[name] = overridden(shares, question.default_points, where)
-        if name in settings.points:
-            has_shares = any(table[name].values()) or isinstance(settings.points[name], dict)
-            table[name] = overridden(table[name] if has_shares else shares, settings.points[name], f"points.{name}")
+    table = {name: points_before_scaling(question, settings) for name, question in questions.items()}
     worths = {name: sum(checks.values()) for name, checks in table.items()}
     if not any(worths.values()):
         raise Problem("`points` are all 0.")
-    if settings.otter.score_threshold is not None and any(isinstance(q, WrittenQuestion) for q in questions.values()):
+    has_written = any(isinstance(question, WrittenQuestion) for question in questions.values())
+    if has_written and settings.otter.score_threshold is not None:
         raise Problem("`score_threshold` cannot go with a written question, which has no mark when Otter applies it.")
     if not settings.otter.points_possible:
         return table
@@ -49,34 +35,77 @@ def points_of(
     return {name: overridden(checks, scaled[name], "points_possible") for name, checks in table.items()}
 
 
+def points_before_scaling(question: AnyQuestion, settings: Settings) -> dict[str, float]:
+    shares = shares_of(question)
+    own = overridden(shares, question.default_points, where_its_points_stand(question))
+    if question.name not in settings.points:
+        return own
+    given = settings.points[question.name]
+    keeps_its_own_shares = any(own.values()) or isinstance(given, dict)
+    return overridden(own if keeps_its_own_shares else shares, given, f"points.{question.name}")
+
+
+def shares_of(question: AnyQuestion) -> dict[str, float]:
+    """Return the proportions in which its checks share a total."""
+    if isinstance(question, WrittenQuestion):
+        return {"answer": 1}
+    shares: dict[str, float] = {}
+    for check in question.checks:
+        if check in (KIND, NONE_IS_PUBLIC):
+            shares[check.name] = 0
+        elif isinstance(question, MastersQuestion):
+            shares[check.name] = 1
+        else:
+            shares[check.name] = SHARES.get(check.name, SHARE_OF_A_LAW)
+    return shares
+
+
+def where_its_points_stand(question: AnyQuestion) -> str:
+    if isinstance(question, CodeQuestion):
+        return f"{question.file.path}, line {question.file.line_of('POINTS')}: POINTS"
+    if isinstance(question, MastersQuestion):
+        return f"{question.name}: points"
+    return f"{question.name}.md: points"
+
+
 def scaled_to(total: float, worths: dict[str, float], fixed: Container[str]) -> dict[str, float]:
-    """The others share what the fixed ones leave. If they cannot, all are scaled."""
+    """Scale the worths to a total. The others share what the `fixed` ones leave. If they cannot, all are scaled."""
     if math.isclose(total, sum(worths.values())):
         return worths
-    free = {name: worth for name, worth in worths.items() if worth and name not in fixed}
+    scored = {name: worth for name, worth in worths.items() if worth}
+    free = {name: worth for name, worth in scored.items() if name not in fixed}
     left = total - sum(worth for name, worth in worths.items() if name not in free)
-    if not free or left <= 1e-9:
-        free, left = {name: worth for name, worth in worths.items() if worth}, total
+    if not free or left <= ROUNDING:
+        free, left = scored, total
     for step in STEPS:
-        exact = {name: worth * left / sum(free.values()) / step for name, worth in free.items()}
-        counts = {name: math.floor(each + 1e-9) for name, each in exact.items()}
-        most_cut = sorted(free, key=lambda name: round(counts[name] - exact[name], 9))
-        for name in most_cut[: math.floor(left / step + 1e-9) - sum(counts.values())]:
-            counts[name] += 1
+        counts = counts_of_steps(free, left, step)
         if all(counts.values()):
             break
     scaled = {name: count * step for name, count in counts.items()}
-    scaled[max(free, key=free.__getitem__)] += left - sum(scaled.values())  # if the total itself is no such step
+    largest = max(free, key=free.__getitem__)
+    scaled[largest] += left - sum(scaled.values())  # if the total itself is no whole number of steps
     return worths | {name: round(worth, 9) for name, worth in scaled.items()}
 
 
+def counts_of_steps(worths: dict[str, float], total: float, step: float) -> dict[str, int]:
+    """Share out the total in whole steps. Those that lose most by rounding down get the steps that are left over."""
+    exact = {name: worth * total / sum(worths.values()) / step for name, worth in worths.items()}
+    counts = {name: math.floor(count + ROUNDING) for name, count in exact.items()}
+    left_over = math.floor(total / step + ROUNDING) - sum(counts.values())
+    most_cut_first = sorted(worths, key=lambda name: round(counts[name] - exact[name], 9))
+    for name in most_cut_first[:left_over]:
+        counts[name] += 1
+    return counts
+
+
 def overridden(points: Mapping[str, float], given: Any, where: str) -> dict[str, float]:
-    """One number is shared out in the same proportions."""
+    """Return the points with those given by check in their place. One number is shared out in the same proportions."""
     if not isinstance(given, dict):
-        return {check: each * valid(given, where) / (sum(points.values()) or 1) for check, each in points.items()}
+        before = sum(points.values()) or 1
+        return {check: share * valid(given, where) / before for check, share in points.items()}
     if unknown := given.keys() - points.keys():
         raise Problem(f"{where}.{min(unknown)} is unknown; the choices are {', '.join(points)}.")
-    return {check: valid(given.get(check, each), f"{where}.{check}") for check, each in points.items()}
+    return {check: valid(given.get(check, own), f"{where}.{check}") for check, own in points.items()}
 
 
 def valid(points: Any, where: str) -> float:

@@ -1,31 +1,30 @@
-"""Loads a question from its file. The lesson's own are loaded in the same way."""
+"""Defines the questions that come from files, as the instructor's side knows them."""
 
-import ast
 import inspect
-import keyword
-import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from autograder.course.markdown import SOLUTION, for_students, front_matter, solution_in
-from autograder.course.slicing import Code
-from autograder.course.sources import Modules, SourceFile
-from gdkit.judging.checks import KIND, Case, Check
-from gdkit.judging.questions import Facts, Mistake, Question
-from gdkit.running.calls import Convention, Observer
+from autograder.course.modules import Modules
+from autograder.course.sources import SourceFile
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import Check
+from gdkit.judging.questions import Mistake, Question
+from gdkit.running.calls import Observer
 from gdkit.values.packing import as_array
 
-DEFAULT_POINTS, DEFAULT_WRITTEN_POINTS, DEFAULT_MINUTES = 10, 5, 15
+DEFAULT_POINTS = 10
+DEFAULT_MINUTES = 15
 REFERENCE = Check("reference", "Agrees with the reference on many more inputs", guards_arguments=True, hidden=True)
 RIGHT_VALUE = Check("reference", "Is the right value", hidden=True)
 
 
 @dataclass
 class WrittenQuestion:
+    """A person marks this kind of question."""
+
     name: str
     heading: str
     text: str
@@ -37,7 +36,7 @@ class WrittenQuestion:
 
 @dataclass(eq=False, kw_only=True)
 class CodeQuestion(Question):
-    """With all that students must not see."""
+    """This is a question file, with all that students must not see."""
 
     file: SourceFile
     files: list[SourceFile]  # with its helpers
@@ -63,24 +62,26 @@ class CodeQuestion(Question):
         return self.with_role("mistake", "non-answer")
 
     def with_role(self, *roles: str) -> list[Any]:
-        """Functions and classes, by themselves or in a list."""
-        parts = [each for part in self.parts.values() for each in (part if type(part) is list else [part])]
-        marked = [each for each in parts if inspect.isfunction(each) or inspect.isclass(each)]
-        return list(dict.fromkeys(each for each in marked if vars(each).get("gdkit_role") in roles))
+        """Return the file's functions and classes that have one of these roles, by themselves or in a list."""
+        candidates = []
+        for part in self.parts.values():
+            candidates += part if type(part) is list else [part]
+        defined = [each for each in candidates if inspect.isfunction(each) or inspect.isclass(each)]
+        return list(dict.fromkeys(each for each in defined if vars(each).get("gdkit_role") in roles))
 
     def observer_of(self, answer: Any) -> Observer:
         return Observer(answer, self.convention)
 
     def observer_of_mistake(self, wrong: Any, case: Case) -> Observer:
-        """A mistake is given its arguments by name, so it may list them in any order."""
+        """Return an observer that passes arguments by name, so that a mistake may list them in any order."""
         return Observer(wrong, replace(self.convention, by_name=tuple(case.arguments)))
 
     def result_of(self, answer: Any, case: Case) -> Any:
-        """As a judge would get it. An error is raised here, with its line."""
+        """Return an answer's result as a judge would get it. An error is raised here, with its line."""
         return self.value_of(self.observer_of(answer).result(case.packed))
 
     def result_of_mistake(self, wrong: Any, case: Case) -> Any:
-        """None if the mistake has no result for this case."""
+        """Return what a mistake gives for this case, or None if it has no result there."""
         observer = self.observer_of_mistake(wrong, case)
         try:
             with np.errstate(all="ignore"):
@@ -90,7 +91,8 @@ class CodeQuestion(Question):
         numbers = as_array(value) if case.is_numeric else None
         if numbers is None:
             return value
-        return numbers if np.isfinite(numbers).all() or not np.isfinite(case.expected).all() else None
+        has_overflowed = np.isfinite(case.expected).all() and not np.isfinite(numbers).all()
+        return None if has_overflowed else numbers
 
     def __post_init__(self) -> None:
         for wrong in self.wrong_answers:
@@ -99,7 +101,7 @@ class CodeQuestion(Question):
 
 
 class ValueQuestion(CodeQuestion):
-    """A question file that asks for a value. It is tested by a cell, as a master's questions are."""
+    """This question file asks for a value. It is tested by a cell, as a master's questions are."""
 
     @property
     def test(self) -> str:
@@ -118,89 +120,3 @@ def predict(question: CodeQuestion, wrong: Any, case: Case) -> Any:
         return question.result_of_mistake(wrong, case)
     except Exception:  # the build names a fault in a mistake, and it must never cost a grade
         return None
-
-
-def load_question(file: SourceFile, modules: Modules) -> CodeQuestion | WrittenQuestion:
-    name = Path(file.path).stem
-    if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
-        raise file.problem(1, "a question is named after its file, so use letters, digits and underscores.")
-    return written_question(name, file) if file.path.endswith(".md") else code_question(name, file, modules)
-
-
-def written_question(name: str, file: SourceFile) -> WrittenQuestion:
-    details, text = front_matter(file, "title", "points")
-    title, points = str(details.get("title") or name.replace("_", " ")), details.get("points", DEFAULT_WRITTEN_POINTS)
-    solution = "\n\n".join(map(solution_in, SOLUTION.finditer(text)))
-    return WrittenQuestion(name, title, for_students(text, file).strip(), solution, points)
-
-
-def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion:
-    tree, files = file.tree, modules.with_helpers(file)
-    for each in files:
-        modules.require_its_libraries(each)
-    opening = ast.get_source_segment(file.text, tree.body[0]) if ast.get_docstring(tree) else ""
-    if re.match(r"""["'].*?\\[a-z]{2}""", opening or "", re.DOTALL):
-        raise file.problem(tree.body[0].lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.')
-    parts = dict(modules.run(file))
-    is_defined = any(isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name for node in tree.body)
-    is_value = not is_defined and "inputs" not in parts and "EXAMPLES" not in parts
-    require_its_parts(name, file, parts, is_value)
-    if is_defined and not parts[name].__doc__:
-        raise file.problem(name, f"`{name}` needs a docstring, which tells students what is due.")
-    if is_value:
-        parts = {"the check of its kind": KIND, **parts, "the reference check": RIGHT_VALUE}
-    elif "inputs" in parts:
-        parts["the reference check"] = REFERENCE
-    text = inspect.cleandoc(parts["__doc__"] or "")
-    first, _, rest = text.partition("\n")
-    heading, text = (first[2:], rest.strip()) if first.startswith("# ") else (f"`{name}`", text)
-    facts = Facts(convention=convention_of(name, file, parts, modules, is_value), answer_names=(name,))
-    kind = ValueQuestion if is_value else CodeQuestion
-    return kind(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
-
-
-def require_its_parts(name: str, file: SourceFile, parts: dict[str, Any], is_value: bool) -> None:
-    checks = [part for part in dict.fromkeys(each for each in parts.values() if isinstance(each, Check))]
-    last_line, tolerance = len(file.text.splitlines()), parts.get("TOLERANCE", 1)
-    if name not in parts:
-        raise file.problem(1, f"the file should define the reference: a function, class or value named `{name}`.")
-    if inspect.isclass(parts[name]) and "use" not in parts:
-        example = "def use(answer, X, y, Z): return answer().fit(X, y).predict(Z)"
-        raise file.problem(name, f"say what to do with the class, as in `{example}`.")
-    has_own_cases = "EXAMPLES" in parts and any(check.hidden for check in checks)
-    if not is_value and "inputs" not in parts and not has_own_cases:
-        raise file.problem(last_line, "add `inputs`, a Hypothesis strategy for the arguments.")
-    if not isinstance(parts.get("EXAMPLES", []), list):
-        raise file.problem("EXAMPLES", "write `EXAMPLES = examples(...)`.")
-    if not callable(tolerance) and not (isinstance(tolerance, int | float) and 1e-10 <= tolerance <= 1):
-        raise file.problem("TOLERANCE", "TOLERANCE should be a share from 1e-10 to 1, or a function.")
-    taken = ["examples", "arguments", *["reference"] * (is_value or "inputs" in parts)]
-    for check in checks:
-        if check.name in taken:
-            raise file.problem(check.name, f"there is already a check named `{check.name}`. Rename this one.")
-        taken.append(check.name)
-
-
-def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
-    if "use" in parts:
-        code = Code(file, modules.libraries)
-        needed = code.needed(["use"])
-        if any(name in each.sets for each in needed) or not isinstance(needed[-1].node, ast.FunctionDef):
-            raise file.problem("use", f"write `def use(answer, ...)`, which calls `answer` and not `{name}`.")
-        return Convention(
-            is_tested_by_cells=is_value, use=code.text_of(needed), shown=as_students_read(needed[-1].node, name)
-        )
-    if is_value:
-        return Convention(is_tested_by_cells=True)
-    parameters = inspect.signature(parts[name]).parameters.values()
-    by_name = [each.name for each in parameters if each.default is not each.empty or each.kind is each.KEYWORD_ONLY]
-    return Convention(inspect.isgeneratorfunction(parts[name]), tuple(by_name))
-
-
-def as_students_read(use: ast.FunctionDef, name: str) -> str:
-    """Its body, with the question's name for its first parameter."""
-    body = ast.parse("\n".join(map(ast.unparse, use.body[bool(ast.get_docstring(use)) :])))
-    for node in ast.walk(body):
-        if isinstance(node, ast.Name) and node.id in [each.arg for each in use.args.args[:1]]:
-            node.id = name
-    return re.sub(r"(?m)^return ", "", ast.unparse(body))

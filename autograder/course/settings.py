@@ -34,6 +34,8 @@ CALLS_IN_AN_ANSWER = 4  # the old default for a call was 5 seconds, and that for
 
 
 class Limits(Struct, forbid_unknown_fields=True, frozen=True):
+    """These are the settings' `limits`."""
+
     seconds_per_statement: Seconds = RunLimits.seconds_per_statement
     seconds_per_answer: Seconds | None = None
     seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = RunLimits.seconds_per_submission
@@ -49,6 +51,8 @@ class Limits(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class PluginSettings(Struct, forbid_unknown_fields=True):
+    """These are the keys of the plugin's entry."""
+
     questions: Annotated[list[str], Meta(min_length=1)] | None = None
     title: Annotated[str, Meta(min_length=1, pattern=r"^.*\Z")] | None = None
     preamble: str | None = None
@@ -64,20 +68,22 @@ class PluginSettings(Struct, forbid_unknown_fields=True):
 
 
 class OtterSettings(Struct, forbid_unknown_fields=True):
+    """These are Otter's own keys that gdlab acts on."""
+
     show_hidden: bool = True
     points_possible: Annotated[float, Meta(gt=0, lt=1e6)] | None = None
     score_threshold: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 class Settings(PluginSettings):
-    """The plugin's entry and Otter's own keys, side by side."""
+    """This holds the plugin's entry and Otter's own keys side by side."""
 
     otter: OtterSettings = msgspec.field(default_factory=OtterSettings)
     document: dict[str, Any] = {}  # for Otter to read
 
 
 def read_settings(path: Path | zipfile.Path | None, **more: Any) -> Settings:
-    """`more` is added to the plugin's entry."""
+    """Read the settings, or give the defaults if there is no path. `more` is added to the plugin's entry."""
     try:
         document = json.loads(path.read_bytes(), object_pairs_hook=without_repeats) if path else {}
         document = msgspec.convert(document, dict[str, Any])
@@ -98,26 +104,30 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def plugin_entry(plugins: list[str | dict[str, Any]]) -> Any:
-    entries = [pair for each in plugins for pair in ({each: {}} if isinstance(each, str) else each).items()]
+    """Return gdlab's entry among the `plugins`, each of which is a name, or a dict from a name to its settings."""
+    entries: list[tuple[str, Any]] = []
+    for plugin in plugins:
+        entries += [(plugin, {})] if isinstance(plugin, str) else plugin.items()
     for name, _ in entries:
         if name != PLUGIN:
-            raise ValueError(
-                f"the plugin `{name}` is refused, because only `otter run` would run it, so routes would differ"
-            )
+            reason = "only `otter run` would run it, so routes would differ"
+            raise ValueError(f"the plugin `{name}` is refused, because {reason}")
     if len(entries) > 1:
         raise ValueError(f"`{PLUGIN}` is listed twice")
     return entries[0][1] if entries else {}
 
 
 def own_keys(document: dict[str, Any]) -> dict[str, Any]:
-    """Those that gdlab acts on. Any other must be harmless."""
+    """Return those of Otter's keys that gdlab acts on. Raises ValueError unless every other is harmless."""
     reasons = {key: reason for keys, reason in REFUSED.items() for key in keys.split()}
     kept = {}
     for key, value in document.items():
-        is_off = key in reasons and key not in ALREADY_SO and (value is None or value is False)
-        if key in PASSED_TO_OTTER or is_off or (key, value) in ALREADY_SO.items():
+        if key in PASSED_TO_OTTER or (key, value) in ALREADY_SO.items():
             continue
         if key in reasons:
+            is_off = value is None or value is False
+            if is_off and key not in ALREADY_SO:
+                continue
             raise ValueError(f"Otter's `{key}` is refused, because {reasons[key]}")
         if key in PluginSettings.__struct_fields__:
             raise ValueError(f'`{key}` belongs in the plugin\'s entry: "plugins": [{{"{PLUGIN}": {{"{key}": ...}}}}]')

@@ -7,11 +7,12 @@ from collections.abc import Container, Iterable, Iterator
 from autograder.course.sources import SourceFile
 from gdkit.feedback.mending.trees import is_beside_the_point
 from gdkit.running.cells import CellReader
-from gdkit.running.statements import Statement, dependencies_of, setters_in
+from gdkit.running.dependencies import dependencies_of, setters_in
+from gdkit.running.statements import Statement, names_set_in
 
 
 class Code:
-    """A file's statements. In the place of each import from a helper stand the statements that it brings."""
+    """This holds a file's statements. In the place of each import from a helper stand those that it brings."""
 
     def __init__(self, file: SourceFile, libraries: Container[str]) -> None:
         self.libraries = libraries
@@ -21,36 +22,46 @@ class Code:
 
     def statements_of(self, file: SourceFile) -> list[Statement]:
         if file.path not in self.read:
-            self.files[file.path], self.read[file.path], found = file, [], []
+            self.files[file.path] = file
+            self.read[file.path] = []  # for a helper that imports this file in turn
+            found = []
             for statement in CellReader().read(file.path, file.text):
-                match statement.node:
-                    case ast.ImportFrom(module, [ast.alias(name, None)], level) if helper := file.helper(
-                        module, level, self.libraries
-                    ):
-                        theirs = self.statements_of(helper)
-                        found += theirs if name == "*" else needed_for([name], theirs)
-                    case _:
-                        statement.reads |= names_in_type_hints(statement)
-                        found.append(statement)
+                found += self.in_place_of(statement, file)
             self.read[file.path] = list(dict.fromkeys(found))
         return self.read[file.path]
 
+    def in_place_of(self, statement: Statement, file: SourceFile) -> list[Statement]:
+        """Return what an import brings from a helper, or else the statement itself."""
+        match statement.node:
+            case ast.ImportFrom(module, [ast.alias(name, None)], level):
+                if helper := file.helper(module, level, self.libraries):
+                    theirs = self.statements_of(helper)
+                    return theirs if name == "*" else needed_for([name], theirs)
+        statement.reads |= names_in_type_hints(statement)
+        return [statement]
+
     def needed(self, names: Iterable[str]) -> list[Statement]:
-        """Raises Problem if they would not work as one file."""
+        """Return the statements that these names need. Raises Problem if they would not work as one file."""
         reached = needed_for(names, self.statements)
         for name, setters in setters_in(reached).items():
-            if (
-                name != "*"
-                and len({each.place for each in setters}) > 1
-                and len({each.meaning for each in setters}) > 1
-            ):
-                places = " and ".join(sorted({each.place for each in setters}))
-                raise self.problem(setters[-1], f"`{name}` is defined in both {places}. Rename one.")
-        for each in reached:
-            module = getattr(each.node, "module", None) or getattr(each.node, "names", [ast.alias("")])[0].name
-            if each.is_import and self.files[each.place].helper(module, getattr(each.node, "level", 0), self.libraries):
-                raise self.problem(each, f"students get this code in one file, so write `from {module} import NAME`.")
+            places = sorted({setter.place for setter in setters})
+            meanings = {setter.meaning for setter in setters}
+            if name != "*" and len(places) > 1 and len(meanings) > 1:
+                raise self.problem(setters[-1], f"`{name}` is defined in both {' and '.join(places)}. Rename one.")
+        for statement in reached:
+            self.require_no_import_of_a_helper(statement)
         return reached
+
+    def require_no_import_of_a_helper(self, statement: Statement) -> None:
+        match statement.node:
+            case ast.ImportFrom(module, _, level):
+                module = module or statement.node.names[0].name
+            case ast.Import([ast.alias(module)]):
+                level = 0
+            case _:
+                return
+        if self.files[statement.place].helper(module, level, self.libraries):
+            raise self.problem(statement, f"students get this code in one file, so write `from {module} import NAME`.")
 
     def problem(self, statement: Statement, message: str) -> Exception:
         return self.files[statement.place].problem(statement.line, message)
@@ -59,35 +70,44 @@ class Code:
         return self.files[statement.place].text.split("\n")[first - 1 : last]
 
     def text_of(self, statements: Iterable[Statement]) -> str:
+        """Return the statements as one file, with the imports first."""
         imports, others = [], []
-        for each in statements:
-            assert each.node
-            if each.is_import:
-                imports.append(ast.unparse(each.node))
+        for statement in statements:
+            assert statement.node
+            if statement.is_import:
+                imports.append(ast.unparse(statement.node))
             else:
-                others.append("\n".join(self.lines_of(each, each.first_line, each.node.end_lineno)))
+                others.append("\n".join(self.lines_of(statement, statement.first_line, statement.node.end_lineno)))
         imports.sort(key=lambda line: not line.startswith("from __future__"))
-        return "\n\n\n".join(filter(None, ["\n".join(dict.fromkeys(imports)), *dict.fromkeys(others)]))
+        parts = ["\n".join(dict.fromkeys(imports)), *dict.fromkeys(others)]
+        return "\n\n\n".join(part for part in parts if part)
 
 
 def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
-    """Those that set the names or change them in place, and so on for the names that they read, in order."""
+    """Return those that set the names or change them in place, and so on for the names that they read, in order."""
     setters = setters_in(statements)
-    imported = {name for each in statements if each.is_import for name in each.sets}
+    imported = names_set_in(statement for statement in statements if statement.is_import)
     for statement in statements:
-        changed = set(changed_by(statement.node or ast.Pass()))
+        changed = set(changed_by(statement.node))
         # `np.random.seed(0)` changes NumPy. `np.testing.assert_equal(secret, 1)` must not follow it to students.
-        for name in changed if statement.reads <= imported else changed - imported:
-            setters.get(name, []).append(statement)
-    for name in {name for each in statements for name in each.reads} - vars(builtins).keys():
+        if not statement.reads <= imported:
+            changed -= imported
+        for name in changed & setters.keys():
+            setters[name].append(statement)
+    read = {name for statement in statements for name in statement.reads}
+    for name in read - vars(builtins).keys():  # any that nothing sets may come from a star import
         setters.setdefault(name, setters.get("*", []))
     needed = dependencies_of(names, setters)
-    return [each for each in statements if each in needed or getattr(each.node, "module", "") == "__future__"]
+    return [statement for statement in statements if statement in needed or is_from_the_future(statement)]
 
 
-def changed_by(node: ast.AST) -> Iterator[str]:
-    """The names that may change in place when it runs, as in `table["a"] = 0` or `rows.append(0)`."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda) or is_beside_the_point(node):
+def is_from_the_future(statement: Statement) -> bool:
+    return isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
+
+
+def changed_by(node: ast.AST | None) -> Iterator[str]:
+    """Yield the names that may change in place when it runs, as in `table["a"] = 0` or `rows.append(0)`."""
+    if node is None or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda) or is_beside_the_point(node):
         return
     match node:
         case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
@@ -101,11 +121,21 @@ def changed_by(node: ast.AST) -> Iterator[str]:
 
 
 def root_of(node: ast.expr) -> str:
-    return root_of(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")
+    """Return the name that an expression such as `table.loc[0]` starts with, if there is one."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def names_in_type_hints(statement: Statement) -> set[str]:
     """Return the names in its type hints, which compiled code may lack."""
-    nodes = ast.walk(statement.node or ast.Pass())
-    hints = [getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes]
-    return {node.id for hint in filter(None, hints) for node in ast.walk(hint) if isinstance(node, ast.Name)}
+    names = set()
+    for node in statement.walk():
+        hint = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        if hint:
+            names |= {part.id for part in ast.walk(hint) if isinstance(part, ast.Name)}
+    return names
+
+
+def without_its_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
+    return function.body[1:] if ast.get_docstring(function) else function.body

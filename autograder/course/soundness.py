@@ -1,54 +1,43 @@
 """Tries a question's checks on its reference, its mistakes and some junk, so that a slip there reaches no student."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from autograder.course.questions import CodeQuestion
 from gdkit.feedback.failures import call_rows
-from gdkit.judging.checks import Case
+from gdkit.judging.cases import Case
 from gdkit.judging.questions import Trial
-from gdkit.running.calls import Outcome
+from gdkit.running.outcomes import Outcome
 from gdkit.running.seeds import seed_everything
 from gdkit.values.packing import Labelled, Packer, parts_of
 from gdkit.values.showing import show
 
-Junk = Callable[[Case, Any], Any]  # from a case, and the reference's result for it
+WrongAnswer = Callable[[Case, Any], Any]  # gives a result from a case, and the reference's result for it
 
 
 @np.errstate(all="ignore")
-def tried_for_soundness(question: CodeQuestion) -> tuple[str, ...]:
-    """Raises Problem, or gives the names of the laws that a constant passes."""
-    file, queue = question.file, question.queue(hidden=False) + question.queue(hidden=True)
+def require_soundness(question: CodeQuestion) -> list[Trial]:
+    """Raise Problem unless the reference passes, and each wrong answer fails. Return the reference's trials."""
     seed_everything()
     observer = question.observer_of(question.reference)
+    queue = question.queue(hidden=False) + question.queue(hidden=True)
     trials = [question.trial(check, case, observer.call(*case.call)) for check, case in queue]
     for trial in trials:
         if trial.is_flawed:
             refuse_the_reference(question, trial)
     if all(trial.value is None for trial in trials):
-        raise file.problem(question.name, "the reference returns None. To judge what it changes, write `use`.")
-    for wrong in question.wrong_answers:
-        with file.naming_the_line(wrong.__name__):
-            if passes(question, trials, lambda case, _, wrong=wrong: question.result_of_mistake(wrong, case)):  # type: ignore[misc]
-                message = f"the mistake `{wrong.__name__}` passes every check. Add inputs that show it, or remove it."
-                raise file.problem(wrong.__name__, message)
-    for name, junk in junk_answers(question, trials):
-        if name not in question.parts.get("ALSO_RIGHT", ()) and passes(question, trials, junk):
-            advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
-            raise file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
-    if question.convention.is_tested_by_cells:
-        return ()  # a value is a constant
-    idle: list[Junk] = [lambda case, value: 0, lambda case, value: trials[0].value]
-    return tuple(
-        law.name
-        for law in question.own_checks
-        if any(passes(question, [each for each in trials if each.check is law], junk) for junk in idle)
-    )
+        message = "the reference returns None. To judge what it changes, write `use`."
+        raise question.file.problem(question.name, message)
+    require_that_mistakes_fail(question, trials)
+    require_that_junk_fails(question, trials)
+    return trials
 
 
 def refuse_the_reference(question: CodeQuestion, trial: Trial) -> None:
+    """Raise a Problem that says why it failed. It is called and judged again, so that an error shows its line."""
     if trial.has_side_effect:
         advice = "To allow that, give `arguments` 0 in POINTS."
         message = f"the reference changes its arguments or an earlier result. {advice} {trial.outcome.changed}"
@@ -61,8 +50,28 @@ def refuse_the_reference(question: CodeQuestion, trial: Trial) -> None:
         raise AssertionError("the judge returned False")
 
 
-def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[str, Junk]]:
-    if any(type(part) in (int, float) and abs(part) > 0 for trial in trials for part in parts_of(trial.value)):
+def require_that_mistakes_fail(question: CodeQuestion, trials: list[Trial]) -> None:
+    def result_of(mistake: Any, case: Case, value: Any) -> Any:
+        return question.result_of_mistake(mistake, case)
+
+    for mistake in question.wrong_answers:
+        name = mistake.__name__
+        with question.file.naming_the_line(name):
+            if passes(question, trials, partial(result_of, mistake)):
+                message = f"the mistake `{name}` passes every check. Add inputs that show it, or remove it."
+                raise question.file.problem(name, message)
+
+
+def require_that_junk_fails(question: CodeQuestion, trials: list[Trial]) -> None:
+    for name, junk in junk_answers(question, trials):
+        if name not in question.parts.get("ALSO_RIGHT", ()) and passes(question, trials, junk):
+            advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
+            raise question.file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
+
+
+def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[str, WrongAnswer]]:
+    """Yield answers that take no thought, each with its name."""
+    if any(holds_a_number_besides_zero(trial.value) for trial in trials):
         yield "zeros", lambda case, value: times(value, 0)
         yield "the negated result", lambda case, value: times(value, -1)
     if not question.convention.is_tested_by_cells:
@@ -70,8 +79,12 @@ def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[
         yield "its first argument", lambda case, value: next(iter(case.arguments.values()), None)
 
 
+def holds_a_number_besides_zero(value: Any) -> bool:
+    return any(abs(part) > 0 for part in parts_of(value) if type(part) in (int, float))
+
+
 def times(value: Any, factor: int) -> Any:
-    """Each number in it."""
+    """Multiply each number in the value."""
     if isinstance(value, Labelled):
         return value.map(lambda part: times(part, factor))
     if isinstance(value, dict):
@@ -81,10 +94,27 @@ def times(value: Any, factor: int) -> Any:
     return value * factor if type(value) in (int, float) else value
 
 
-def passes(question: CodeQuestion, trials: list[Trial], junk: Junk) -> bool:
+@np.errstate(all="ignore")
+def laws_that_a_constant_passes(question: CodeQuestion, trials: list[Trial]) -> tuple[str, ...]:
+    """Return the names of the laws that are passed by always giving 0, or always the first result."""
+    constants: list[WrongAnswer] = [lambda case, value: 0, lambda case, value: trials[0].value]
+    names = []
+    for law in question.own_checks:
+        its_trials = [trial for trial in trials if trial.check is law]
+        if any(passes(question, its_trials, constant) for constant in constants):
+            names.append(law.name)
+    return tuple(names)
+
+
+def passes(question: CodeQuestion, trials: list[Trial], answer: WrongAnswer) -> bool:
+    """Say whether this answer would pass the cases of the reference's trials."""
     for trial in trials:
-        case, packer = trial.case, Packer()
-        result = [junk(case, each) for each in trial.value] if case.repeat > 1 else junk(case, trial.value)
-        if question.trial(trial.check, case, Outcome(packer.pack(result), is_tagged=packer.has_tagged)).is_flawed:
+        if trial.case.repeat > 1:
+            result = [answer(trial.case, value) for value in trial.value]
+        else:
+            result = answer(trial.case, trial.value)
+        packer = Packer()
+        outcome = Outcome(packer.pack(result), is_tagged=packer.has_tagged)
+        if question.trial(trial.check, trial.case, outcome).is_flawed:
             return False
     return True

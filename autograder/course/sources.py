@@ -1,39 +1,41 @@
-"""The files that a course is made from, and running the Python among them."""
+"""Reads the files that a course is made from, and names a line of one in a message."""
 
 import ast
-import builtins
 import contextlib
 import posixpath
 import re
 import traceback
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 from autograder.problems import Problem
 
-LACKS_LIBRARY = 'the grader will not have `{}`. Add its package to "libraries" in the settings.'
-
 
 class Sources:
-    """Reads from a folder, and keeps all that it has read. With no folder, it has only what was kept."""
+    """This reads from a folder, and keeps all that it has read. With no folder, it has only what was kept."""
 
     def __init__(self, folder: Path | None, kept: dict[str, bytes] | None = None) -> None:
-        self.folder, self.kept = folder and folder.resolve(), {} if kept is None else kept
+        self.folder = folder.resolve() if folder else None
+        self.kept = {} if kept is None else kept
 
     def has(self, path: str) -> bool:
-        return path in self.kept or bool(self.folder and (self.folder / path).is_file())
+        if path in self.kept:
+            return True
+        return self.folder is not None and (self.folder / path).is_file()
 
     def files_at(self, path: str) -> list[str]:
         """Return the files in a folder, apart from hidden ones, or else the path itself."""
-        if self.folder and (self.folder / path).is_dir():
-            found = [each.relative_to(self.folder / path) for each in (self.folder / path).rglob("*") if each.is_file()]
-            shown = [each for each in found if not any(part.startswith((".", "__pycache__")) for part in each.parts)]
-            return sorted(posixpath.join(path, each.as_posix()) for each in shown)
-        return sorted(each for each in self.kept if each.startswith(f"{path}/")) or [path]
+        if not self.folder or not (self.folder / path).is_dir():
+            return sorted(name for name in self.kept if name.startswith(f"{path}/")) or [path]
+        names = []
+        for file in (self.folder / path).rglob("*"):
+            inside = file.relative_to(self.folder / path)
+            is_hidden = any(part.startswith((".", "__pycache__")) for part in inside.parts)
+            if file.is_file() and not is_hidden:
+                names.append(posixpath.join(path, inside.as_posix()))
+        return sorted(names)
 
     def bytes_of(self, path: str) -> bytes:
         if path not in self.kept:
@@ -51,6 +53,8 @@ class Sources:
 
 @dataclass(frozen=True)
 class SourceFile:
+    """This is one of the instructor's text files."""
+
     path: str  # as the instructor wrote it
     text: str
     sources: Sources = field(compare=False)
@@ -61,82 +65,40 @@ class SourceFile:
             return ast.parse(self.text, self.path)
 
     def helper(self, module: str | None, level: int, libraries: Container[str]) -> "SourceFile | None":
-        """The file beside this one that an import means, unless it means a library."""
+        """Return the file beside this one that an import means, unless it means a library."""
+        if not level and module in libraries:
+            return None
         path = posixpath.join(posixpath.dirname(self.path), f"{module}.py")
-        return self.sources.file(path) if (level or module not in libraries) and self.sources.has(path) else None
+        return self.sources.file(path) if self.sources.has(path) else None
 
     def line_of(self, name: str) -> int:
-        lines = enumerate(self.text.split("\n"), 1)
-        return next((number for number, line in lines if re.match(rf"(def |class )?{name}\b", line)), 1)
+        """Return the number of the line that sets a name, or else 1."""
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if re.match(rf"(def |class )?{name}\b", line):
+                return number
+        return 1
 
     def problem(self, where: int | str, message: str) -> Problem:
-        """At a line, or where a name is set."""
-        return Problem(f"{self.path}, line {where if isinstance(where, int) else self.line_of(where)}: {message}")
+        """Return a Problem at a line, or at the place where a name is set."""
+        line = where if isinstance(where, int) else self.line_of(where)
+        return Problem(f"{self.path}, line {line}: {message}")
 
     @contextlib.contextmanager
     def naming_the_line(self, name: str = "", more: str = "") -> Iterator[None]:
-        """Turns an error into a message that names the file's line: where it arose, or else where `name` is set."""
+        """Turn an error into a Problem that names the file's line: where it arose, or else where `name` is set."""
         try:
             yield
         except Problem:
             raise
         except Exception as error:
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
-            if isinstance(error, SyntaxError) and error.filename == self.path:
-                lines.append(error.lineno)
             if isinstance(error, FileNotFoundError):
                 more += ' List a data file under "files" in the settings.'
             message = f"{type(error).__name__}: {getattr(error, 'msg', error)}.{more}"
-            raise self.problem(lines[-1] or 1 if lines else name, message) from None
+            raise self.problem(self.last_line_in(error) or name, message) from None
 
-
-def modules_imported_by(nodes: Iterable[ast.stmt | None]) -> list[str]:
-    """Return each module that these statements import, and each name that they take from one, which may be a module."""
-    found = []
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            found += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            found += [f"{node.module}.{alias.name}" for alias in node.names]
-    return found
-
-
-class Modules:
-    """Runs each file once. It may import the given libraries, and the files beside it."""
-
-    def __init__(self, libraries: Container[str]) -> None:
-        self.libraries = libraries
-        self.names: dict[SourceFile, dict[str, Any]] = {}
-
-    def imports_in(self, file: SourceFile) -> Iterator[tuple[int, str, SourceFile | None]]:
-        """Each import's line and module, and the file if it is a helper."""
-        for node in ast.walk(file.tree):
-            if isinstance(node, ast.ImportFrom):
-                yield node.lineno, str(node.module), file.helper(node.module, node.level, self.libraries)
-            elif isinstance(node, ast.Import):
-                yield from ((node.lineno, each.name, file.helper(each.name, 0, self.libraries)) for each in node.names)
-
-    def with_helpers(self, file: SourceFile) -> list[SourceFile]:
-        files = [file]
-        for each in files:  # which grows
-            files += dict.fromkeys(helper for _, _, helper in self.imports_in(each) if helper and helper not in files)
-        return files
-
-    def require_its_libraries(self, file: SourceFile) -> None:
-        for line, module, helper in self.imports_in(file):
-            if not helper and module.partition(".")[0] not in self.libraries:
-                raise file.problem(line, LACKS_LIBRARY.format(module))
-
-    def run(self, file: SourceFile) -> dict[str, Any]:
-        def importing(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-            if helper := file.helper(name, level, self.libraries):
-                return SimpleNamespace(**self.run(helper))
-            return __import__(name, globals, locals, fromlist, level)
-
-        if file not in self.names:
-            path = Path(file.path).absolute()  # among the course's data, which is all that a zip holds
-            self.names[file] = dict(__name__=path.stem, __file__=str(path), __doc__=None)
-            self.names[file]["__builtins__"] = vars(builtins) | dict(__import__=importing)
-            with file.naming_the_line():
-                exec(compile(file.tree, file.path, "exec"), self.names[file])
-        return self.names[file]
+    def last_line_in(self, error: Exception) -> int | None:
+        """Return the last line of this file that an error passed through."""
+        if isinstance(error, SyntaxError) and error.filename == self.path:
+            return error.lineno or 1
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
+        return lines[-1] if lines else None

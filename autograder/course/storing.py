@@ -1,4 +1,4 @@
-"""How a course is kept: in autograder.zip, and in a cache for what takes seconds to make."""
+"""Keeps a course in autograder.zip, and in a cache for what takes seconds to make."""
 
 import contextlib
 import hashlib
@@ -31,7 +31,7 @@ def digest_of(*parts: Any) -> str:
 
 
 def grader_files() -> dict[str, Path]:
-    """The code and data that decide a grade, by their path within their package."""
+    """Return the code and data that decide a grade, by their paths from their package."""
     found = {}
     for package in (autograder, gdkit, solutions):
         root = Path(str(package.__file__)).parent
@@ -50,7 +50,7 @@ def code_digest() -> str:
 
 @dataclass
 class CourseData:
-    """All that a course is made from. Later versions read `sources`, `versions` and `built_by` alone."""
+    """This is all that a course is made from. Later versions read `sources`, `versions` and `built_by` alone."""
 
     settings: Settings
     sources: dict[str, bytes] = field(default_factory=dict)  # the instructor's files, by their paths in the settings
@@ -59,6 +59,7 @@ class CourseData:
     built_by: str = field(default_factory=code_digest)
 
     def remembered(self, make: Callable[[], T], *inputs: Any) -> T:
+        """Return what `make` gives. It is called only if these inputs have not been seen before."""
         key = digest_of(self.built_by, *inputs)
         if key not in self.made:
             self.made[key] = cached(key, make)
@@ -66,6 +67,7 @@ class CourseData:
 
 
 def cached(key: str, make: Callable[[], T]) -> T:
+    """Return what the user's cache holds under this key, or else make it and keep it there."""
     saved = Path(platformdirs.user_cache_dir("gdlab"), f"{key}.pickle")
     with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
         return pickle.loads(saved.read_bytes())
@@ -73,13 +75,14 @@ def cached(key: str, make: Callable[[], T]) -> T:
     with contextlib.suppress(OSError):
         saved.parent.mkdir(0o700, parents=True, exist_ok=True)
         write_whole(saved, pickle.dumps(made))
-        for old in sorted(saved.parent.glob("*.pickle"), key=lambda each: each.stat().st_mtime)[:-MOST_CACHED]:
+        oldest_first = sorted(saved.parent.glob("*.pickle"), key=lambda file: file.stat().st_mtime)
+        for old in oldest_first[:-MOST_CACHED]:
             old.unlink()
     return made
 
 
 def from_any_version(pickled: bytes, settings: Callable[[], Settings]) -> CourseData:
-    """Another version's gives its settings and sources, and the inputs are drawn again."""
+    """Read a zip's course. Another version's gives only its settings and sources, and the inputs are drawn again."""
     stored = FieldsOnly(io.BytesIO(pickled)).load()
     if stored.built_by == code_digest():
         return pickle.loads(pickled)
@@ -92,7 +95,7 @@ def from_any_version(pickled: bytes, settings: Callable[[], Settings]) -> Course
 
 
 class FieldsOnly(pickle.Unpickler):
-    """Gives each object as its bare fields, because its class may since have moved or changed."""
+    """This gives each object as its bare fields, because its class may since have moved or changed."""
 
     class Fields:
         def __new__(cls, *values: object) -> "FieldsOnly.Fields":
@@ -102,7 +105,7 @@ class FieldsOnly(pickle.Unpickler):
             vars(self).update(state if isinstance(state, dict) else {})
 
         def drop(self, *items: object) -> None:
-            """A class that is a kind of dict or list is filled in this way."""
+            """Ignore the items that a kind of dict or list is filled with."""
 
         __setitem__ = append = extend = drop
 

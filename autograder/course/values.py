@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
-from autograder.course.drawing import Drawn, facts_from, solved_by_the_reference
+from autograder.course.drawing import Drawn
+from autograder.course.facts import facts_from
+from autograder.course.inputs import solved_by_the_reference
 from autograder.course.literals import as_module
 from autograder.course.questions import ValueQuestion
-from autograder.course.soundness import tried_for_soundness
-from gdkit.judging.checks import KIND, Case, Check
+from autograder.course.soundness import require_soundness
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import KIND, Check
 from gdkit.running.cell_tests import VALUE
 from gdkit.values.comparing import kind_of
 
@@ -19,7 +22,8 @@ def tests_of(question: ValueQuestion) -> Drawn:
         right = solved_by_the_reference(question, Case(test))
     facts = facts_from(question, [right.expected])
     question.facts = replace(question.facts, **facts)
-    public, hidden = {}, {}
+    public = {}
+    hidden = {}
     for check in question.checks:
         if check.hidden:
             hidden[check.name] = [with_its_own_result(case, right) for case in check.listed()] or [right]
@@ -31,7 +35,7 @@ def tests_of(question: ValueQuestion) -> Drawn:
     # The size of the value would give it away.
     drawn = Drawn(as_module(public, {}, question.with_tolerance), hidden, facts, public_facts=dict(typical_size=0))
     drawn.give_to(question)
-    tried_for_soundness(question)
+    require_soundness(question)
     return drawn
 
 

@@ -11,11 +11,11 @@ from gdkit.judging.verdicts import Verdict, cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
 from gdkit.running.caller import Caller, search_timer
-from gdkit.running.calls import Usage
 from gdkit.running.clock import OutOfTime
 from gdkit.running.requests import Select
 from gdkit.running.run import Miss, Run
 from gdkit.running.statements import Statement
+from gdkit.running.usage import Usage
 
 VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
 BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")

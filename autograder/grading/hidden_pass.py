@@ -6,14 +6,15 @@ from functools import lru_cache, partial
 from msgspec.msgpack import encode
 
 from autograder.course import Course
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.verdicts import run_cases
 from gdkit.passes import Pass, PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.running.caller import Caller
-from gdkit.running.calls import Outcome
 from gdkit.running.clock import Timer
+from gdkit.running.outcomes import Outcome
 
 PASSES_REMEMBERED = 40  # for each case
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from gdkit.running.calls import Error
+from gdkit.running.outcomes import Error
 from gdkit.running.statements import Statement
 
 Version = tuple[int, int]

@@ -15,9 +15,9 @@ from gdkit.judging.verdicts import Verdict
 from gdkit.passes import PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on
-from gdkit.running.calls import Usage
 from gdkit.running.cells import lines_of
 from gdkit.running.statements import Statement
+from gdkit.running.usage import Usage
 from gdkit.values.showing import show
 
 MAX_LINES_SHOWN = 300

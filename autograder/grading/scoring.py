@@ -21,11 +21,12 @@ from autograder.grading.written import course_of, written_results
 from autograder.problems import Refusal
 from gdkit.passes import PublicPass
 from gdkit.passes.misses import errors_in, missed_by, skipped_in
-from gdkit.running.calls import Error, Usage
 from gdkit.running.clock import Clock, OutOfTime
+from gdkit.running.outcomes import Error
 from gdkit.running.run import Program
 from gdkit.running.scratch import DiskFull
 from gdkit.running.statements import Statement
+from gdkit.running.usage import Usage
 
 ANOTHER_COURSE = (
     "This notebook was handed out for another course, or another edition of it, than the one that graded it. "

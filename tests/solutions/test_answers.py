@@ -8,7 +8,8 @@ from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.course import Course, CourseData
 from gdkit.feedback.failures import explain
 from gdkit.judging.verdicts import verdicts_of
-from gdkit.running.calls import Outcome, Usage
+from gdkit.running.outcomes import Outcome
+from gdkit.running.usage import Usage
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, SOME_NAMES, as_text, course_with, gdlab, write
 
 CORPUS = list(read_answers([], COURSE))

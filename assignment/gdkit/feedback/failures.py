@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from gdkit.feedback.diagnosis import Finding, diagnose, diagnose_tests
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback
-from gdkit.judging.checks import KIND, Case
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import KIND
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.verdicts import Verdict
-from gdkit.running.calls import Error, Usage
+from gdkit.running.outcomes import Error
+from gdkit.running.usage import Usage
 from gdkit.values.packing import Labelled
 from gdkit.values.showing import show, show_arguments
 

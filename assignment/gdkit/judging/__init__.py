@@ -1,1 +1,1 @@
-"""What a check is, how a result is compared with the right one, and the verdicts that follow."""
+"""Defines questions, their checks and their cases, and judges what an answer did with them."""

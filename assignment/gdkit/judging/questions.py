@@ -1,4 +1,4 @@
-"""A question as the notebook and the grader both know it, and the trial of one result."""
+"""Defines a question as the notebook and the grader both know it, and judges one result at a time."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,19 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Case, Check, Wrong, equal, squeezed
-from gdkit.running.calls import Convention, Outcome
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Check
+from gdkit.judging.judges import Judge, Wrong, equal, squeezed
+from gdkit.running.calls import Convention
 from gdkit.running.environment import Environment
+from gdkit.running.outcomes import Outcome
 from gdkit.running.statements import Statement, answered_in
-from gdkit.values.comparing import Tolerance
+from gdkit.values.comparing import Tolerance, as_lists
 from gdkit.values.packing import Labelled, as_array, parts_of, unpacked
 
-DEFAULT_TOLERANCE, FOR_INTEGERS = 1e-6, 1e-3
+DEFAULT_TOLERANCE = 1e-6  # as a share of the right number
+TOLERANCE_FOR_INTEGERS = 1e-3
 
 
 @dataclass(frozen=True)
 class Facts:
-    """What the build works out about a question. The students' test file holds it too."""
+    """The build works these out about a question. The students' test file holds them too."""
 
     number: int = 0  # in the notebook
     convention: Convention = Convention()
@@ -33,15 +37,13 @@ class Facts:
     builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
     has_hidden_checks: bool = True
     all_or_nothing: bool = False
-    laws_a_constant_passes: tuple[str, ...] = ()  # laws that a constant passes
-    laws_needing_the_reference: tuple[
-        str, ...
-    ] = ()  # laws that need the reference's result, so only their stored cases are tried
+    laws_a_constant_passes: tuple[str, ...] = ()  # they count only beside another check
+    laws_needing_the_reference: tuple[str, ...] = ()  # only their stored cases are tried in the notebook
 
 
 @dataclass(eq=False)
 class Trial:
-    """A case, what the answer did with it, and the verdict."""
+    """A trial holds a case, what the answer did with it, and whether that was wrong."""
 
     check: Check
     case: Case
@@ -56,11 +58,12 @@ class Trial:
 
     @cached_property
     def value(self) -> Any:
-        """The result, with any slip of form mended."""
+        """This is the result, with any slip of form mended."""
         return self.question.value_of(self.outcome)
 
     @cached_property
     def yours(self) -> Any:
+        """This is the result as an array of floats, or None."""
         return as_array(self.value)
 
     @property
@@ -79,7 +82,7 @@ class Trial:
 
 @dataclass
 class Mistake:
-    """A classic mistake, known by the results that it gives. `predict` gives None where it has none."""
+    """A classic mistake is known by the results that it gives. `predict` returns None where it has none."""
 
     label: str
     text: str
@@ -89,7 +92,7 @@ class Mistake:
 
 @dataclass(eq=False)
 class Question:
-    """`parts` holds what the question's file defines. docs/questions.md lists the names that count."""
+    """A question has checks and their cases. `parts` holds the names that its file defines."""
 
     name: str
     parts: Mapping[str, Any]
@@ -99,19 +102,21 @@ class Question:
 
     @property
     def checks(self) -> list[Check]:
-        """The public ones first."""
-        public, hidden = ([each for each in self.own_checks if each.hidden == kind] for kind in (False, True))
+        """These are all its checks, with the public ones first."""
+        public = [check for check in self.own_checks if not check.hidden]
+        hidden = [check for check in self.own_checks if check.hidden]
         if self.convention.is_tested_by_cells:
             return public + hidden
-        guard = [] if self.facts.may_change_arguments else [ARGUMENTS]
-        return [EXAMPLES, *public, *guard, *hidden]
+        if self.facts.may_change_arguments:
+            return [EXAMPLES, *public, *hidden]
+        return [EXAMPLES, *public, ARGUMENTS, *hidden]
 
     @property
     def answer_names(self) -> tuple[str, ...]:
         return self.facts.answer_names
 
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
-        """This goes by the text. A question that sets no name, as when it edits a table, counts as answered."""
+        """Say whether the text holds an answer. A question that sets no name counts as answered."""
         return not self.answer_names or bool(answered_in(statements, self.answer_names))
 
     @cached_property
@@ -123,48 +128,61 @@ class Question:
         return self.facts.convention
 
     def queue(self, hidden: bool) -> list[tuple[Check, Case]]:
-        return [(check, case) for check in self.checks if check.hidden == hidden for case in self.cases[check.name]]
+        """Return the cases of the public checks or of the hidden ones, in the order to try them."""
+        checks = [check for check in self.checks if check.hidden == hidden]
+        return [(check, case) for check in checks for case in self.cases[check.name]]
 
     def set_examples(self, cases: list[Case]) -> None:
-        self.parts.get("EXAMPLES", [])[:] = cases  # laws may draw from them
-        self.cases["examples"] = self.cases["arguments"] = [*cases, cases[0]]  # once more, in case it remembers
+        self.parts.get("EXAMPLES", [])[:] = cases  # in place, because laws may draw from that list
+        with_a_repeat = [*cases, cases[0]]  # in case the answer remembers its calls
+        self.cases["examples"] = self.cases["arguments"] = with_a_repeat
 
     def with_tolerance(self, case: Case) -> Case:
-        """The case's own, or else the file's, or else the default."""
+        """Return the case with a tolerance: its own, or else the file's, or else the default."""
         if case.tolerance is not None or not case.is_solved:
             return case
         given = self.parts.get("TOLERANCE")
         if callable(given):
             return replace(case, tolerance=given(case.expected))
-        share = given or DEFAULT_TOLERANCE
-        tolerance = Tolerance(share, share * self.facts.typical_size, float("inf") if given else FOR_INTEGERS)
-        return replace(
-            case, tolerance=tolerance.of(case.expected) if isinstance(case.expected, np.ndarray) else tolerance
-        )
+        if given:
+            tolerance = Tolerance(given, given * self.facts.typical_size)
+        else:
+            near_zero = DEFAULT_TOLERANCE * self.facts.typical_size
+            tolerance = Tolerance(DEFAULT_TOLERANCE, near_zero, TOLERANCE_FOR_INTEGERS)
+        if isinstance(case.expected, np.ndarray):
+            return replace(case, tolerance=tolerance.of(case.expected))
+        return replace(case, tolerance=tolerance)
 
     def value_of(self, outcome: Outcome) -> Any:
-        """Labels are kept only where the reference's results have any."""
+        """Return the result in an outcome. Labels are kept only where the reference's results have any."""
         return unpacked(outcome.value, self.facts.has_labels) if outcome.is_tagged else outcome.value
 
     def trial(self, check: Check, case: Case, outcome: Outcome) -> Trial:
+        """Judge what the answer did with one case."""
         trial = Trial(check, case, outcome, self)
         if outcome.error:
             trial.wrong = Wrong(case.expected)
             return trial
-        trial.wrong = self.verdict(check, case, trial.value)
-        forgives_form = not self.convention.is_tested_by_cells
-        if trial.wrong and forgives_form and (mended := self.parts.get("mend_form", squeezed)(case, trial.value)):
-            value, trial.wrong_form = mended
-            trial.value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value  # as results come
-            trial.wrong = self.verdict(check, case, trial.value)
+        trial.wrong = self.objection(check, case, trial.value)
+        if trial.wrong and not self.convention.is_tested_by_cells:
+            self.forgive_its_form(trial)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:
             trial.wrong = Wrong(None)
         return trial
 
-    def judge_of(self, check: Check) -> Callable[[Case, Any], Any]:
+    def forgive_its_form(self, trial: Trial) -> None:
+        """If the result has a slip of form, such as a column for a vector, note that and judge it as mended."""
+        mend_form = self.parts.get("mend_form", squeezed)
+        if mended := mend_form(trial.case, trial.value):
+            value, trial.wrong_form = mended
+            trial.value = as_lists(value)  # as results come
+            trial.wrong = self.objection(trial.check, trial.case, trial.value)
+
+    def judge_of(self, check: Check) -> Judge:
         return check.judge or self.parts.get("judge", equal)
 
-    def verdict(self, check: Check, case: Case, value: Any) -> Wrong | None:
+    def objection(self, check: Check, case: Case, value: Any) -> Wrong | None:
+        """Return what the check's judge finds wrong with the value, if anything."""
         try:
             returned = self.judge_of(check)(case, value)
             if returned is not None and not returned:
@@ -179,17 +197,21 @@ class Question:
 
 
 def holds_labels(value: Any) -> bool:
-    return not isinstance(value, np.ndarray) and any(isinstance(part, Labelled) for part in parts_of(value))
+    if isinstance(value, np.ndarray):
+        return False
+    return any(isinstance(part, Labelled) for part in parts_of(value))
 
 
 def public_question(name: str, parts: Mapping[str, Any]) -> Question:
-    """From the names in a built test file, in which what `gdkit_stored` gives stands in for the reference."""
+    """Make a question from the names in a built test file. Stored results stand in for the reference and mistakes."""
     facts, stored_cases, mistakes = parts["gdkit_stored"]()
     question = Question(name, dict(parts), facts)
-    question.cases = {check: list(map(question.with_tolerance, cases)) for check, cases in stored_cases.items()}
-    cases = question.cases.get("examples", [])
+    for check, cases in stored_cases.items():
+        question.cases[check] = [question.with_tolerance(case) for case in cases]
+    examples = question.cases.get("examples", [])
     if EXAMPLES in question.checks:
-        question.set_examples(cases)
+        question.set_examples(examples)
     for label, (text, results) in mistakes.items():
-        question.mistakes.append(Mistake(label, text, dict(zip(cases, results)).get))
+        result_by_case = dict(zip(examples, results))
+        question.mistakes.append(Mistake(label, text, result_by_case.get))
     return question

@@ -1,4 +1,4 @@
-"""What runs in the student's own kernel: the check cells and the last cell."""
+"""This runs in the student's own kernel, for the check cells and the last cell."""
 
 from pathlib import Path
 

@@ -10,8 +10,9 @@ CANNOT_SPEAK = "This cannot speak for the grader"
 def differences_from_the_grader(environment: Environment) -> list[str]:
     """Describe each library that has another major version here, and each data file that was changed."""
     found = []
+    versions = dict(environment.libraries)
     for library in with_their_needs(environment.library_names):
-        theirs = dict(environment.libraries).get(library.name, library.version)
+        theirs = versions.get(library.name, library.version)
         if theirs.partition(".")[0] != library.version.partition(".")[0]:
             advice = f"To be sure, run `%pip install {library.name}=={theirs}` and restart the kernel."
             found.append(f"{CANNOT_SPEAK}, which has {library.name} {theirs}. You have {library.version}. {advice}")

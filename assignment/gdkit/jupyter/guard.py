@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from gdkit.running.calls import describe, is_stub
+from gdkit.running.outcomes import describe
 from gdkit.running.quiet import ignoring_warnings, showing_nothing
+from gdkit.running.stubs import is_stub
 from gdkit.running.tracing import TimeLimit, Timeout
 
 Function = Callable[..., Any]
@@ -20,43 +21,52 @@ class NoResult(Exception):
 
 
 def guarded_picture(draw: Function) -> Function:
-    """Says what is missing or wrong in place of a traceback, and keeps prints and warnings out of the way."""
+    """Make a picture say what is missing or wrong in place of a traceback, and keep its prints and warnings away."""
 
     @functools.wraps(draw)
     def guarded(*arguments: Any, **options: Any) -> Any:
         given = inspect.signature(draw).bind(*arguments, **options).arguments
-        functions = {name: f for name, f in given.items() if callable(f)}
-        for name in given.keys() - functions.keys():
-            if draw.__annotations__.get(name) is Function:
-                example = f", such as `lambda t: {given[name]}`" if isinstance(given[name], int | float) else ""
-                return print(f"`{name}` should be a function{example}. It is a {type(given[name]).__name__}.")
-        if unanswered := [getattr(f, "__name__", name) for name, f in given.items() if is_stub(f)]:
+        for name, value in given.items():
+            if draw.__annotations__.get(name) is Function and not callable(value):
+                return ask_for_a_function(name, value)
+        if unanswered := [getattr(value, "__name__", name) for name, value in given.items() if is_stub(value)]:
             return ask_for(unanswered)
+        functions = {name: must_return(name, value) for name, value in given.items() if inspect.isroutine(value)}
         try:
             with showing_nothing(vars(sys.modules["__main__"])), ignoring_warnings(), TimeLimit(SECONDS).watching():
-                return draw(
-                    **given | {name: must_return(name, f) for name, f in functions.items() if inspect.isroutine(f)}
-                )
+                return draw(**given | functions)
         except (Exception, Timeout) as error:
-            cause = describe(error)
-            text = cause.message if isinstance(error, NoResult | Timeout) else f"{cause.kind}: {cause.message}"
-            print(f"This picture could not be drawn: {text}")
-            if cause.line:
-                print(f"The line was: {cause.line}")
-            if answers := ", ".join(name for name, f in functions.items() if name == getattr(f, "__name__", "")):
-                print(f"See that these pass their checks, and then look at what this cell passes in: {answers}")
-            return None
+            return say_why_it_failed(error, given)
 
     return guarded
 
 
+def say_why_it_failed(error: BaseException, given: dict[str, Any]) -> None:
+    cause = describe(error)
+    text = cause.message if isinstance(error, NoResult | Timeout) else f"{cause.kind}: {cause.message}"
+    print(f"This picture could not be drawn: {text}")
+    if cause.line:
+        print(f"The line was: {cause.line}")
+    answers = [name for name, value in given.items() if callable(value) and getattr(value, "__name__", "") == name]
+    if answers:
+        print(f"See that these pass their checks, and then look at what this cell passes in: {', '.join(answers)}")
+
+
 def must_return(name: str, function: Function) -> Function:
+    """Wrap an answer, so that it raises NoResult where it would return None."""
+
     def call(*arguments: Any, **options: Any) -> Any:
-        if (result := function(*arguments, **options)) is None:
+        result = function(*arguments, **options)
+        if result is None:
             raise NoResult(f"`{getattr(function, '__name__', name)}` returned None. Is its `return` missing?")
         return result
 
     return call
+
+
+def ask_for_a_function(name: str, value: Any) -> None:
+    example = f", such as `lambda t: {value}`" if isinstance(value, int | float) else ""
+    print(f"`{name}` should be a function{example}. It is a {type(value).__name__}.")
 
 
 def ask_for(unanswered: list[str]) -> None:

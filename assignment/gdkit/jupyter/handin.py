@@ -1,4 +1,4 @@
-"""The last cell: zips the notebook that is on screen, and runs that file as the grader will."""
+"""This is the last cell. It zips the notebook that is on screen, and runs that file as the grader will."""
 
 import re
 import zipfile
@@ -24,11 +24,9 @@ NOT_PASSING_HERE = "If one of those passes its check above, restart the kernel a
 
 
 def hand_in(grader: Any) -> None:
-    """Makes the zip to upload, or says why it cannot."""
-    if "google.colab" in str(get_ipython()):  # which keeps the notebook where Python cannot reach it
-        say(f"{ON_COLAB}\n{RUNNING}", GREY)
-        found = rehearse([(run.place, run.source) for run in HISTORY.runs_that_count()], questions_of(grader))
-        return say(f"{ON_COLAB}\nWhat you have run answers {tally(found, 'coding questions')}", GREY)
+    """Make the zip to upload, or say why that cannot be done."""
+    if "google.colab" in str(get_ipython()):
+        return rehearse_on_colab(grader)
     try:
         require_a_person()
         saved = wait_for_a_save()
@@ -38,14 +36,26 @@ def hand_in(grader: Any) -> None:
     written = written_answers_in(saved, grader)
     archive = write_zip(saved, linked_files("\n".join(written.values())))
     say(f"{archive.name} holds {saved.path.name} as you just saved it.\n{RUNNING}", GREY)
-    text = f"Upload {archive.name}.\nIt holds {saved.path.name} as you just saved it. Run from the top, that answers "
-    text += tally(findings_in(saved, grader, written), "questions") + "\nIf you change anything, run this cell again."
+    found = tally(findings_in(saved, grader, written), "questions")
+    lines = [
+        f"Upload {archive.name}.",
+        f"It holds {saved.path.name} as you just saved it. Run from the top, that answers {found}",
+        "If you change anything, run this cell again.",
+    ]
     link = f'\n<a href="{quote(archive.name)}" download="{escape(archive.name)}" target="_blank">Download the zip</a>'
-    say(text, BLUE, link)
+    say("\n".join(lines), BLUE, link)
+
+
+def rehearse_on_colab(grader: Any) -> None:
+    """Go by the cells that were run, because Colab keeps the notebook where Python cannot reach it."""
+    say(f"{ON_COLAB}\n{RUNNING}", GREY)
+    cells = [(run.place, run.source) for run in HISTORY.runs_that_count()]
+    found = rehearse(cells, questions_of(grader))
+    say(f"{ON_COLAB}\nWhat you have run answers {tally(found, 'coding questions')}", GREY)
 
 
 def this_notebook() -> str:
-    """The path of the saved notebook, for Otter's own `grader.export`."""
+    """Return the name of the notebook once it is saved, for Otter's own `grader.export`."""
     require_a_person()
     return wait_for_a_save().path.name
 
@@ -55,11 +65,20 @@ def written_answers_in(saved: Saved, grader: Any) -> dict[str, str]:
     cells = []
     for cell in saved.document["cells"]:
         cells.append((cell["cell_type"] == "code", "".join(cell["source"])))
-        if any(FIGURE.match(kind) for output in cell.get("outputs", []) for kind in output.get("data", {})):
+        if shows_a_figure(cell):
             cells.append((False, "A figure."))
     ours = saved.document["metadata"].get("gdlab", {})
-    names = [name for name in ours.get("questions", []) if name not in coding_questions(grader)]
-    return {name: written_answer(cells, name, ours.get("prompts", {}).get(name, "")) or "" for name in names}
+    coding = coding_questions(grader)
+    answers = {}
+    for name in ours.get("questions", []):
+        if name not in coding:
+            prompt = ours.get("prompts", {}).get(name, "")
+            answers[name] = written_answer(cells, name, prompt) or ""
+    return answers
+
+
+def shows_a_figure(cell: dict[str, Any]) -> bool:
+    return any(FIGURE.match(kind) for output in cell.get("outputs", []) for kind in output.get("data", {}))
 
 
 def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal:
@@ -67,19 +86,22 @@ def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal
     cells = enumerate(saved.document["cells"], 1)
     code = [(f"cell {number}", "".join(cell["source"])) for number, cell in cells if cell["cell_type"] == "code"]
     found = rehearse(code, questions_of(grader))
-    states = found.states | {name: WRITTEN if text else BLANK for name, text in written.items()}
+    states = dict(found.states)
+    for name, text in written.items():
+        states[name] = WRITTEN if text else BLANK
     order = saved.document["metadata"].get("gdlab", {}).get("questions", states)
     return Rehearsal({name: states[name] for name in order}, found.warnings)
 
 
 def tally(found: Rehearsal, noun: str) -> str:
-    states = found.states
-    lines = [f"{sum(state != BLANK for state in states.values())} of the {len(states)} {noun}."]
+    """Count the answers, and list the questions by their state."""
+    answered = [state for state in found.states.values() if state != BLANK]
+    lines = [f"{len(answered)} of the {len(found.states)} {noun}."]
     for heading in (PASSING, FAILING, UNCHECKED, WRITTEN, BLANK):
-        if names := [name for name, state in states.items() if state == heading]:
-            lines.append(f"{heading} ({len(names)}): {', '.join(names)}.")
-            if heading == FAILING:
-                lines[-1] += f" {NOT_PASSING_HERE}"
+        names = [name for name, state in found.states.items() if state == heading]
+        advice = f" {NOT_PASSING_HERE}" if heading == FAILING else ""
+        if names:
+            lines.append(f"{heading} ({len(names)}): {', '.join(names)}.{advice}")
     return "\n".join(lines + found.warnings)
 
 

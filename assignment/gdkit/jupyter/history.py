@@ -1,4 +1,4 @@
-"""What the student has run in this kernel."""
+"""Follows what the student runs in this kernel."""
 
 import ast
 from collections.abc import Iterable
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdkit.running.cells import CellReader
-from gdkit.running.statements import Statement, note_setters
+from gdkit.running.dependencies import note_setters
+from gdkit.running.statements import Statement
 
 
 class CannotCheck(Exception):
@@ -15,7 +16,7 @@ class CannotCheck(Exception):
 
 @dataclass(eq=False)
 class CellRun:
-    """One run of one cell."""
+    """This is one run of one cell."""
 
     place: str
     source: str
@@ -23,6 +24,8 @@ class CellRun:
 
 
 class History:
+    """The history holds every run of a cell, and which statements gave each name its value."""
+
     def __init__(self) -> None:
         self.runs: list[CellRun] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
@@ -32,6 +35,7 @@ class History:
         self.flags = CellReader().flags
 
     def follow(self, shell: Any) -> None:
+        """Take in the cells that have run, and listen for those to come."""
         self.notebook = shell.user_ns
         for source in shell.history_manager.input_hist_raw:
             self.add(source)
@@ -39,7 +43,8 @@ class History:
         shell.events.register("post_run_cell", self.after_cell)
 
     def add(self, source: str) -> None:
-        place, reader = f"cell [{len(self.runs)}]", CellReader(self.flags)
+        place = f"cell [{len(self.runs)}]"
+        reader = CellReader(self.flags)
         self.runs.append(CellRun(place, source, reader.read(place, source)))
         self.flags = reader.flags
 
@@ -52,15 +57,17 @@ class History:
             return
         run = self.runs[-1]
         error = result.error_before_exec or result.error_in_exec
-        rebound = [
-            name for name, value in self.notebook.items() if name not in self.before or value is not self.before[name]
-        ]
+        rebound = [name for name in self.notebook if not self.is_unchanged(name)]
         note_setters(self.setters, run.statements, rebound, not error)
         if error:
             for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)
         self.before = {}
+
+    def is_unchanged(self, name: str) -> bool:
+        """Say whether a name holds what it did before the latest cell."""
+        return name in self.before and self.notebook.get(name) is self.before[name]
 
     def runs_that_count(self) -> list[CellRun]:
         """Return the runs in order. A cell that was run many times counts at its first place and at its last."""
@@ -73,15 +80,19 @@ class History:
 
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:
-            if callable(self.before.get(name)) and self.notebook.get(name) is self.before[name]:
+            if callable(self.before.get(name)) and self.is_unchanged(name):
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
                 self.failed_edits[name] = self.before[name], message
 
     def require_latest_edit(self, names: Iterable[str], notebook: dict[str, Any]) -> None:
+        """Raise CannotCheck if Python still has the version of a function from before an edit that failed."""
         for name in names:
-            if name in self.failed_edits and self.failed_edits[name][0] is notebook.get(name):
+            if name not in self.failed_edits:
+                continue
+            old_function, error = self.failed_edits[name]
+            if notebook.get(name) is old_function:
                 raise CannotCheck(
-                    f"your last edit of `{name}` did not run ({self.failed_edits[name][1]}), so Python still has "
+                    f"your last edit of `{name}` did not run ({error}), so Python still has "
                     "the version before it. Run the cell that defines it until it gives no error, and check again."
                 )
 

@@ -11,16 +11,20 @@ from hypothesis import strategies as st
 
 from gdkit.feedback.failures import explain
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.strategies import SEARCH, strategies_of
 from gdkit.judging.verdicts import cases_to_inspect, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import Replay
-from gdkit.running.calls import Observer, Outcome, Usage, is_stub
+from gdkit.running.calls import Observer
+from gdkit.running.outcomes import Outcome
 from gdkit.running.quiet import ignoring_warnings, showing_nothing
 from gdkit.running.seeds import fixed_seeds
+from gdkit.running.stubs import is_stub
 from gdkit.running.tracing import TimeLimit
+from gdkit.running.usage import Usage
 
 NOT_YET = f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again."
 LATEST: dict[str, Feedback] = {}  # what each question's latest check found
@@ -28,13 +32,15 @@ NUMPY_SEED = np.random.seed  # which Hypothesis calls, and which a slip such as 
 
 
 class Stop(BaseException):
-    """Ends a search at once: shrinking an input that hangs would take minutes."""
+    """This ends a search at once, because shrinking an input that hangs would take minutes."""
 
 
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
+    """Run a question's public checks on the notebook's names, and return the feedback."""
+    run = check_with_tests if question.convention.is_tested_by_cells else check_with_inputs
     try:
         with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
-            feedback = (run_tests if question.convention.is_tested_by_cells else run_public)(question, notebook)
+            feedback = run(question, notebook)
     except CannotCheck as obstacle:
         feedback = Feedback(question.name, str(obstacle), number=question.facts.number)
     failing = [name for name in question.facts.builds_on if name in LATEST and not LATEST[name].passed]
@@ -44,7 +50,8 @@ def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     return feedback
 
 
-def run_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
+def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
+    """Check a question whose cases are test cells."""
     HISTORY.require_latest_edit(question.answer_names, notebook)
     answers = [notebook[name] for name in question.answer_names if name in notebook]
     with showing_nothing(notebook):
@@ -55,8 +62,10 @@ def run_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     return feedback
 
 
-def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
-    name, function = question.name, notebook.get(question.name)
+def check_with_inputs(question: Question, notebook: dict[str, Any]) -> Feedback:
+    """Check a function or a class. A second Python then finds the faulty line, or confirms the pass."""
+    name = question.name
+    function = notebook.get(name)
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
         raise CannotCheck(NOT_YET)
@@ -75,7 +84,7 @@ def run_public(question: Question, notebook: dict[str, Any]) -> Feedback:
 
 
 def try_public_cases(question: Question, observer: Observer) -> list[Trial]:
-    """First the very cases that the grader shows. If they pass, Hypothesis looks for others."""
+    """Try the very cases that the grader shows. If they pass, have Hypothesis look for others."""
     seconds = question.facts.environment.limits.seconds_per_answer
     limit = TimeLimit(seconds)
 
@@ -100,7 +109,8 @@ def search(question: Question, law: Check, observer: Observer, seconds: float) -
         case = question.with_tolerance(case)
         with TimeLimit(seconds).watching():
             outcome = observer.call(*case.call)
-        trials.append(trial := question.trial(law, case, outcome))
+        trial = question.trial(law, case, outcome)
+        trials.append(trial)
         if trial.outcome.is_fatal:
             raise Stop
         assert not trial.wrong

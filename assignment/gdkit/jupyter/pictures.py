@@ -35,6 +35,8 @@ FIGURE = """<div id="%(id)s" style="height: %(height)dpx">To see this picture, r
 
 
 class FromTheSetUpCell(MimetypeRenderer):
+    """This renders a figure with the copy of Plotly that the set-up cell holds."""
+
     def to_mimebundle(self, figure: dict[str, Any]) -> dict[str, str]:
         text = plotly.io.to_json(figure, validate=False).replace("<", "\\u003c")
         height = figure.get("layout", {}).get("height") or 450
@@ -45,6 +47,7 @@ def show_pictures_anywhere() -> None:
     if "google.colab" in str(get_ipython()):
         plotly.io.renderers.default = "colab"
         return
-    display(HTML(LIBRARY % base64.b64encode(gzip.compress(plotly.offline.get_plotlyjs().encode(), 4)).decode()))
+    packed = gzip.compress(plotly.offline.get_plotlyjs().encode(), compresslevel=4)
+    display(HTML(LIBRARY % base64.b64encode(packed).decode()))
     plotly.io.renderers["gdkit"] = FromTheSetUpCell()
     plotly.io.renderers.default = "plotly_mimetype+gdkit"  # a server that has the extension takes the first

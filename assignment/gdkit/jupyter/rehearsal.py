@@ -12,46 +12,53 @@ from gdkit.passes import PublicPass
 from gdkit.passes.misses import errors_in, skipped_in
 from gdkit.running.cells import statements_in
 from gdkit.running.clock import Clock, OutOfTime
-from gdkit.running.libraries import with_their_needs
+from gdkit.running.libraries import modules_in, with_their_needs
 from gdkit.running.quiet import ignoring_warnings
 from gdkit.running.run import Program
 
-PASSING, FAILING, BLANK = "Passing the public checks", "Not passing yet", "Not answered"
+PASSING = "Passing the public checks"
+FAILING = "Not passing yet"
+BLANK = "Not answered"
 UNCHECKED = "Not checked"
 
 
 @dataclass
 class Rehearsal:
+    """This is what a trial run of the notebook found."""
+
     states: dict[str, str]  # by question
     warnings: list[str] = field(default_factory=list)
 
 
 def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) -> Rehearsal:
-    """Each cell is a place, such as "cell 7", and its source."""
+    """Run the cells, each of which is a place, such as "cell 7", and its source."""
     environment = next(iter(questions.values())).facts.environment
-    statements, clock = statements_in(cells), Clock(environment.limits)
-    modules = [module for each in with_their_needs([*environment.library_names, "seaborn"]) for module in each.modules]
+    statements = statements_in(cells)
+    clock = Clock(environment.limits)
+    modules = modules_in(with_their_needs([*environment.library_names, "seaborn"]))
     start_worker = partial(SecondPython, environment, modules)
     public = PublicPass(Program(statements, dict(cells), start_worker, clock, environment.before_each_cell), questions)
-    answered = {name for name, question in questions.items() if question.is_answered_in(statements)}
-    found = Rehearsal({name: UNCHECKED if name in answered else BLANK for name in questions})
+    states = {}
+    for name, question in questions.items():
+        states[name] = UNCHECKED if question.is_answered_in(statements) else BLANK
     try:
         with contextlib.closing(public), ignoring_warnings():
             public.go()
     except OutOfTime:
-        found.warnings.append(f"It takes too long, so it would get no score. {advice_on_time(clock)}")
+        return Rehearsal(states, [f"It takes too long, so it would get no score. {advice_on_time(clock)}"])
     except (OSError, KeyboardInterrupt):
-        found.warnings.append("It could not be run to its end here, so nothing is known of how it will be graded.")
-    else:
-        for name in questions:
-            if public.has_passed(name):
-                found.states[name] = PASSING
-            elif name in answered or public.attempts[name] and not questions[name].convention.is_tested_by_cells:
-                found.states[name] = FAILING
-        found.warnings += skipped_in(public.run) + errors_in(public.run) + differences_from_the_grader(environment)
-        if 2 * clock.spent > environment.limits.seconds_per_submission:
-            found.warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")
-    return found
+        warning = "It could not be run to its end here, so nothing is known of how it will be graded."
+        return Rehearsal(states, [warning])
+    for name, question in questions.items():
+        was_called = bool(public.attempts[name]) and not question.convention.is_tested_by_cells
+        if public.has_passed(name):
+            states[name] = PASSING
+        elif states[name] != BLANK or was_called:
+            states[name] = FAILING
+    warnings = skipped_in(public.run) + errors_in(public.run) + differences_from_the_grader(environment)
+    if 2 * clock.spent > environment.limits.seconds_per_submission:
+        warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")
+    return Rehearsal(states, warnings)
 
 
 def advice_on_time(clock: Clock) -> str:

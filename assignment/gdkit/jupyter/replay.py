@@ -17,24 +17,27 @@ from gdkit.jupyter.second_python import SecondPython
 from gdkit.passes import Pass
 from gdkit.passes.misses import missed_by, note_on, reason
 from gdkit.running.caller import Caller, search_timer
-from gdkit.running.calls import Usage
 from gdkit.running.client import Worker
 from gdkit.running.clock import Clock, OutOfTime
+from gdkit.running.dependencies import dependencies_of, setters_in
 from gdkit.running.environment import RunLimits
 from gdkit.running.requests import Select
 from gdkit.running.run import Program
-from gdkit.running.statements import Statement, dependencies_of, setters_in
+from gdkit.running.statements import Statement
+from gdkit.running.usage import Usage
 
 # A student is waiting, so slow experiments are left to the last cell.
-SECONDS_PER_STATEMENT, SECONDS_IN_ALL = 10, 60
+SECONDS_PER_STATEMENT = 10
+SECONDS_IN_ALL = 60
 MB_FOR_LIBRARIES = 600  # which the grader has loaded before it counts
 
 
 class Replay:
-    """Use it in a `with` block."""
+    """A replay serves one check of one question. Use it in a `with` block."""
 
     def __init__(self, question: Question, history: History) -> None:
-        self.question, self.history = question, history
+        self.question = question
+        self.history = history
         self.sources = {run.place: run.source for run in history.runs}
         limits = question.facts.environment.limits
         memory_mb = limits.memory_mb + MB_FOR_LIBRARIES
@@ -54,20 +57,23 @@ class Replay:
             worker.end()
 
     def add_to(self, feedback: Feedback, trials: list[Trial], usage: Usage) -> None:
+        """Add the faulty line to a failure. For a pass, raise CannotCheck if the grader could not run the answer."""
         if feedback.passed:
             feedback.notes += differences_from_the_grader(self.environment)
-        if self.spare:
-            with contextlib.suppress(OSError, OutOfTime):
-                if feedback.passed:
-                    self.require_that_the_grader_agrees(usage)
-                else:
-                    self.find_the_line(feedback, trials)
+        if not self.spare:
+            return
+        with contextlib.suppress(OSError, OutOfTime):
+            if feedback.passed:
+                self.require_that_the_grader_agrees(usage)
+            else:
+                self.find_the_line(feedback, trials)
 
     def start_worker(self) -> Worker:
         return self.spare.pop() if self.spare else SecondPython(self.environment)
 
     @contextlib.contextmanager
     def pass_through(self, statements: list[Statement]) -> Iterator[Pass]:
+        """Run these statements in a new second Python, and yield the pass at their end."""
         program = Program(statements, self.sources, self.start_worker, self.clock, self.environment.before_each_cell)
         with contextlib.closing(Pass(program, {self.question.name: self.question})) as done:
             done.run.advance_to(len(statements))
@@ -78,18 +84,19 @@ class Replay:
         return [each for each in self.history.statements() if each in needed or "*" in each.sets]
 
     def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
-        name, setters = self.question.name, self.history.setters
-        code = editable_code([name], setters, self.question.facts.given)
-        imports = {each for each in self.history.statements() if each.is_import}
-        needed = dependencies_of([name], setters)
-        needed |= {each for each in imports if any(each.sets & other.reads for other in needed)}
+        name = self.question.name
+        code = editable_code([name], self.history.setters, self.question.facts.given)
+        needed = dependencies_of([name], self.history.setters)
+        read = {name for statement in needed for name in statement.reads}
+        needed |= {each for each in self.history.statements() if each.is_import and each.sets & read}
         with self.pass_through(self.only(needed)) as done:
             caller = Caller(done.run, Select(name, self.question.convention), search_timer(self.clock, name))
             point_at(find_a_mend(self.question, trials, code, caller), feedback, self.sources)
 
     def require_that_the_grader_agrees(self, usage: Usage) -> None:
-        """The student's experiments are run again only if the answer fails without them."""
-        name, everything = self.question.name, self.history.statements()
+        """Try the answer with only the code that it needs and, if that fails, with all that the student ran."""
+        name = self.question.name
+        everything = self.history.statements()
         needed = dependencies_of([name, *usage.names], setters_in(everything, usage.variables))
         for statements in (self.only(needed), everything):
             with self.pass_through(statements) as done:
@@ -104,9 +111,15 @@ class Replay:
         )
 
     def cause(self, done: Pass, usage: Usage) -> str:
-        causes = [note_on(miss) for miss in missed_by(self.question.name, usage, done.run).values() if miss.is_skipped]
+        """Return the likeliest reason why the answer failed in the second Python."""
+        for miss in missed_by(self.question.name, usage, done.run).values():
+            if miss.is_skipped:
+                return note_on(miss)
         for attempt in done.attempts[self.question.name]:
-            errors = [error for error in attempt.errors if error.kind != "NameError"]
-            causes += [f"At `{error.line[:100]}`: {reason(error).rstrip('.')}." for error in errors[:1]]
-        causes += [note_on(miss) for miss in done.run.misses.values() if miss.is_skipped]
-        return causes[0] if causes else "Without other libraries and outside files, it gives another result."
+            for error in attempt.errors:
+                if error.kind != "NameError":
+                    return f"At `{error.line[:100]}`: {reason(error).rstrip('.')}."
+        for miss in done.run.misses.values():
+            if miss.is_skipped:
+                return note_on(miss)
+        return "Without other libraries and outside files, it gives another result."

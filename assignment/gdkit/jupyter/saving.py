@@ -26,13 +26,15 @@ class NotSaved(Exception):
 
 @dataclass
 class Saved:
+    """This is a notebook's file as it was just saved."""
+
     path: Path
     data: bytes
     document: dict[str, Any]
 
 
 def say(text: str, colour: str, more_html: str = "") -> None:
-    """In place of what the cell said before."""
+    """Show a message in place of what the cell said before. Its first line is bold."""
     style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; white-space: pre-line"
     first, _, rest = escape(text).partition("\n")
     html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{first}</b>\n{rest}{more_html}</p>'
@@ -41,7 +43,7 @@ def say(text: str, colour: str, more_html: str = "") -> None:
 
 
 def require_a_person() -> None:
-    """A program that runs notebooks by itself tells the kernel that it takes no typing."""
+    """Raise NotSaved under a program that runs notebooks by itself, which tells the kernel that nobody types."""
     shell: Any = get_ipython()
     request = shell.get_parent() if hasattr(shell, "get_parent") else {}
     if not request.get("content", {}).get("allow_stdin"):
@@ -49,14 +51,18 @@ def require_a_person() -> None:
 
 
 def wait_for_a_save() -> Saved:
-    """The file as it was saved after this call began."""
-    token, before = secrets.token_hex(6), versions_of_notebooks()
+    """Ask the student to save, and return the file as it is saved after that."""
+    token = secrets.token_hex(6)
+    before = versions_of_notebooks()
     say(f"{PROMPT}\nTo stop waiting, press the ■ button.", RED, f'\n<small style="color: {GREY}">{token}</small>')
     deadline = time.monotonic() + SECONDS_TO_SAVE
     while time.monotonic() < deadline:
         for path, version in versions_of_notebooks().items():
+            if version == before.get(path):
+                continue
             with contextlib.suppress(OSError, ValueError):  # it may be half written
-                if version != before.get(path) and token.encode() in (data := path.read_bytes()):
+                data = path.read_bytes()
+                if token.encode() in data:
                     return Saved(path, data, json.loads(data))
         time.sleep(0.2)
     raise NotSaved(
@@ -66,7 +72,7 @@ def wait_for_a_save() -> Saved:
 
 
 def versions_of_notebooks() -> dict[Path, tuple[int, int]]:
-    """Those where Python started, where Jupyter opened the notebook, and one folder down."""
+    """Return the time and size of each notebook where Python started or Jupyter opened this one, or one folder down."""
     found = {}
     for folder in {FOLDER, (FOLDER / os.environ.get("JPY_SESSION_NAME", "any.ipynb")).parent}:
         for path in [*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]:

@@ -1,4 +1,4 @@
-"""A worker on the student's own computer, in a folder of its own, so that nothing tried there can harm their work."""
+"""Starts a worker on the student's own computer, in a folder of its own, so that nothing there can harm their work."""
 
 import os
 import pickle
@@ -26,10 +26,10 @@ def private_home() -> tempfile.TemporaryDirectory[str]:
 
 
 class SecondPython(Worker):
-    """Raises OSError where no process can be started, as in a browser's Python."""
+    """This worker is a child process. Where none can be started, as in a browser's Python, it raises OSError."""
 
     def __init__(self, environment: Environment, to_load: Iterable[str] = (), data: Path = FOLDER) -> None:
-        """Those of the modules `to_load` that this kernel has loaded are imported before memory is limited."""
+        """Start it. Each module `to_load` that this kernel has loaded is imported before memory is limited."""
         super().__init__(Scratch(data, environment.file_names))
         libraries = with_their_needs([*environment.library_names, *OTHERS])
         loaded = [name for name in ("matplotlib.pyplot", *to_load) if name in sys.modules]
@@ -45,7 +45,8 @@ class SecondPython(Worker):
             env=os.environ | VARIABLES | dict(MPLCONFIGDIR=home),
         )
         self.pid = self.process.pid
-        self.orders = pickle.dumps((environment, home, loaded, [path for each in libraries for path in each.paths]))
+        paths = [path for library in libraries for path in library.paths]
+        self.orders = pickle.dumps((environment, home, loaded, paths))
         self.chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self.listen, daemon=True).start()  # Windows cannot wait on a pipe for a time
 
@@ -57,7 +58,8 @@ class SecondPython(Worker):
 
     def send(self, data: memoryview) -> int:
         while self.orders:  # they go first, but not before the judge has time to wait for it
-            self.orders = self.orders[self.process.stdin.write(self.orders) :]
+            sent = self.process.stdin.write(self.orders)
+            self.orders = self.orders[sent:]
         return self.process.stdin.write(data)
 
     def receive(self) -> bytes:

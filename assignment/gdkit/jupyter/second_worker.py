@@ -1,4 +1,4 @@
-"""What the second Python runs: a worker that refuses what the grader refuses. It guards against accidents only."""
+"""The second Python runs this worker, which refuses what the grader refuses. It guards against accidents only."""
 
 import contextlib
 import importlib
@@ -34,6 +34,7 @@ FILE_EVENTS = {
 
 def work() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # The notebook's own reading and printing must not reach that line.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     environment, home, to_load, libraries = pickle.load(requests)
@@ -54,13 +55,14 @@ def limit_memory(megabytes: int) -> None:
         import numpy as np
 
         np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the limit
-        size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + megabytes * 2**20
+        pages_in_use = int(Path("/proc/self/statm").read_text().split()[0])
+        size = pages_in_use * resource.getpagesize() + megabytes * 2**20
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 class FileGuard:
-    """Refuses what the grader refuses, which also keeps a second run away from the student's own files."""
+    """This audit hook refuses what the grader refuses, which also keeps a second run from the student's files."""
 
     def __init__(self, own_folders: list[Path], libraries: list[Path]) -> None:
         self.writable = [folder.resolve() for folder in own_folders]

@@ -8,25 +8,29 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gdkit.feedback.mending.patches import editable_code
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.verdicts import run_cases
 from gdkit.passes.attempt import Attempt
 from gdkit.running.caller import Caller
-from gdkit.running.calls import Outcome
 from gdkit.running.clock import Timer
+from gdkit.running.dependencies import dependencies_of
+from gdkit.running.outcomes import Outcome
 from gdkit.running.requests import Select
 from gdkit.running.run import Program, Run
-from gdkit.running.statements import Statement, dependencies_of
+from gdkit.running.statements import Statement, names_set_in
 
 Judging = Callable[[Question, Check, Case, Outcome], Trial]
 
 
 class Pass:
-    """One run of a notebook, in a new worker. Close it afterwards."""
+    """A pass is one run of a notebook, in a new worker. Close it afterwards."""
 
     def __init__(self, program: Program, questions: Mapping[str, Question], judge: Judging = Question.trial) -> None:
-        self.program, self.questions, self.judge = program, questions, judge
+        self.program = program
+        self.questions = questions
+        self.judge = judge
         self.run = Run(program)
         self.attempts: dict[str, list[Attempt]] = {name: [] for name in questions}
 
@@ -38,21 +42,27 @@ class Pass:
 
     def try_here(self, name: str) -> None:
         """Try the answer as it now stands, unless it cannot do better than it has done."""
-        if not self.has_passed(name) and (attempt := self.new_attempt(name)):
+        if self.has_passed(name):
+            return
+        if attempt := self.new_attempt(name):
             self.attempts[name].append(attempt)
             if not attempt.passed:
                 self.run.keep_names()
 
     def new_attempt(self, name: str) -> Attempt | None:
-        """Return None if there is no answer, or if it fails just as it did last time."""
+        """Try the answer here. Return None if there is none, or if it fails just as it did last time."""
         question = self.questions[name]
         caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
         if not caller.select():
             return None
         code = editable_code(question.answer_names, self.run.setters, question.facts.given)
-        if any(earlier.code == code and earlier.fails_again(caller) for earlier in self.attempts[name][-1:]):
+        last = self.last_attempt(name)
+        if last and last.code == code and last.fails_again(caller):
             return None
         return Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
+
+    def last_attempt(self, name: str) -> Attempt | None:
+        return self.attempts[name][-1] if self.attempts[name] else None
 
     def timer_for(self, name: str) -> Timer:
         clock = self.program.clock
@@ -63,7 +73,7 @@ class Pass:
 
 
 class PublicPass(Pass):
-    """The first pass, which has the public cases alone. It finds the checks by running them."""
+    """The first pass has the public cases alone. It finds the check cells by running them."""
 
     def go(self) -> None:
         self.places: dict[str, list[int]] = {name: [] for name in self.questions}  # the positions where each counts
@@ -71,15 +81,17 @@ class PublicPass(Pass):
             self.run.advance_to(self.run.position + 1)
             checked = self.run.checked
             self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
-            for name, question in self.questions.items():
-                # A master's later questions may reuse a name, so checking them all must not move its place.
-                is_in_check_all = "*" in checked and not (question.convention.is_tested_by_cells and self.places[name])
-                if name in checked or is_in_check_all:
+            for name in self.questions:
+                is_in_a_check_of_all = "*" in checked and not self.is_settled(name)
+                if name in checked or is_in_a_check_of_all:
                     self.count_here(name)
-        for name, question in self.questions.items():
-            has_its_place = question.convention.is_tested_by_cells and self.places[name]
-            if not has_its_place and self.run.position not in self.places[name]:
+        for name in self.questions:
+            if not self.is_settled(name) and self.run.position not in self.places[name]:
                 self.count_here(name)
+
+    def is_settled(self, name: str) -> bool:
+        """Say whether a value has had its check. Only another such moves it, as later cells may reuse its names."""
+        return self.questions[name].convention.is_tested_by_cells and bool(self.places[name])
 
     def count_here(self, name: str) -> None:
         if self.questions[name].convention.is_tested_by_cells:
@@ -92,19 +104,25 @@ class PublicPass(Pass):
         """If the statement ran out of time, try the answers that it uses. Each that hangs would stop the next too."""
         if statement not in self.program.stopped or self.program.stopped[statement].kind != "Timeout":
             return
-        used = {name for each in dependencies_of(statement.reads, self.run.setters) for name in each.sets}
-        endless = set()
+        used = names_set_in(dependencies_of(statement.reads, self.run.setters))
+        endless: set[str] = set()
         for name, question in self.questions.items():
-            functions = [each for each in question.answer_names if each in used and self.may_be_called(each, question)]
-            endless.update(functions if functions and self.is_endless(name) else [])
+            functions = used.intersection(self.functions_of(question))
+            if functions and self.is_endless(name):
+                endless |= functions
         if endless:
             self.program.hung_on[statement] = endless
             self.run.close()  # a new worker gives up on them when it comes to that statement
 
-    def may_be_called(self, name: str, question: Question) -> bool:
-        is_defined = any(isinstance(each.node, ast.FunctionDef) for each in self.run.setters.get(name, []))
-        return is_defined or not question.convention.is_tested_by_cells
+    def functions_of(self, question: Question) -> list[str]:
+        """Return the names in its answer that an experiment may call."""
+        if not question.convention.is_tested_by_cells:
+            return list(question.answer_names)
+        return [name for name in question.answer_names if self.is_set_by_a_def(name)]
+
+    def is_set_by_a_def(self, name: str) -> bool:
+        return any(isinstance(setter.node, ast.FunctionDef) for setter in self.run.setters.get(name, []))
 
     def is_endless(self, name: str) -> bool:
-        attempt = self.new_attempt(name)
-        return any(each.has_timed_out for each in ([attempt] if attempt else self.attempts[name][-1:]))
+        attempt = self.new_attempt(name) or self.last_attempt(name)
+        return attempt is not None and attempt.has_timed_out

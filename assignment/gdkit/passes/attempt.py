@@ -1,14 +1,15 @@
-"""One answer, as it stands at one place in a run of the notebook, put through its checks."""
+"""An attempt is one answer, as it stands at one place in a run of the notebook, put through its checks."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.verdicts import Verdict, verdicts_of
 from gdkit.running.caller import Caller
-from gdkit.running.calls import Error, Outcome
 from gdkit.running.clock import Timer
+from gdkit.running.outcomes import Error, Outcome
 from gdkit.running.statements import Statement
 
 
@@ -26,7 +27,8 @@ class Attempt:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
-        return verdicts_of([check for check in self.question.checks if check.name in self.question.cases], self.trials)
+        checks = [check for check in self.question.checks if check.name in self.question.cases]
+        return verdicts_of(checks, self.trials)
 
     @property
     def passed(self) -> bool:
@@ -48,22 +50,25 @@ class Attempt:
 
     def is_like(self, other: "Attempt") -> bool:
         """Say whether it has the same code, and the same result for every case that both were given."""
-        return self.code == other.code and self.agrees(self.trials, (trial.outcome for trial in other.trials))
+        return self.code == other.code and had_outcomes(self.trials, [trial.outcome for trial in other.trials])
 
     def fails_again(self, caller: Caller) -> bool:
         """Say whether the same code, called here, fails each check just as it did. Then it could earn no more."""
         if self.has_timed_out:
             return True
-        first_failures = {trial.check: trial for trial in reversed(self.trials) if trial.is_flawed}
-        failures = [trial for trial in self.trials if first_failures.get(trial.check) is trial]
-        return self.agrees(failures, list(caller.outcomes([trial.case.call for trial in failures])))
+        first_failures: dict[Check, Trial] = {}
+        for trial in self.trials:
+            if trial.is_flawed:
+                first_failures.setdefault(trial.check, trial)
+        calls = [trial.case.call for trial in first_failures.values()]
+        return had_outcomes(first_failures.values(), list(caller.outcomes(calls)))
 
-    @staticmethod
-    def agrees(trials: Iterable[Trial], outcomes: Iterable[Outcome]) -> bool:
-        return all(is_same(trial.outcome, outcome) for trial, outcome in zip(trials, outcomes))
+
+def had_outcomes(trials: Iterable[Trial], outcomes: Iterable[Outcome]) -> bool:
+    return all(is_same_outcome(trial.outcome, outcome) for trial, outcome in zip(trials, outcomes))
 
 
-def is_same(one: Outcome, other: Outcome) -> bool:
+def is_same_outcome(one: Outcome, other: Outcome) -> bool:
     """Compare outcomes without their errors' messages, which may hold an address or a time."""
     if one.error and other.error:
         return (one.error.kind, one.error.line) == (other.error.kind, other.error.line)

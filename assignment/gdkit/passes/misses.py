@@ -1,10 +1,12 @@
-"""What a student is told of the statements that did not run. None of it decides a score."""
+"""Tells a student of the statements that did not run. None of this decides a score."""
 
 from collections.abc import Iterable
 
-from gdkit.running.calls import Error, Usage
+from gdkit.running.dependencies import reached_from
+from gdkit.running.outcomes import Error
 from gdkit.running.run import Miss, Run
-from gdkit.running.statements import Statement, reached_from
+from gdkit.running.statements import Statement
+from gdkit.running.usage import Usage
 
 MOST_NOTES = 8  # of each kind
 
@@ -16,6 +18,7 @@ def missed_by(name: str, usage: Usage, run: Run) -> dict[Statement, Miss]:
 
 
 def reason(error: Error) -> str:
+    """Say why a statement or a call did not finish."""
     if error.kind == "ModuleNotFoundError" and error.is_a_lack:
         return error.message.replace("No module named", "the grader has no module named")
     is_worded = error.is_fatal or error.message.startswith("the grader")
@@ -23,6 +26,7 @@ def reason(error: Error) -> str:
 
 
 def note_on(miss: Miss) -> str:
+    """Say in a sentence why a statement did not run."""
     if miss.cause.source:
         return f"Nothing in {miss.cause.place} runs, because {miss.error.message}."
     if miss.cause.syntax_error:
@@ -30,7 +34,8 @@ def note_on(miss: Miss) -> str:
     if miss.needed and not miss.error.is_a_lack:
         return f"Skipped {miss.cause}: it needs `{miss.needed}`, whose code was skipped."
     if miss.is_skipped:
-        part = "part of " if miss.error.is_a_lack and hasattr(miss.cause.node, "body") else ""
+        may_have_begun = miss.error.is_a_lack and hasattr(miss.cause.node, "body")
+        part = "part of " if may_have_begun else ""
         return f"Skipped {part}{miss.cause}: {reason(miss.error).rstrip('.')}."
     return f"{miss.cause} ends its cell, with {reason(miss.error).rstrip('.')}."
 
@@ -54,5 +59,9 @@ def skipped_in(run: Run) -> list[str]:
 
 def errors_in(run: Run) -> list[str]:
     """Describe the errors that kept other code in their cells from running."""
-    kept_from_running = [miss for each, miss in run.misses.items() if each is not miss.cause or each.source]
+    kept_from_running = []
+    for statement, miss in run.misses.items():
+        is_a_whole_cell = bool(statement.source)
+        if statement is not miss.cause or is_a_whole_cell:
+            kept_from_running.append(miss)
     return notes_on(kept_from_running)

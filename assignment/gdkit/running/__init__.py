@@ -2,5 +2,5 @@
 
 The judge reads `cells` into `statements`. A `run` sends them one by one, as `requests`, through a `client` that
 watches the `clock` and the `scratch` folder. In the worker, a `session` runs them in an IPython `shell` with the real
-`libraries`, kept `quiet`, and makes the `calls` to an answer.
+`libraries`, kept `quiet`, and makes the `calls` to an answer, whose `outcomes` go back.
 """

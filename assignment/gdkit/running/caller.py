@@ -6,18 +6,20 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
-from gdkit.running.calls import Outcome, Usage
 from gdkit.running.client import Stopped, Worker
 from gdkit.running.clock import Clock, Timer
+from gdkit.running.outcomes import Outcome
 from gdkit.running.requests import Call, Inspect, Patch, Request, Select, TryPatches
 from gdkit.running.run import Run
 from gdkit.running.tracing import still_running
+from gdkit.running.usage import Usage
 
 Reply = TypeVar("Reply")
 Packed = tuple[bytes, int]  # a case's arguments, and how often it is called
 
 # Patches are tried until either count is reached, because each of these accidents takes long.
-MAX_CRASHES, MAX_OUT_OF_MEMORY = 3, 20
+MAX_CRASHES = 3
+MAX_OUT_OF_MEMORY = 20
 
 
 def search_timer(clock: Clock, name: str) -> Timer:
@@ -27,10 +29,15 @@ def search_timer(clock: Clock, name: str) -> Timer:
 
 
 class Caller:
+    """A caller asks the run's worker to call one answer, and selects that again whenever the worker is new."""
+
     def __init__(self, run: Run, selection: Select, timer: Timer) -> None:
-        self.run, self.selection, self.timer = run, selection, timer
+        self.run = run
+        self.selection = selection
+        self.timer = timer
         self.worker: Worker | None = None  # in which the answer is selected
-        self.crashes = self.out_of_memory = 0
+        self.crashes = 0
+        self.out_of_memory = 0
 
     def select(self) -> bool:
         """Get the worker ready to call the answer, and say whether there is one."""
@@ -77,13 +84,16 @@ class Caller:
     ) -> list[list[Outcome]]:
         """Return each patch's outcomes. It has none if it stopped the worker, or was not tried."""
         found: list[list[Outcome]] = []
-        while (rest := patches[len(found) :]) and not self.has_had_enough:
+        while len(found) < len(patches) and not self.has_had_enough:
+            rest = patches[len(found) :]
             try:
                 replies = self.ask(TryPatches(rest, cases, passes, is_frugal), len(rest) * len(cases))
                 for _ in rest:
-                    found.append(outcomes := list(islice(replies, len(cases))))
-                    self.out_of_memory += any(each.error and each.error.is_out_of_memory for each in outcomes)
+                    outcomes = list(islice(replies, len(cases)))
+                    found.append(outcomes)
+                    if any(outcome.is_out_of_memory for outcome in outcomes):
+                        self.out_of_memory += 1
             except Stopped:
                 found.append([])
                 self.crashes += 1
-        return found + [[]] * len(rest)
+        return found + [[] for _ in patches[len(found) :]]

@@ -12,24 +12,35 @@ import pandas as pd
 from gdkit.values.packing import MAX_CHARACTERS, Labelled, Other, as_a_judge_gets_it, parts_of
 
 # What a test is judged by. The build asks for both, and keeps the first that the solution has.
-VALUE, PRINTED, NO_ERROR, BOTH = "value", "printed", "no error", "both"
+VALUE = "value"
+PRINTED = "printed"
+NO_ERROR = "no error"
+BOTH = "both"
 
 
 def run_test(notebook: dict[str, Any], test: str, judged_by: str) -> Any:
-    """The test has a copy of the names, so that it can rebind them."""
-    names, tree, printed = dict(notebook), ast.parse(test), io.StringIO()
-    last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+    """Run a test, and return what it is judged by. It has a copy of the names, so that it can rebind them."""
+    printed = io.StringIO()
     with contextlib.redirect_stdout(printed):
-        exec(compile(tree, "<test>", "exec"), names)
-        value = (
-            eval(compile(ast.Expression(last.value), "<test>", "eval"), names) if isinstance(last, ast.Expr) else None
-        )
+        value = value_of_cell(test, dict(notebook))
     if judged_by == NO_ERROR:
         return None
-    text = "\n".join(line.rstrip() for line in printed.getvalue()[:MAX_CHARACTERS].strip().split("\n"))
-    if judged_by == PRINTED:
-        return text
-    return comparable(value) if judged_by == VALUE else [comparable(value), text]
+    if judged_by == VALUE:
+        return comparable(value)
+    lines = printed.getvalue()[:MAX_CHARACTERS].strip().split("\n")
+    text = "\n".join(line.rstrip() for line in lines)
+    return text if judged_by == PRINTED else [comparable(value), text]
+
+
+def value_of_cell(source: str, names: dict[str, Any]) -> Any:
+    """Run a cell, and return the value of its last line if that is an expression."""
+    match ast.parse(source).body:
+        case [*statements, ast.Expr(last)]:
+            exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
+            return eval(compile(ast.Expression(last), "<test>", "eval"), names)
+        case statements:
+            exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
+            return None
 
 
 def comparable(value: Any) -> Any:

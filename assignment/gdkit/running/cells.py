@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
-from gdkit.running.statements import NOT_PYTHON, Statement, compiled, said
+from gdkit.running.statements import NOT_PYTHON, Statement, compiled, names_set_in, syntax_message
 
 SET_UP = "gdlab_set_up"  # the single-file notebook's first cell, which the grader has no need of
 MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
@@ -23,7 +23,7 @@ SEEMS_TO_SET = re.compile(r"(?m)^(?:[ \t]*def +|class +|(?=\w+ *=)|(?:from .*)?i
 
 
 class CellReader:
-    """Reads a notebook's cells in order, because an import from `__future__` holds for those below it."""
+    """A reader takes a notebook's cells in order, because an import from `__future__` holds for those below it."""
 
     def __init__(self, flags: int = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT) -> None:
         self.flags = flags
@@ -32,20 +32,24 @@ class CellReader:
     def read(self, place: str, source: str, lines_above: int = 0) -> list[Statement]:
         """Return the cell's statements. A cell that is not Python is one statement, which does not run."""
         text = textwrap.dedent("\n".join(lines_of(source)))
-        if len(text) < SHORT_CELL and not MAY_BE_IPYTHON.search(text) and "__future__" not in text:
+        is_plain = len(text) < SHORT_CELL and not MAY_BE_IPYTHON.search(text) and "__future__" not in text
+        if is_plain:
             return read_plain_cell(place, text, lines_above, self.flags)
         return self.statements_of(place, text, lines_above)
 
     def statements_of(self, place: str, text: str, lines_above: int) -> list[Statement]:
+        found = []
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
                 tree = self.parse(text)
             except NOT_PYTHON as error:
                 return [not_python(place, text, error)]
-            nodes = ast.increment_lineno(tree, lines_above).body if lines_above else tree.body
-            found = [each for node in nodes for each in self.unwrapped(place, node, node is nodes[-1])]
-        return [each for each in found if SET_UP not in each.mentions]
+            if lines_above:
+                ast.increment_lineno(tree, lines_above)
+            for node in tree.body:
+                found += self.split(place, node, is_last=node is tree.body[-1])
+        return [statement for statement in found if SET_UP not in statement.mentions]
 
     def parse(self, text: str) -> ast.Module:
         try:
@@ -69,7 +73,8 @@ class CellReader:
         except Exception:  # it promises nothing for text that is not code
             return text
 
-    def unwrapped(self, place: str, node: ast.stmt, is_last: bool) -> list[Statement]:
+    def split(self, place: str, node: ast.stmt, is_last: bool) -> list[Statement]:
+        """Return the node as statements: one for each name of an import, and those inside a magic such as `%%time`."""
         match node:
             case ast.Import(aliases):  # the grader may lack one and have the others
                 return [self.compiled(place, ast.copy_location(ast.Import([each]), node)) for each in aliases]
@@ -81,7 +86,8 @@ class CellReader:
             case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, body])):
                 if magic in MAGICS_THAT_RUN_CODE and isinstance(body, ast.Constant):
                     # The code follows the magic as statements of its own, which keep their lines.
-                    code, body.value = str(body.value), "pass"
+                    code = str(body.value)
+                    body.value = "pass"
                     return [self.compiled(place, node), *self.read(place, code, node.lineno)]
         return [compiled(place, node, self.flags, is_shown=is_last and isinstance(node, ast.Expr))]
 
@@ -102,7 +108,7 @@ def statements_in(cells: Iterable[tuple[str, str]]) -> list[Statement]:
 
 
 def names_set_by(sources: Iterable[str]) -> set[str]:
-    return {name for each in statements_in(("", source) for source in sources) for name in each.sets}
+    return names_set_in(statements_in(("", source) for source in sources))
 
 
 def lines_of(source: str) -> list[str]:
@@ -113,5 +119,5 @@ def not_python(place: str, text: str, error: BaseException) -> Statement:
     """Make the statement that stands for a whole cell with a syntax error."""
     lines = text.split("\n")
     row = min(getattr(error, "lineno", 0) or 1, len(lines))
-    message = f"`{lines[row - 1].strip()[:80]}` gives {said(error)}"
+    message = f"`{lines[row - 1].strip()[:80]}` gives {syntax_message(error)}"
     return Statement(place, row, syntax_error=message, source=text, sets=frozenset(SEEMS_TO_SET.findall(text)))

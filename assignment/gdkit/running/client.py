@@ -1,4 +1,4 @@
-"""The judge's end of the line to a worker: it sends requests, times them, and trusts nothing that comes back."""
+"""This is the judge's end of the line to a worker. It sends requests, times them, and trusts no reply."""
 
 import contextlib
 import os
@@ -9,8 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from gdkit.running.calls import Error
 from gdkit.running.clock import OutOfTime, Timer
+from gdkit.running.outcomes import Error
 from gdkit.running.requests import Request
 from gdkit.running.scratch import MAX_FILES, MAX_MB, Scratch
 from gdkit.running.tracing import still_running
@@ -20,6 +20,7 @@ Reply = TypeVar("Reply")
 TICK_SECONDS = 0.025
 SECONDS_TO_OBEY = 0.5  # for a call that is told to stop, before its worker is killed
 MAX_REPLY_MB = 4
+HEADER = 4  # bytes, which give a reply's length
 AWAKE = ("running", "disk-sleep")  # as psutil says it
 
 
@@ -31,7 +32,7 @@ class Stopped(Exception):
 
 
 class Worker(ABC):
-    """One new process, in a scratch folder of its own. Whoever starts it must end it."""
+    """A worker is one new process, in a scratch folder of its own. Whoever starts it must end it."""
 
     pid: int
 
@@ -78,10 +79,12 @@ class Worker(ABC):
 
     def replies(self, request: Request[Reply], count: int, timer: Timer) -> Iterator[Reply]:
         """Yield the replies to a request as they come. Raises Stopped, after which the worker has ended."""
-        self.unsent, self.received = memoryview(pickle.dumps(request)), 0
+        self.unsent = memoryview(pickle.dumps(request))
+        self.received = 0
+        can_be_interrupted = request.can_be_interrupted and hasattr(signal, "SIGALRM")
         try:
             for number in range(1, count + 1):
-                data = self.next_reply(timer, request.can_be_interrupted and hasattr(signal, "SIGALRM"))
+                data = self.next_reply(timer, can_be_interrupted)
                 if number == count:
                     self.require_a_small_folder()
                 try:
@@ -94,9 +97,11 @@ class Worker(ABC):
             raise
 
     def next_reply(self, timer: Timer, can_be_interrupted: bool) -> bytearray:
+        """Wait for a reply, and stop the worker if it breaks a limit meanwhile."""
         deadline = min(timer.limit, timer.spent + timer.limit_per_reply)
-        while len(self.buffer) < (end := 4 + int.from_bytes(self.buffer[:4], "big")):
-            if timer.spent > deadline + (SECONDS_TO_OBEY if can_be_interrupted else 0):
+        grace = SECONDS_TO_OBEY if can_be_interrupted else 0
+        while len(self.buffer) < self.end_of_the_first_reply():
+            if timer.spent > deadline + grace:
                 raise Stopped("Timeout", still_running(timer.limit))
             if timer.spent > deadline:
                 os.kill(self.pid, signal.SIGALRM)  # which tells the line, and spares running the notebook again
@@ -105,9 +110,13 @@ class Worker(ABC):
                 raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
             if time.monotonic() - self.last_tick >= TICK_SECONDS:
                 self.tick(timer)
-        data = self.buffer[4:end]
+        end = self.end_of_the_first_reply()
+        data = self.buffer[HEADER:end]
         del self.buffer[:end]
         return data
+
+    def end_of_the_first_reply(self) -> int:
+        return HEADER + int.from_bytes(self.buffer[:HEADER], "big")
 
     def exchange(self) -> None:
         """Send some of the request, or else receive some of the replies, within a tick."""
@@ -135,7 +144,9 @@ class Worker(ABC):
         timer.charge(self.seconds_since_the_last_tick())
         timer.clock.charge(timer.what, time.thread_time() - self.judge_seconds)
         self.require_a_small_folder()
-        self.last_tick, self.waited, self.judge_seconds = time.monotonic(), 0.0, time.thread_time()
+        self.last_tick = time.monotonic()
+        self.waited = 0.0
+        self.judge_seconds = time.thread_time()
 
     def seconds_since_the_last_tick(self) -> float:
         """Return how long the worker has computed or, if it is blocked, how long it has kept the judge waiting."""
@@ -143,14 +154,17 @@ class Worker(ABC):
 
         waited = min(self.waited, 2 * TICK_SECONDS)
         with contextlib.suppress(psutil.Error):  # it has just died, or one of its threads has
-            process = self.watched = self.watched or psutil.Process(self.pid)
-            with process.oneshot():
-                computed = sum(process.cpu_times()[:2]) - self.cpu_seconds
-                is_awake = process.status() in AWAKE
+            self.watched = self.watched or psutil.Process(self.pid)
+            with self.watched.oneshot():
+                times = self.watched.cpu_times()
+                is_awake = self.watched.status() in AWAKE
+            computed = times.user + times.system - self.cpu_seconds
             self.cpu_seconds += computed
-            if psutil.LINUX and not is_awake and process.num_threads() > 1:
-                is_awake = any(psutil.Process(thread.id).status() in AWAKE for thread in process.threads())
-            return computed if is_awake and psutil.LINUX else max(computed, waited)
+            if not psutil.LINUX:  # where the status cannot be trusted
+                return max(computed, waited)
+            if not is_awake and self.watched.num_threads() > 1:
+                is_awake = any(psutil.Process(thread.id).status() in AWAKE for thread in self.watched.threads())
+            return computed if is_awake else max(computed, waited)
         return waited
 
     def require_a_small_folder(self) -> None:

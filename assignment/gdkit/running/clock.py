@@ -14,7 +14,7 @@ class OutOfTime(Exception):
 
 
 class Clock:
-    """The time that one submission has taken, and what took it."""
+    """A clock holds the time that one submission has taken, and what took it."""
 
     def __init__(self, limits: RunLimits) -> None:
         self.limits = limits
@@ -39,7 +39,7 @@ class Clock:
 
 @dataclass
 class Timer:
-    """The time that one statement, or one answer's calls, may take."""
+    """A timer holds the time that one statement, or one answer's calls, may take."""
 
     clock: Clock
     what: object  # whose text a student would know it by

@@ -1,4 +1,4 @@
-"""What a course gives every notebook, and what it allows it."""
+"""Describes what a course gives every notebook, and what it allows it."""
 
 import hashlib
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ VARIABLES = dict(
 
 @dataclass(frozen=True)
 class RunLimits:
-    """The time and memory that a notebook may take."""
+    """These are the time and the memory that a notebook may take."""
 
     seconds_per_statement: float = 60
     seconds_per_answer: float = 20
@@ -27,6 +27,8 @@ class RunLimits:
 
 @dataclass(frozen=True)
 class Environment:
+    """This is all that a worker needs to know of a course."""
+
     given: str = ""  # code whose names exist even if the notebook's first cells were deleted
     libraries: tuple[tuple[str, str], ...] = ()  # to compute with: each one's name for pip, and the grader's version
     files: tuple[tuple[str, str], ...] = ()  # of data, in the working folder: each one's name and digest

@@ -14,7 +14,7 @@ NOT_FOUND: list[str] = []  # the modules that were looked for in vain, in order
 
 
 class ListedLibraries(metadata.DistributionFinder):
-    """Finds modules and their metadata where they were at the start, without looking through site-packages."""
+    """This finds modules and their metadata where they were at the start, without searching site-packages."""
 
     def __init__(self, modules: Iterable[str], libraries: Iterable[str]) -> None:
         self.specs = {name: PathFinder.find_spec(name) for name in modules}
@@ -26,8 +26,11 @@ class ListedLibraries(metadata.DistributionFinder):
         return self.specs.get(name)
 
     def find_distributions(self, context: Any = None) -> list[metadata.Distribution]:
-        wanted = (getattr(context, "name", None) or "").lower().replace("_", "-")
-        return [each for name, each in self.distributions.items() if wanted in ("", name)]
+        name = getattr(context, "name", None)
+        if not name:
+            return list(self.distributions.values())
+        found = self.distributions.get(name.lower().replace("_", "-"))
+        return [found] if found else []
 
 
 def keep_to(modules: Iterable[str], libraries: Iterable[str]) -> None:

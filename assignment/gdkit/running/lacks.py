@@ -11,12 +11,14 @@ UNKNOWN_MAGIC = re.compile(r"Line magic function `%\w+` not found|Cell magic `%%
 def comes_from_a_lack(error: BaseException, is_from_a_library: bool) -> bool:
     """Say whether a library, a file, a program or a keyboard that the student may have had could prevent the error."""
     handled = error.__cause__ or error.__context__  # by a library, which raised its own in its place
-    if is_about_the_machine(error) or (handled is not None and is_about_the_machine(handled)):
+    if is_about_the_machine(error) or is_about_the_machine(handled):
         return True
-    return is_from_a_library and (names_a_missing_library(error) or bool(UNKNOWN_MAGIC.match(str(error))))
+    if not is_from_a_library:
+        return False
+    return names_a_missing_library(error) or bool(UNKNOWN_MAGIC.match(str(error)))
 
 
-def is_about_the_machine(error: BaseException) -> bool:
+def is_about_the_machine(error: BaseException | None) -> bool:
     is_a_whole_library = isinstance(error, ModuleNotFoundError) and "." not in str(error.name)
     return is_a_whole_library or isinstance(error, OSError | EOFError)
 

@@ -1,4 +1,4 @@
-"""The libraries that a notebook may import, as they are installed here."""
+"""Describes the libraries that a notebook may import, as they are installed here."""
 
 import contextlib
 import os
@@ -20,6 +20,8 @@ OTHERS = ("hypothesis", "ipython", "ipywidgets", "jinja2", "matplotlib", "pillow
 
 @dataclass(frozen=True)
 class Library:
+    """A library is one installed package."""
+
     name: str  # as pip knows it
     version: str
     modules: tuple[str, ...]  # as `import` does
@@ -36,14 +38,27 @@ def installed(name: str) -> Library:
     """Describe an installed library. Raises PackageNotFoundError."""
     found = metadata.distribution(name)
     details = found.metadata
-    tops = set(re.findall(r"(?m)^[^/,]+", found.read_text("RECORD") or ""))
-    tops = tops or set((found.read_text("top_level.txt") or "").split())  # Debian's packages keep no record
-    tops -= {"..", "__pycache__"}
-    importable = [top for top in sorted(tops) if top.isidentifier() or top.endswith((".py", ".so", ".pyd"))]
-    modules = [top.partition(".")[0] for top in importable]
-    paths = [Path(str(found.locate_file(top))) for top in sorted(tops)]
-    needs = filter(None, map(needed_here, details.get_all("Requires-Dist") or found.requires or []))
-    return Library(canonicalize_name(details["Name"]), details["Version"], tuple(modules), tuple(paths), tuple(needs))
+    tops = top_level_of(found)
+    requirements = details.get_all("Requires-Dist") or found.requires or []
+    return Library(
+        name=canonicalize_name(details["Name"]),
+        version=details["Version"],
+        modules=tuple(top.partition(".")[0] for top in tops if is_importable(top)),
+        paths=tuple(Path(str(found.locate_file(top))) for top in tops),
+        needs=tuple(filter(None, map(needed_here, requirements))),
+    )
+
+
+def top_level_of(distribution: metadata.Distribution) -> list[str]:
+    """Return the files and folders that a library put directly in site-packages."""
+    tops = set(re.findall(r"(?m)^[^/,]+", distribution.read_text("RECORD") or ""))
+    if not tops:  # Debian's packages keep no record
+        tops = set((distribution.read_text("top_level.txt") or "").split())
+    return sorted(tops - {"..", "__pycache__"})
+
+
+def is_importable(file_name: str) -> bool:
+    return file_name.isidentifier() or file_name.endswith((".py", ".so", ".pyd"))
 
 
 def needed_here(line: str) -> str:
@@ -58,18 +73,24 @@ def needed_here(line: str) -> str:
 
 def with_their_needs(names: Iterable[str]) -> list[Library]:
     """Return those of these libraries that are installed, and all that they depend on."""
-    names, found = list(names), []
-    for name in names:  # which grows
+    wanted = list(names)
+    found = []
+    for name in wanted:  # which grows
         with contextlib.suppress(metadata.PackageNotFoundError):
-            found.append(installed(name))
-            names += [need for need in found[-1].needs if need not in names]
+            library = installed(name)
+            found.append(library)
+            wanted += [need for need in library.needs if need not in wanted]
     return list(dict.fromkeys(found))
+
+
+def modules_in(libraries: Iterable[Library]) -> list[str]:
+    return [module for library in libraries for module in library.modules]
 
 
 def start_of_a_worker(libraries: list[Library], own_modules: Iterable[str]) -> str:
     """Return code for a new Python, after which it can import these libraries and modules alone."""
     paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
-    modules = [*own_modules, *(module for each in libraries for module in each.modules)]
+    modules = [*own_modules, *modules_in(libraries)]
     lines = [
         "__name__ = ''",  # only the notebook's code may pass for `__main__`
         "import sys",

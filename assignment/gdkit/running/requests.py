@@ -1,4 +1,4 @@
-"""The requests that a worker obeys. Each yields its replies, which are plain data."""
+"""Defines the requests that a worker obeys. Each yields its replies, which are plain data."""
 
 import contextlib
 import marshal
@@ -12,17 +12,22 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from gdkit.running.calls import Convention, Error, Observer, Outcome, Usage, is_stub
+from gdkit.running.calls import Convention, Observer
 from gdkit.running.endless_edits import COUNTER, MANY_PASSES, PassCounter, little_memory
+from gdkit.running.outcomes import Error, Outcome
 from gdkit.running.seeds import seed_everything
 from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
+from gdkit.running.stubs import is_stub
 from gdkit.running.tracing import interrupt
+from gdkit.running.usage import Usage
 
 Reply = TypeVar("Reply")
 Patch = list[bytes]  # compiled statements and bodies of functions, to put into the notebook for one try
 
 
 class Request(Generic[Reply]):
+    """The judge pickles a request, and the worker calls its `serve`."""
+
     reply_type: ClassVar[type]
     can_be_interrupted: ClassVar[bool] = False
 
@@ -31,6 +36,7 @@ class Request(Generic[Reply]):
 
 
 def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Callable[[Any], bytes]) -> NoReturn:
+    """Obey requests until the worker is killed."""
     load = pickle.load  # bound now, so that a notebook which patches it by accident does not cut the line
     while True:
         for reply in load(requests).serve(session):
@@ -41,6 +47,8 @@ def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Calla
 
 @dataclass
 class Open(Request[bool]):
+    """This gives a new worker the notebook's text."""
+
     reply_type: ClassVar[type] = bool
     sources: dict[str, str]
     before_each_cell: str
@@ -52,6 +60,8 @@ class Open(Request[bool]):
 
 @dataclass
 class Execute(Request[Step]):
+    """This runs one statement."""
+
     reply_type: ClassVar[type] = Step
     place: str
     code: bytes
@@ -63,7 +73,7 @@ class Execute(Request[Step]):
 
 @dataclass
 class GiveUpOn(Request[bool]):
-    """Makes these answers fail at once, as they have been seen not to finish."""
+    """This makes these answers fail at once, as they have been seen not to finish."""
 
     reply_type: ClassVar[type] = bool
     names: set[str]
@@ -76,6 +86,8 @@ class GiveUpOn(Request[bool]):
 
 @dataclass
 class KeepNames(Request[bool]):
+    """This remembers what each name holds now, so that a later `Select` can come back here."""
+
     reply_type: ClassVar[type] = bool
     position: int
 
@@ -86,7 +98,7 @@ class KeepNames(Request[bool]):
 
 @dataclass
 class Select(Request[bool]):
-    """Chooses the answer to call, and says whether there is one."""
+    """This chooses the answer to call. The reply says whether there is one."""
 
     reply_type: ClassVar[type] = bool
     name: str
@@ -99,14 +111,14 @@ class Select(Request[bool]):
             session.notebook.update(session.names_at[self.back_to])
         session.select(self.name, self.convention)
         answer = session.observer.answer
-        yield not is_stub(answer) and (
-            callable(answer) or self.convention.is_tested_by_cells or bool(self.convention.use)
-        )
+        is_called_directly = not self.convention.is_tested_by_cells and not self.convention.use
+        is_usable = callable(answer) or not is_called_directly
+        yield is_usable and not is_stub(answer)
 
 
 @dataclass
 class Call(Request[Outcome]):
-    """After a call that hangs, the rest are not made, and get the same reply."""
+    """This calls the answer on each case. After a call that hangs, the rest are not made, and get the same reply."""
 
     reply_type: ClassVar[type] = Outcome
     can_be_interrupted: ClassVar[bool] = True
@@ -124,6 +136,8 @@ class Call(Request[Outcome]):
 
 @dataclass
 class Inspect(Request[Usage]):
+    """This finds what of the notebook the answer uses."""
+
     reply_type: ClassVar[type] = Usage
     cases: list[bytes]
 
@@ -133,7 +147,7 @@ class Inspect(Request[Usage]):
 
 @dataclass
 class TryPatches(Request[Outcome]):
-    """Calls the answer as each patch leaves it, with a reply for each patch and case."""
+    """This calls the answer as each patch leaves it, with a reply for each patch and case."""
 
     reply_type: ClassVar[type] = Outcome
     patches: list[Patch]
@@ -161,7 +175,8 @@ class TryPatches(Request[Outcome]):
         except BaseException as error:
             yield from [Outcome(error=Error(type(error).__name__, ""))] * len(self.cases)
             return
-        observer, outcome = Observer(notebook[session.selected], session.observer.convention), Outcome()
+        observer = Observer(notebook[session.selected], session.observer.convention)
+        outcome = Outcome()
         for case, passes in zip(self.cases, self.passes):
             notebook[COUNTER] = PassCounter(passes)
             if not outcome.is_fatal:
@@ -170,12 +185,15 @@ class TryPatches(Request[Outcome]):
 
 
 def apply(code: CodeType, session: Session) -> None:
-    """Runs a statement, or gives a function a new body, unless its name now stands for something else."""
+    """Run a statement, or give a function a new body, unless its name now stands for something else."""
     if code.co_name == "<module>":
         exec(code, session.notebook)
         return
-    function: Any = session.notebook.get(code.co_name)
-    old = function.__code__ if isinstance(function, FunctionType) else None
-    if old and old != code and (old.co_name, old.co_firstlineno) == (code.co_name, code.co_firstlineno):
+    function = session.notebook.get(code.co_name)
+    if not isinstance(function, FunctionType):
+        return
+    old = function.__code__
+    is_the_same_definition = (old.co_name, old.co_firstlineno) == (code.co_name, code.co_firstlineno)
+    if is_the_same_definition and old != code:
         session.while_selected.callback(setattr, function, "__code__", old)
         function.__code__ = code

@@ -7,20 +7,21 @@ import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gdkit.running.calls import Error
 from gdkit.running.client import TICK_SECONDS, Stopped, Worker
 from gdkit.running.clock import Clock, Timer
+from gdkit.running.dependencies import note_setters
 from gdkit.running.environment import RunLimits
+from gdkit.running.outcomes import Error
 from gdkit.running.requests import Execute, GiveUpOn, KeepNames, Open
 from gdkit.running.session import Step
-from gdkit.running.statements import Statement, note_setters
+from gdkit.running.statements import Statement
 
 SECONDS_TO_START = 60
 
 
 @dataclass
 class Program:
-    """A notebook's code, the means to run it, and what its runs have found out."""
+    """A program is a notebook's code, with the means to run it and what its runs have found out."""
 
     statements: Sequence[Statement]
     sources: Mapping[str, str]  # by place
@@ -33,7 +34,7 @@ class Program:
 
 @dataclass
 class Miss:
-    """Why a statement did not run to its end."""
+    """A miss says why a statement did not run to its end."""
 
     cause: Statement  # itself, or the one above it that ended its cell
     error: Error
@@ -42,7 +43,10 @@ class Miss:
 
 
 class Run:
-    """After a hang or a crash, a new worker comes the same way without that statement. Close it afterwards."""
+    """A run takes a worker through a program. Close it afterwards.
+
+    After a hang or a crash, a new worker comes the same way without that statement.
+    """
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -52,6 +56,7 @@ class Run:
         self.start_over()
 
     def start_over(self) -> None:
+        """Forget all that the last worker did."""
         self.done = 0  # how many statements this worker has been through
         self.misses: dict[Statement, Miss] = {}
         self.ended_cells: dict[str, Miss] = {}  # by place
@@ -105,6 +110,7 @@ class Run:
             worker.ask(KeepNames(self.done), self.timer_for(statement))
 
     def step_of(self, statement: Statement, worker: Worker) -> Step:
+        """Run a statement, unless it is known not to compile or not to finish."""
         if statement.syntax_error:
             return Step(Error("SyntaxError", statement.syntax_error))
         if statement in self.program.stopped:
@@ -121,6 +127,7 @@ class Run:
         return Timer(clock, what, clock.limits.seconds_per_statement)
 
     def note(self, statement: Statement, step: Step) -> None:
+        """Record what a statement set. If it failed, decide whether it is skipped alone or ends its cell."""
         self.checked = step.checked
         note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)
         if not step.error:

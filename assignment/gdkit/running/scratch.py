@@ -1,4 +1,4 @@
-"""The folder that a worker runs in: new each time, with its own copy of the course's data, and limited in size."""
+"""Makes the folder that a worker runs in: new each time, with its own copy of the data, and limited in size."""
 
 import os
 import shutil
@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-MAX_FILES, MAX_MB = 10_000, 64
+MAX_FILES = 10_000
+MAX_MB = 64
 
 
 class DiskFull(OSError):
@@ -15,6 +16,8 @@ class DiskFull(OSError):
 
 
 class Scratch:
+    """This is one worker's folder. Remove it afterwards."""
+
     def __init__(self, data: Path, files: Iterable[str], parent: str | None = None) -> None:
         self.folder = tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True)
         self.path = Path(self.folder.name)
@@ -31,7 +34,9 @@ class Scratch:
 
     def is_overfull(self) -> bool:
         """Say whether the notebook has written too much. Raises DiskFull if it could not have written enough."""
-        count, written, folders = 0, -self.given_bytes, [str(self.path)]
+        count = 0
+        written = -self.given_bytes
+        folders = [str(self.path)]
         while folders and count <= MAX_FILES:
             try:
                 for entry in list(os.scandir(folders.pop())):

@@ -1,4 +1,4 @@
-"""Fixed seeds, so that a notebook's score never varies."""
+"""Fixes the random seeds, so that a notebook's score never varies."""
 
 import contextlib
 import random

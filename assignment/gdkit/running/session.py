@@ -1,4 +1,4 @@
-"""The notebook inside a worker."""
+"""Holds the notebook inside a worker."""
 
 import contextlib
 import inspect
@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from gdkit.running.calls import Convention, Error, Observer, describe
+from gdkit.running.calls import Convention, Observer
 from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
+from gdkit.running.outcomes import Error, describe
 from gdkit.running.quiet import close_figures, ignoring_warnings, showing_nothing
 from gdkit.running.seeds import fixed_seeds, seed_everything
 from gdkit.running.shell import (
@@ -36,7 +37,7 @@ ABSENT = object()
 
 @dataclass
 class Step:
-    """What running one statement did."""
+    """A step is what running one statement did."""
 
     error: Error | None = None
     used: list[str] = field(default_factory=list)  # the names in the notebook's code that the error passed through
@@ -46,7 +47,7 @@ class Step:
 
 @dataclass
 class GivenUp:
-    """Takes the place of an answer that does not finish, so that experiments which call it fail at once."""
+    """This takes the place of an answer that does not finish, so that experiments which call it fail at once."""
 
     name: str
     real: Any
@@ -56,12 +57,12 @@ class GivenUp:
 
 
 class Session:
-    """Takes over this process, whose `__main__` becomes the notebook."""
+    """A session takes over this process, whose `__main__` becomes the notebook."""
 
     observer: Observer  # of the selected answer
 
     def __init__(self, given: str, home: str) -> None:
-        """`given` is the course's code, and `home` a private folder."""
+        """Start a shell that has the names of the course's `given` code. `home` is a private folder."""
         provided = {name: value for name, value in names_from(given).items() if not name.startswith("__")}
         self.shell = start_shell(ModuleType("__main__"), home)
         self.grader = Grader()
@@ -95,10 +96,12 @@ class Session:
             close_figures(but=[])  # as Jupyter does at the end of a cell
             exec(self.before_each_cell, self.notebook)
             self.place = place
-        self.grader.checked, self.shell.has_skipped_a_command = [], False
+        self.grader.checked = []
+        self.shell.has_skipped_a_command = False
         searches = len(NOT_FOUND)
         before = {name: self.notebook.get(name, ABSENT) for name in sets}
-        step, code = Step(), marshal.loads(compiled)
+        code = marshal.loads(compiled)
+        step = Step()
         try:
             result = eval(code, self.notebook)
             if code.co_flags & inspect.CO_COROUTINE:  # it holds `await`
@@ -126,7 +129,8 @@ class Session:
         used = sorted({name for frame in frames for name in frame.f_code.co_names})
         error = describe(raised)
         if Unseen.__name__ in error.message:
-            error.message, error.is_a_lack = "the grader has none of the lesson's pictures or timings", True
+            error.message = "the grader has none of the lesson's pictures or timings"
+            error.is_a_lack = True
         return Step(error, used)
 
     def select(self, name: str, convention: Convention) -> None:
@@ -135,7 +139,10 @@ class Session:
         self.while_selected.enter_context(ignoring_warnings())
         self.while_selected.enter_context(fixed_seeds())
         answer = self.notebook if convention.is_tested_by_cells else self.notebook.get(name, ...)
-        self.selected, self.observer = name, Observer(answer.real if type(answer) is GivenUp else answer, convention)
+        if type(answer) is GivenUp:
+            answer = answer.real
+        self.selected = name
+        self.observer = Observer(answer, convention)
 
 
 def keep_to_one_process() -> None:

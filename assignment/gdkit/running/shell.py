@@ -1,4 +1,4 @@
-"""A real IPython shell for the worker, in which only gdlab's own checks and pictures are left out."""
+"""Starts a real IPython shell for the worker, in which only gdlab's own checks and pictures are left out."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ NO_SHELL = "the grader has no shell"
 
 
 class Unseen:
-    """Takes the place of a check's result, a picture of the lesson's or a timing, which only a person would read."""
+    """This takes the place of a check's result, a picture of the lesson's or a timing, which only a person reads."""
 
     def __getattr__(self, name: str) -> "Unseen":
         if name.startswith("_"):
@@ -31,7 +31,7 @@ UNSEEN = Unseen()
 
 
 class Grader(Unseen):
-    """What `grader` is. A check only marks its place, and the judge then tries the answer."""
+    """This is the notebook's `grader`. A check only marks its place, and the judge then tries the answer."""
 
     def __init__(self) -> None:
         self.checked: list[str] = []  # "*" stands for every question
@@ -45,7 +45,7 @@ class Grader(Unseen):
 
 
 class Shell(InteractiveShell):
-    """It has no screen and no other programs."""
+    """This shell has no screen and no other programs."""
 
     has_skipped_a_command = False
 

@@ -15,7 +15,7 @@ MAY_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_ABSOLUTE"]] if IS_3_10 else [dis.opm
 
 
 class Timeout(BaseException):
-    """Not an Exception, so that an answer's own `except Exception` lets it pass."""
+    """This stops a student's code. It is no Exception, so that their own `except Exception` lets it pass."""
 
 
 def still_running(seconds: float) -> str:
@@ -37,13 +37,13 @@ def tracing(on_call: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
 
 
 def interrupt(number: int, frame: FrameType | None) -> None:
-    """A signal's handler. It does nothing if the student's code has ended meanwhile."""
+    """Handle a signal by stopping the student's code, unless that has ended meanwhile."""
     if frame and any(is_students(each) for each, _ in traceback.walk_stack(frame)):
         raise Timeout
 
 
 class TimeLimit:
-    """Raises Timeout in the student's code once this Python has computed for so long, however busy the machine is."""
+    """This raises Timeout in the student's code once Python has computed for so long, however busy the machine is."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds

@@ -1,4 +1,4 @@
-"""Functions to pass to an answer, kept as text so that they can be shown and sent."""
+"""A formula is a function to pass to an answer. It is kept as text, so that it can be shown and sent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,11 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Formula:
+    """A formula is a function among a case's arguments. Its code may use `np`.
+
+    Example: `Case(dict(loss=Formula("lambda w: np.sum(w**2)"), start=[1.0]))`
+    """
+
     source: str
     given: str = ""  # code that defines what it uses besides `np`, and is not shown
 
@@ -22,7 +27,10 @@ class Formula:
 
 
 def built(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The arguments, with a real function in place of each formula."""
+    """Return the arguments, with a real function in place of each formula.
+
+    Example: `loss = built(case.arguments)["loss"]`
+    """
     return {name: value.build() if isinstance(value, Formula) else value for name, value in arguments.items()}
 
 
@@ -33,7 +41,7 @@ def code_of(source: str) -> CodeType:
 
 @cache
 def names_from(code: str) -> dict[str, Any]:
-    """Those that the instructor's code defines."""
+    """Run the instructor's code once, and return the names that it defines."""
     names = {"np": np, "__name__": "given"}
     exec(code, names)
     return names

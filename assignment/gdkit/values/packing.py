@@ -4,17 +4,23 @@ import datetime
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from numbers import Complex, Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-MAX_ITEMS, MAX_NUMBERS, MAX_CHARACTERS, MAX_DEPTH = 5_000, 250_000, 100_000, 16
+MAX_ITEMS = 5_000  # that a generator may yield
+MAX_NUMBERS = 250_000  # in one array or table
+MAX_CHARACTERS = 100_000
+MAX_DEPTH = 16
+BEYOND_64_BITS = 2**63
 TOO_LARGE = f"which is over the limit of {MAX_NUMBERS:,} values"
 EXACT_AS_A_FLOAT = 2**52
 Labelled = pd.Series | pd.DataFrame
+# By NumPy's letter for a kind: the type whose entries `tolist` turns into Python's own floats, times and durations.
+PLAIN_TYPES: dict[str, Any] = dict(f=float, M="datetime64[us]", m="timedelta64[us]")
 
 
 class Endless(Exception):
@@ -23,7 +29,7 @@ class Endless(Exception):
 
 @dataclass(eq=False, repr=False)
 class Other:
-    """Stands for a value that cannot be compared, and equals nothing."""
+    """This stands for a value that cannot be compared, and equals nothing."""
 
     description: str
 
@@ -47,7 +53,10 @@ def collect(result: Any) -> Any:
 
 
 class Packer:
-    """Gives numbers, text, booleans, None and lists. Anything else is tagged: a dict from its kind to its parts."""
+    """A packer turns values into numbers, text, booleans, None and lists.
+
+    Anything else is tagged: it becomes a dict from its kind to its parts, such as `{"complex": [0.0, 1.0]}`.
+    """
 
     def __init__(self) -> None:
         self.has_tagged = False
@@ -58,7 +67,10 @@ class Packer:
         return {kind: list(parts)}
 
     def pack(self, value: Any) -> Any:
-        if type(value) is float or (type(value) is int and abs(value) < 2**63):
+        # The commonest results come first, for speed.
+        if type(value) is float:
+            return value
+        if type(value) is int and abs(value) < BEYOND_64_BITS:
             return value
         if isinstance(value, np.ndarray) and value.size <= MAX_NUMBERS and value.dtype.char in "dl":
             return value.tolist()
@@ -71,24 +83,19 @@ class Packer:
         self.inside.pop()
         return packed
 
-    def pack_collection(self, value: Any) -> Any:
-        def each(items: Iterable[Any]) -> list[Any]:
-            return list(map(self.pack, items))
+    def pack_each(self, items: Iterable[Any]) -> list[Any]:
+        return list(map(self.pack, items))
 
+    def pack_collection(self, value: Any) -> Any:
         if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
-            return each(value)
+            return self.pack_each(value)
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
-            what = f"a {type(value).__name__} of shape {value.shape}"
-            return self.tagged("other", f"{what}, {TOO_LARGE}")
+            return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, {TOO_LARGE}")
         if isinstance(value, np.ndarray):
-            exact = dict(f=float, M="datetime64[us]", m="timedelta64[us]").get(value.dtype.kind, value.dtype)
-            return self.pack(value.astype(exact).tolist())  # type: ignore[call-overload]
+            plain_type = PLAIN_TYPES.get(value.dtype.kind, value.dtype)
+            return self.pack(value.astype(plain_type).tolist())
         if isinstance(value, pd.DataFrame):
-            if all(kind in (np.float64, np.int64) for kind in value.dtypes.array):  # much quicker than by column
-                columns = value.to_numpy(object).T.tolist()
-            else:
-                columns = each(entries_of(column) for _, column in value.items())
-            return self.tagged("table", self.pack(value.columns), self.pack(value.index), columns)
+            return self.pack_table(value)
         if isinstance(value, pd.Series):
             return self.tagged("series", self.pack(value.index), self.pack(entries_of(value)))
         if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
@@ -96,20 +103,32 @@ class Packer:
         if not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
             return self.pack_single(value)
         if isinstance(value, Mapping):
-            return self.tagged("dict", each(value.keys()), each(value.values()))
-        return self.tagged("set", *sorted(each(value), key=repr)) if isinstance(value, Set) else each(value)
+            return self.tagged("dict", self.pack_each(value.keys()), self.pack_each(value.values()))
+        if isinstance(value, Set):
+            return self.tagged("set", *sorted(self.pack_each(value), key=repr))
+        return self.pack_each(value)
+
+    def pack_table(self, table: pd.DataFrame) -> Any:
+        if all(kind in (np.float64, np.int64) for kind in table.dtypes.array):  # much quicker than by column
+            columns = table.to_numpy(object).T.tolist()
+        else:
+            columns = self.pack_each(entries_of(column) for _, column in table.items())
+        return self.tagged("table", self.pack(table.columns), self.pack(table.index), columns)
 
     def pack_single(self, value: Any) -> Any:
         if isinstance(value, float):
             return float(value)
-        if value is None or isinstance(value, bool | np.bool_):
-            return None if value is None else bool(value)
+        if value is None:
+            return None
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
         if value is pd.NA or value is pd.NaT:
             return float("nan")
         if isinstance(value, datetime.timedelta | np.timedelta64):
             return self.tagged("duration", pd.Timedelta(value).total_seconds())
         if isinstance(value, Integral):
-            return int(value) if abs(int(value)) < 2**63 else self.tagged("integer", hex(int(value)))
+            whole = int(value)
+            return whole if abs(whole) < BEYOND_64_BITS else self.tagged("integer", hex(whole))
         if isinstance(value, Real | Decimal):
             return float(value)
         if isinstance(value, Complex):
@@ -131,30 +150,28 @@ def entries_of(value: Any) -> np.ndarray:
 
 
 def unpacked(data: Any, with_labels: bool = True) -> Any:
-    """Without labels, a Series or a DataFrame is its values."""
+    """Return the value that was packed. Without labels, a Series or a DataFrame comes as lists of its values."""
     try:
-        return real(data, with_labels)
+        return unpack(data, with_labels)
     except (TypeError, ValueError, LookupError, OverflowError, RecursionError):  # a worker may send anything
         return Other("a value that cannot be read")
 
 
-def real(data: Any, with_labels: bool) -> Any:
+def unpack(data: Any, with_labels: bool) -> Any:
     if isinstance(data, list):
-        return [real(item, with_labels) if isinstance(item, list | dict) else item for item in data]
+        return [unpack(item, with_labels) if isinstance(item, list | dict) else item for item in data]
     if not isinstance(data, dict):
         return data
     [(kind, parts)] = data.items()
-    match kind, real(parts, with_labels):
-        case "table", [columns, index, values] if with_labels and {type(x) for each in values for x in each} == {float}:
-            return pd.DataFrame(np.array(values).T, labels(index), labels(columns))
+    match kind, unpack(parts, with_labels):
         case "table", [columns, index, values] if with_labels:
-            table = pd.DataFrame(dict(enumerate(values)), index=labels(index))
-            table.columns = labels(columns)
-            return table
+            return table_of(values, as_index(index), as_index(columns))
         case "table", [_, _, values]:
             return list(map(list, zip(*values)))
-        case "series", [index, values]:
-            return pd.Series(values, labels(index), dtype=None if values else float) if with_labels else values
+        case "series", [index, values] if with_labels:
+            return pd.Series(values, as_index(index), dtype=None if values else float)
+        case "series", [_, values]:
+            return values
         case "dict", [keys, values]:
             return dict(zip(map(as_key, keys), values))
         case "set", items:
@@ -174,13 +191,25 @@ def real(data: Any, with_labels: bool) -> Any:
     return Other(str(parts[0])[:200])
 
 
+def table_of(columns: list[list[Any]], index: pd.Index, names: pd.Index) -> pd.DataFrame:
+    if set(map(type, chain.from_iterable(columns))) == {float}:  # one array is much quicker
+        return pd.DataFrame(np.array(columns).T, index, names)
+    table = pd.DataFrame(dict(enumerate(columns)), index=index)
+    table.columns = names
+    return table
+
+
+def as_index(labels: list[Any]) -> pd.Index:
+    """Return an index of these labels. One of one level is the same, whether or not pandas made it a MultiIndex."""
+    keys = []
+    for label in labels:
+        has_one_level = isinstance(label, list) and len(label) == 1
+        keys.append(as_key(label[0] if has_one_level else label))
+    return pd.Index(keys)
+
+
 def as_key(value: Any) -> Any:
     return tuple(map(as_key, value)) if isinstance(value, list) else value
-
-
-def labels(values: list[Any]) -> pd.Index:
-    """An index of one level is the same, whether or not pandas made it a MultiIndex."""
-    return pd.Index([as_key(each[0] if isinstance(each, list) and len(each) == 1 else each) for each in values])
 
 
 def as_a_judge_gets_it(value: Any) -> Any:
@@ -188,21 +217,26 @@ def as_a_judge_gets_it(value: Any) -> Any:
 
 
 def parts_of(value: Any) -> Iterator[Any]:
-    """Every number, text and so on inside it. A Series or a DataFrame comes before its own."""
+    """Yield every number, text and so on inside a value. A Series or a DataFrame is yielded too, before its parts."""
     if isinstance(value, Labelled):
         yield value
         value = value.astype(object).to_numpy()
     if isinstance(value, np.ndarray | np.generic):
         yield from parts_of(value.tolist())
-    elif isinstance(value, dict | list | tuple | set):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from parts_of(list(value.values()))
+    elif isinstance(value, list | tuple | set):
+        for item in value:
             yield from parts_of(item)
     else:
         yield value
 
 
 def as_array(value: Any, or_complex: bool = False) -> np.ndarray | None:
-    """As floats, unless it is ragged or holds anything but numbers."""
+    """Return the value as an array of floats, or None if it is ragged or holds anything but numbers.
+
+    Example: `assert as_array(value) is not None, "a list of numbers"`
+    """
     try:
         array = np.array(value)
     except ValueError:
@@ -213,14 +247,19 @@ def as_array(value: Any, or_complex: bool = False) -> np.ndarray | None:
 
 
 def as_expected(value: Any) -> Any:
-    """One array if it is all floats or all integers, so that NumPy can compare it."""
+    """Return the value as a judge would get it, but as one array if it is all floats or all integers."""
     if isinstance(value, np.ndarray) and value.dtype == np.float64:
         return value
     value = as_a_judge_gets_it(value)
-    kinds, numbers = set(map(type, parts_of(value))), as_array(value)
-    if numbers is None or not (kinds <= {float} or kinds == {int} and abs(numbers).max() < EXACT_AS_A_FLOAT):
+    numbers = as_array(value)
+    if numbers is None:
         return value
-    return numbers.astype(int) if kinds == {int} else numbers
+    kinds = set(map(type, parts_of(value)))
+    if kinds <= {float}:
+        return numbers
+    if kinds == {int} and abs(numbers).max() < EXACT_AS_A_FLOAT:
+        return numbers.astype(int)
+    return value
 
 
 def is_numbered(value: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The files and the libraries that a master notebook needs."""
+"""Lists the files and the libraries that a master notebook needs."""
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -14,8 +14,8 @@ FOR_JUPYTER = ("otter-grader", "jupyter", "jupyterlab", "notebook", "ipykernel",
 
 def files_of(master: Master, sources: Sources) -> list[str]:
     """Return those that it lists, and the pictures that its text links."""
-    texts = [cell.for_students or "" for cell in master.cells if cell.kind == "markdown"]
-    return [*map(str, master.files), *filter(sources.has, linked_files("\n".join(texts)))]
+    text = "\n".join(cell.for_students or "" for cell in master.cells if cell.kind == "markdown")
+    return [*map(str, master.files), *filter(sources.has, linked_files(text))]
 
 
 def libraries_of(master: Master, sources: Sources) -> list[str]:
@@ -23,9 +23,9 @@ def libraries_of(master: Master, sources: Sources) -> list[str]:
     lines = master.requirements
     if isinstance(lines, str):
         lines = sources.file(lines).text.splitlines() if sources.has(lines) else []
-    wanted = [text for line in lines if (text := str(line).partition("#")[0].strip())]
-    there = set(map(canonicalize_name, [*COMPUTING, *OTHERS, *FOR_JUPYTER]))
+    without_comments = [str(line).partition("#")[0].strip() for line in lines]
+    usual = set(map(canonicalize_name, [*COMPUTING, *OTHERS, *FOR_JUPYTER]))
     try:
-        return [text for text in wanted if canonicalize_name(Requirement(text).name) not in there]
+        return [line for line in without_comments if line and canonicalize_name(Requirement(line).name) not in usual]
     except InvalidRequirement as error:
         raise Problem(f"{master.path}: its requirements should be plain packages. {error}") from None

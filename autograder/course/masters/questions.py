@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from autograder.course.masters import Block, Cell, CellTest, Master
 from autograder.course.questions import WrittenQuestion
 from autograder.course.slicing import changed_by
-from gdkit.judging.checks import Check, in_order
+from gdkit.judging.checks import Check
+from gdkit.judging.judges import in_order
 from gdkit.judging.questions import Facts, Question
 from gdkit.running.calls import Convention
 from gdkit.running.cells import statements_in
-from gdkit.running.statements import Statement, dependencies_of, setters_in
+from gdkit.running.dependencies import dependencies_of, setters_in
+from gdkit.running.statements import Statement, names_set_in
 
 NONE_IS_PUBLIC = Check("no_public_test", "Has no public test, so it is judged only when your work is graded", in_order)
 ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is due
@@ -19,6 +21,8 @@ ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is du
 
 @dataclass(eq=False, kw_only=True)
 class MastersQuestion(Question):
+    """This is a question of a master's own. Each of its checks is one test cell."""
+
     tests: dict[str, CellTest]  # by the name of their check
     changes: set[str]  # the names that its solution sets, or changes in place
     handed_out: set[str]  # the meaning of each statement that students are given
@@ -31,7 +35,7 @@ class MastersQuestion(Question):
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
         """Say whether a statement of the student's own sets or changes a name that the solution does."""
         for statement in statements:
-            changed = statement.sets.union(changed_by(statement.node or ast.Pass()))
+            changed = statement.sets.union(changed_by(statement.node))
             if changed & self.changes and not statement.is_stub and statement.meaning not in self.handed_out:
                 return True
         return not self.changes
@@ -39,32 +43,33 @@ class MastersQuestion(Question):
     @property
     def public_code(self) -> str:
         """This defines its public checks in the students' test file."""
-        public = [check for check in self.checks if not check.hidden]
-        lines = [
-            f"{each.name} = Check({each.name!a}, {each.title!a}, in_order, advice={each.advice!a})" for each in public
-        ]
-        return "\n".join(["from gdkit.judging.checks import Check, in_order", "", *lines])
+        lines = ["from gdkit.judging.checks import Check", "from gdkit.judging.judges import in_order", ""]
+        for check in self.checks:
+            if not check.hidden:
+                arguments = f"{check.name!a}, {check.title!a}, in_order, advice={check.advice!a}"
+                lines.append(f"{check.name} = Check({arguments})")
+        return "\n".join(lines)
 
 
 def question_of(block: Block, master: Master) -> MastersQuestion | WrittenQuestion:
     if block.is_manual:
         return written_question(block)
     tests = {f"test_{number}": test for number, test in enumerate(block.tests, 1)}
-    checks = {
-        name: Check(name, test.title, in_order, hidden=test.is_hidden, advice=test.advice)
-        for name, test in tests.items()
-    }
-    has_hidden = any(test.is_hidden for test in block.tests)
+    checks = {}
+    for name, test in tests.items():
+        checks[name] = Check(name, test.title, in_order, hidden=test.is_hidden, advice=test.advice)
     if all(test.is_hidden for test in block.tests):
         checks[NONE_IS_PUBLIC.name] = NONE_IS_PUBLIC
-        tests[NONE_IS_PUBLIC.name] = CellTest(block.number, "", False, 0, "", True)
+        tests[NONE_IS_PUBLIC.name] = CellTest(
+            block.number, code="", is_hidden=False, points=0, advice="", is_a_function=True
+        )
     facts = Facts(
         convention=Convention(is_tested_by_cells=True),
         may_change_arguments=True,
         typical_size=ROUNDING,
         has_labels=True,
         answer_names=tuple(sorted(names_answered_in(block))),
-        has_hidden_checks=has_hidden,
+        has_hidden_checks=any(test.is_hidden for test in block.tests),
         all_or_nothing=block.all_or_nothing,
         builds_on=tuple(builds_on(block, master)),
     )
@@ -79,15 +84,20 @@ def written_question(block: Block) -> WrittenQuestion:
     solution = [as_markdown(cell, cell.worked) for cell in block.cells if cell.is_an_answer]
     points = 1 if block.points is None else block.points
     is_in_code = any(cell.is_an_answer and cell.kind == "code" for cell in block.cells)
-    return WrittenQuestion(block.name, block.name, "\n\n".join(text), "\n\n".join(solution), points, 0, is_in_code)
+    return WrittenQuestion(
+        block.name, block.name, "\n\n".join(text), "\n\n".join(solution), points, minutes=0, is_in_code=is_in_code
+    )
 
 
 def as_markdown(cell: Cell, source: str | None) -> str:
-    return f"```python\n{source}\n```" if source and cell.kind == "code" else source or ""
+    if not source:
+        return ""
+    return f"```python\n{source}\n```" if cell.kind == "code" else source
 
 
 def code_in(cells: list[Cell], is_worked: bool) -> list[Statement]:
-    sources = [cell.worked if is_worked else cell.for_students for cell in cells if cell.kind == "code"]
+    """Return the statements in these cells, as the solution has them or as students get them."""
+    sources = [cell.source(is_worked) for cell in cells if cell.kind == "code"]
     return statements_in(("", source or "") for source in sources)
 
 
@@ -98,28 +108,33 @@ def work_in(block: Block) -> list[Statement]:
 
 
 def names_answered_in(block: Block) -> set[str]:
-    return {name for each in work_in(block) if not each.is_import for name in each.sets}
+    return names_set_in(statement for statement in work_in(block) if not statement.is_import)
 
 
 def names_changed_in(block: Block) -> set[str]:
     """Return the names that its solution sets, or changes in place."""
-    return names_answered_in(block).union(*(changed_by(each.node) for each in work_in(block) if each.node))
+    names = names_answered_in(block)
+    for statement in work_in(block):
+        names.update(changed_by(statement.node))
+    return names
 
 
 def names_read_by(statement: Statement) -> set[str]:
-    nodes = ast.walk(statement.node or ast.Pass())
-    return {
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    } & statement.reads
+    names = [node for node in statement.walk() if isinstance(node, ast.Name)]
+    return {node.id for node in names if isinstance(node.ctx, ast.Load)} & statement.reads
 
 
 def builds_on(block: Block, master: Master) -> list[str]:
+    """Return the earlier questions whose answers this one's solution uses, directly or through other cells."""
     earlier = master.blocks[: master.blocks.index(block)]
-    setters = setters_in(code_in([cell for each in earlier for cell in each.cells], is_worked=True))
-    read, own = set[str](), set[str]()
+    above = code_in([cell for other in earlier for cell in other.cells], is_worked=True)
+    used: set[str] = set()
+    own: set[str] = set()
     for statement in work_in(block):
-        read |= names_read_by(statement) - own
+        used |= names_read_by(statement) - own
         own |= statement.sets
-    used = read.union(*(each.reads for each in dependencies_of(read, setters)))
-    used -= {name for name, theirs in setters.items() if any(each.is_import for each in theirs)}
-    return [each.name for each in earlier if each.name and used & (names_changed_in(each) | {each.name})]
+    for statement in dependencies_of(used, setters_in(above)):
+        used |= statement.reads
+    used -= names_set_in(statement for statement in above if statement.is_import)
+    questions = [other for other in earlier if other.name]
+    return [other.name for other in questions if used & {other.name, *names_changed_in(other)}]

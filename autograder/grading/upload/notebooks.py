@@ -16,7 +16,8 @@ import msgspec
 from autograder.grading.upload.files import MEGABYTE, File
 from autograder.grading.upload.scripts import cells_in, with_timed_cells_restored
 from gdkit.running.cells import lines_of, statements_in
-from gdkit.running.statements import Statement, answered_in, reached_from
+from gdkit.running.dependencies import reached_from
+from gdkit.running.statements import Statement, answered_in
 from gdkit.written import ANY_MARKER, END, HEADING, OUR_CODE
 
 MAX_CELLS = 20_000

@@ -11,7 +11,8 @@ from autograder.audit import Answer, Graded, grade_answer, read_answers
 from autograder.building import build, handout
 from autograder.course import load_course, read_course
 from autograder.problems import Problem
-from gdkit.judging.checks import Case, Wrong, by_position, equal, in_order
+from gdkit.judging.cases import Case
+from gdkit.judging.judges import Wrong, by_position, equal, in_order
 from gdkit.values.comparing import Tolerance
 from gdkit.values.packing import as_a_judge_gets_it
 from support import BIN, IMAGE, ROOT, as_text, course_with, gdlab, run, scores_in, table, write

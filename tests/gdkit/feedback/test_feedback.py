@@ -5,7 +5,7 @@ import tomllib
 
 from autograder.grading.formats import to_gradescope
 from gdkit.feedback.diagnosis import is_a_known_slip
-from gdkit.running.calls import Outcome
+from gdkit.running.outcomes import Outcome
 from gdkit.values.packing import Packer
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, ROOT, as_text, cells, course_with, result_of, with_first_line
 from support.kernels import checks_in_a_kernel

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.course.literals import as_read_back
-from gdkit.judging.checks import Case, Wrong, any_order, by_position, equal, in_order
+from gdkit.judging.cases import Case
+from gdkit.judging.judges import Wrong, any_order, by_position, equal, in_order
 from gdkit.values.comparing import Tolerance
 from gdkit.values.packing import as_a_judge_gets_it
 

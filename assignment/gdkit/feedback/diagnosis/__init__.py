@@ -12,7 +12,7 @@ from gdkit.feedback.diagnosis import errors, patterns
 from gdkit.feedback.hints import HINTS, Clue
 from gdkit.judging.checks import ARGUMENTS, IN_FULL, Check
 from gdkit.judging.questions import Mistake, Question, Trial
-from gdkit.running.calls import Usage
+from gdkit.running.usage import Usage
 from gdkit.values.comparing import are_close
 from gdkit.values.packing import as_array, as_expected, parts_of
 from gdkit.values.showing import show

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from gdkit.feedback.hints import Clue
 from gdkit.judging.questions import Trial
-from gdkit.running.calls import Error, Usage
+from gdkit.running.outcomes import Error
+from gdkit.running.usage import Usage
 
 # Each pattern is searched for in "Kind: message".
 CERTAIN = {

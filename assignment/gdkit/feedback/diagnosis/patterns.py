@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdkit.feedback.hints import Clue
-from gdkit.judging.checks import by_position, equal, in_order
+from gdkit.judging.judges import by_position, equal, in_order
 from gdkit.judging.questions import Trial
 from gdkit.values.comparing import are_close
 from gdkit.values.packing import is_numbered, parts_of

@@ -7,8 +7,9 @@ from collections.abc import Container, Mapping, Sequence
 
 from gdkit.feedback.mending.counting import count_passes
 from gdkit.feedback.mending.edits import Edit, edits_of
+from gdkit.running.dependencies import dependencies_of
 from gdkit.running.requests import Patch
-from gdkit.running.statements import NOT_PYTHON, Statement, body_of, compile_node, dependencies_of
+from gdkit.running.statements import NOT_PYTHON, Statement, body_of, compile_node
 
 MAX_BYTES_OF_CODE = 20_000
 

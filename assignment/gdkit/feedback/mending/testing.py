@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdkit.judging.checks import Case, Check
+from gdkit.judging.cases import Case
+from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
 from gdkit.running.endless_edits import FEW_PASSES, MANY_PASSES, MOST_PASSES

@@ -1,0 +1,135 @@
+"""Loads a question from its file, or says what the file lacks. The lesson's own are loaded in the same way."""
+
+import ast
+import inspect
+import keyword
+import re
+from pathlib import Path
+from typing import Any
+
+from autograder.course.markdown import SOLUTION, for_students, front_matter, solution_in
+from autograder.course.modules import Modules
+from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion, WrittenQuestion
+from autograder.course.slicing import Code, without_its_docstring
+from autograder.course.sources import SourceFile
+from gdkit.judging.checks import KIND, Check
+from gdkit.judging.questions import Facts
+from gdkit.running.calls import Convention
+from gdkit.running.statements import names_set_in
+
+DEFAULT_WRITTEN_POINTS = 5
+
+
+def load_question(file: SourceFile, modules: Modules) -> CodeQuestion | WrittenQuestion:
+    name = Path(file.path).stem
+    if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
+        raise file.problem(1, "a question is named after its file, so use letters, digits and underscores.")
+    return written_question(name, file) if file.path.endswith(".md") else code_question(name, file, modules)
+
+
+def written_question(name: str, file: SourceFile) -> WrittenQuestion:
+    details, text = front_matter(file, "title", "points")
+    title = str(details.get("title") or name.replace("_", " "))
+    solution = "\n\n".join(map(solution_in, SOLUTION.finditer(text)))
+    points = details.get("points", DEFAULT_WRITTEN_POINTS)
+    return WrittenQuestion(name, title, for_students(text, file).strip(), solution, points)
+
+
+def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion:
+    files = modules.with_helpers(file)
+    for each in files:
+        modules.require_its_libraries(each)
+    require_raw_text_for_latex(file)
+    parts = dict(modules.run(file))
+    is_value = not has_a_definition_of(name, file) and "inputs" not in parts and "EXAMPLES" not in parts
+    require_a_reference(name, file, parts)
+    require_its_inputs(file, parts, is_value)
+    if is_value:
+        parts = {"the check of its kind": KIND, **parts, "the reference check": RIGHT_VALUE}
+    elif "inputs" in parts:
+        parts["the reference check"] = REFERENCE
+    heading, text = heading_and_text(name, parts["__doc__"] or "")
+    facts = Facts(convention=convention_of(name, file, parts, modules, is_value), answer_names=(name,))
+    kind = ValueQuestion if is_value else CodeQuestion
+    return kind(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
+
+
+def has_a_definition_of(name: str, file: SourceFile) -> bool:
+    definitions = [node for node in file.tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    return any(node.name == name for node in definitions)
+
+
+def heading_and_text(name: str, docstring: str) -> tuple[str, str]:
+    text = inspect.cleandoc(docstring)
+    first, _, rest = text.partition("\n")
+    if first.startswith("# "):
+        return first.removeprefix("# "), rest.strip()
+    return f"`{name}`", text
+
+
+def require_raw_text_for_latex(file: SourceFile) -> None:
+    if not ast.get_docstring(file.tree):
+        return
+    docstring = file.tree.body[0]
+    if re.match(r"""["'].*?\\[a-z]{2}""", ast.get_source_segment(file.text, docstring) or "", re.DOTALL):
+        raise file.problem(docstring.lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.')
+
+
+def require_a_reference(name: str, file: SourceFile, parts: dict[str, Any]) -> None:
+    if name not in parts:
+        raise file.problem(1, f"the file should define the reference: a function, class or value named `{name}`.")
+    if has_a_definition_of(name, file) and not parts[name].__doc__:
+        raise file.problem(name, f"`{name}` needs a docstring, which tells students what is due.")
+    if inspect.isclass(parts[name]) and "use" not in parts:
+        example = "def use(answer, X, y, Z): return answer().fit(X, y).predict(Z)"
+        raise file.problem(name, f"say what to do with the class, as in `{example}`.")
+
+
+def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) -> None:
+    """Raise Problem unless the file has cases to try, a usable tolerance, and a name of its own for each check."""
+    checks = list(dict.fromkeys(part for part in parts.values() if isinstance(part, Check)))
+    has_the_reference_check = is_value or "inputs" in parts
+    has_own_cases = "EXAMPLES" in parts and any(check.hidden for check in checks)
+    if not has_the_reference_check and not has_own_cases:
+        raise file.problem(len(file.text.splitlines()), "add `inputs`, a Hypothesis strategy for the arguments.")
+    if not isinstance(parts.get("EXAMPLES", []), list):
+        raise file.problem("EXAMPLES", "write `EXAMPLES = examples(...)`.")
+    tolerance = parts.get("TOLERANCE", 1)
+    is_a_share = isinstance(tolerance, int | float) and 1e-10 <= tolerance <= 1
+    if not is_a_share and not callable(tolerance):
+        raise file.problem("TOLERANCE", "TOLERANCE should be a share from 1e-10 to 1, or a function.")
+    taken = {"examples", "arguments"}
+    if has_the_reference_check:
+        taken.add("reference")
+    for check in checks:
+        if check.name in taken:
+            raise file.problem(check.name, f"there is already a check named `{check.name}`. Rename this one.")
+        taken.add(check.name)
+
+
+def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
+    """Work out how a result is got from an answer to this question."""
+    if "use" in parts:
+        code = Code(file, modules.libraries)
+        needed = code.needed(["use"])
+        use = needed[-1].node
+        if name in names_set_in(needed) or not isinstance(use, ast.FunctionDef):
+            raise file.problem("use", f"write `def use(answer, ...)`, which calls `answer` and not `{name}`.")
+        return Convention(is_tested_by_cells=is_value, use=code.text_of(needed), shown=as_students_read(use, name))
+    if is_value:
+        return Convention(is_tested_by_cells=True)
+    by_name = []
+    for parameter in inspect.signature(parts[name]).parameters.values():
+        if parameter.default is not parameter.empty or parameter.kind is parameter.KEYWORD_ONLY:
+            by_name.append(parameter.name)
+    return Convention(iterable=inspect.isgeneratorfunction(parts[name]), by_name=tuple(by_name))
+
+
+def as_students_read(use: ast.FunctionDef, name: str) -> str:
+    """Return the body of `use`, with the question's name in place of its first parameter."""
+    body = ast.parse("\n".join(map(ast.unparse, without_its_docstring(use))))
+    first_parameter = use.args.args[0].arg if use.args.args else None
+    for node in ast.walk(body):
+        if isinstance(node, ast.Name) and node.id == first_parameter:
+            node.id = name
+    return re.sub(r"(?m)^return ", "", ast.unparse(body))
