@@ -15,21 +15,28 @@ CALCULUS_HINTS = {
     "is due. Rounding and float32 lose digits too.",
 }
 
+RELATIVE_TOLERANCE = 2e-9  # well above what rearranging a formula changes (1e-10), and well below a real error (1e-7)
+SIZE_OF_SMALL_TERMS = 10
+
 rates = st.sampled_from([0.1, 0.25, 0.05, 0.3])
 
 
 def tolerance_for(size_of_terms: Any) -> Any:
-    """Well above what rearranging a formula changes (1e-10), and well below a real error (1e-7)."""
-    return 2e-9 * size_of_terms
+    """Return how far a result may be off, given the size of the terms that make it up."""
+    return RELATIVE_TOLERANCE * size_of_terms
 
 
 def strict(expected: np.ndarray) -> float:
-    """For small inputs, whose terms are about 10 or as large as the result."""
-    return tolerance_for(10 + np.abs(expected).max(initial=0))
+    """Return the tolerance for small inputs, whose terms are about 10 or as large as the result."""
+    largest = np.abs(expected).max(initial=0)
+    return tolerance_for(SIZE_OF_SMALL_TERMS + largest)
 
 
 def batches_from(source: str) -> Formula:
-    return Formula(source, "from gdkit.lesson import one_list_per_epoch" * source.startswith("one_list_per_epoch"))
+    """Return the formula for a `batches` function, with the import that it needs."""
+    if source.startswith("one_list_per_epoch"):
+        return Formula(source, given="from gdkit.lesson import one_list_per_epoch")
+    return Formula(source)
 
 
 def constant_rate(rate: float) -> Formula:
@@ -41,47 +48,66 @@ def shrinking_rate(rate: float) -> Formula:
 
 
 def bowl(centre: list[float]) -> Formula:
-    """A loss that is lowest at `centre`."""
-    return Formula("lambda w: " + " + ".join(f"(w[{k}] - {c})**2" for k, c in enumerate(centre)).replace("- -", "+ "))
+    """Return a loss that is lowest at `centre`."""
+    squares = [f"(w[{index}] - {coordinate})**2" for index, coordinate in enumerate(centre)]
+    total = " + ".join(squares).replace("- -", "+ ")
+    return Formula(f"lambda w: {total}")
 
 
 def bowl_slope(steepness: float) -> Formula:
-    """The slope of a bowl around the origin."""
+    """Return the slope of a bowl around the origin."""
     return Formula(f"lambda w: {steepness} * np.array(w)")
 
 
 def weighted_sum(coefficients: list[float], term: str = "{}") -> Formula:
-    """A function of separate arguments a, b, c, ..., such as `2.0 * a + 3.0 * b`."""
+    """Return a function of separate arguments a, b, c, ..., such as `2.0 * a + 3.0 * b`."""
     names = "abcdefgh"[: len(coefficients)]
-    terms = " + ".join(f"{k} * {term.format(name)}" for k, name in zip(coefficients, names))
-    return Formula(f"lambda {', '.join(names)}: {terms}".replace("+ -", "- "))
+    products = [f"{coefficient} * {term.format(name)}" for coefficient, name in zip(coefficients, names)]
+    total = " + ".join(products).replace("+ -", "- ")
+    return Formula(f"lambda {', '.join(names)}: {total}")
 
 
 def column(numbers: Any) -> np.ndarray:
+    """Return the numbers as an array with one in each row."""
     return np.reshape(numbers, (-1, 1))
 
 
 def on_a_bowl(draw: Draw) -> Case:
-    """On a round bowl, every step keeps the same share of the distance to the bottom."""
-    steepness, rate, steps = draw(positives), draw(rates), draw(counts)
-    start = draw(arrays(draw(counts) - 1))
+    """Draw a descent on a round bowl, where every step keeps the same share of the distance to the bottom."""
+    steepness = draw(positives)
+    rate = draw(rates)
+    steps = draw(counts)
+    size = draw(counts) - 1
+    start = draw(arrays(size))
     shares = (1 - rate * steepness) ** np.arange(steps + 1)
     arguments = dict(grad=bowl_slope(steepness), w_0=start, lr=constant_rate(rate), nepochs=steps)
     return Case(arguments, expected=column(shares) * start)
 
 
 def goes_down(case: Case, value: object) -> None:
+    """Require a path on which every step comes closer to the origin, the bottom of the bowl."""
     path = as_array(value)
-    is_path = path is not None and path.shape[1:] == case.expected.shape[1:] and len(path) > 1
-    if path is None or not is_path or not (np.diff(np.linalg.norm(path, axis=1)) < 0).all():
+    if path is None:
+        raise Wrong(case.expected)
+    has_whole_rows = path.shape[1:] == case.expected.shape[1:]
+    if not has_whole_rows or len(path) < 2:
+        raise Wrong(case.expected)
+    distances = np.linalg.norm(path, axis=1)
+    if not (np.diff(distances) < 0).all():
         raise Wrong(case.expected)
 
 
 def sets_out(case: Case, value: object) -> None:
+    """Require a path of the right shape that begins at the start, and then leaves it."""
     path = shaped(case, value)
-    if not case.matches(path[0], case.expected[0]) or case.matches(path[1], path[0]):
+    begins_at_the_start = case.matches(path[0], case.expected[0])
+    if not begins_at_the_start:
+        raise Wrong(case.expected)
+    stands_still = case.matches(path[1], path[0])
+    if stands_still:
         raise Wrong(case.expected)
 
 
 def path_sketch(trial: Trial) -> Sketch:
+    """Draw a wrong path beside the right one."""
     return two_paths(trial.yours, trial.case.expected)
