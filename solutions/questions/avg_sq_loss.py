@@ -48,10 +48,12 @@ def avg_sq_loss(w: Vector, x: np.ndarray, y: np.ndarray) -> float:
 
 
 def missing_by(draw: Draw, miss: float) -> Case:
-    """Data that lie `miss` away from the curve, above and below it in turn."""
-    w, x = draw(lists(2)), draw(arrays(draw(counts)))
-    y = model(w, x) + array([miss, -miss] * len(x))[: len(x)]
-    return Case(dict(w=w, x=x, y=y), expected=miss * miss)
+    """Draw data that lie `miss` away from the curve, above and below it in turn."""
+    w = draw(lists(2))
+    points = draw(counts)
+    x = draw(arrays(points))
+    misses = np.resize([miss, -miss], points)
+    return Case(dict(w=w, x=x, y=model(w, x) + misses), expected=miss * miss)
 
 
 @drawn(0.0, 0.5, -2.0, judge=same_signs)
@@ -79,31 +81,38 @@ EXAMPLES = examples(
 
 
 def solve(w: Any, x: np.ndarray, y: np.ndarray) -> Case:
+    """Return the case for these arguments, with a tolerance that suits the size of their terms."""
     size = np.mean(residual_terms(w, x, y) ** 2)
-    return Case(dict(w=w, x=x, y=y), avg_sq_loss(w, x, y), tolerance_for(size) + IDENTITY_ERROR)
+    tolerance = tolerance_for(size) + IDENTITY_ERROR
+    return Case(dict(w=w, x=x, y=y), avg_sq_loss(w, x, y), tolerance)
 
 
 def is_between_extremes(case: Case, value: Any) -> None:
+    """Require a result between the smallest and the largest squared error, as any average of them is."""
     w, x, y = case.arguments.values()
     squares = (y - model(w, x)) ** 2
-    if not squares.min() - case.tolerance <= shaped(case, value) <= squares.max() + case.tolerance:
+    lowest = squares.min() - case.tolerance
+    highest = squares.max() + case.tolerance
+    if not lowest <= shaped(case, value) <= highest:
         raise Wrong(case.expected)
 
 
 @listed(judge=is_between_extremes, hidden=True)
 def between_extremes() -> Iterator[Case]:
     """Lies between the smallest and the largest squared error"""
+    w = [1.0, 0.5]
     x = np.array([0.5, -1.0, 2.0])
     for misses in ([2, -3, 4], [0.1, -0.2, -0.3], [-20, 30, 10]):
-        yield solve([1.0, 0.5], x, model([1.0, 0.5], x) + misses)
+        yield solve(w, x, model(w, x) + misses)
 
 
 @listed(hidden=True)
 def equal_weight() -> Iterator[Case]:
     """Counts every point equally, wherever it is in the data"""
+    w = [0.5, 1.0]
     x = scatter(4).round(1)
-    for miss in 3 * np.eye(4):
-        yield solve([0.5, 1.0], x, model([0.5, 1.0], x) + miss)
+    for misses in 3 * np.eye(4):  # each point in turn is the only one off the curve
+        yield solve(w, x, model(w, x) + misses)
 
 
 @drawn(2, 3, 5, hidden=True)

@@ -61,7 +61,9 @@ def perfect_fit(draw: Draw, perfect: bool) -> Case:
     """Is zero on a perfect fit, and not where the loss can still fall"""
     if not perfect:
         return draw(st.sampled_from(EXAMPLES[:-1]))
-    w, x = draw(lists(2)), draw(arrays(draw(counts)))
+    w = draw(lists(2))
+    points = draw(counts)
+    x = draw(arrays(points))
     return Case(dict(w=w, x=x, y=model(w, x)), expected=[0, 0])
 
 
@@ -70,14 +72,25 @@ def same_data(draw: Draw) -> Case:
     """Stays right when the data are repeated and reordered"""
     known = draw(st.sampled_from(EXAMPLES[:-1]))
     w, x, y = known.arguments.values()
-    rows = draw(st.permutations(list(range(len(x))) * draw(st.integers(2, 3))))
+    copies = draw(st.integers(2, 3))
+    rows = draw(st.permutations(list(range(len(x))) * copies))
     return Case(dict(w=w, x=x[rows], y=y[rows]), known.expected)
 
 
+TOO_MANY_TO_SKETCH = 100  # points
+
+
 def sketch(trial: Trial) -> Sketch:
+    """Draw a wrong gradient beside the right one, on a map of how far the curve is from the data."""
     w, x, y = trial.case.arguments.values()
-    distance = lambda across, up: norm(y - model([across[..., None], up[..., None]], x), axis=-1)  # noqa: E731
-    return two_arrows(trial.yours, trial.case.expected, w, distance) if len(x) < 100 else None
+    if len(x) >= TOO_MANY_TO_SKETCH:
+        return None
+
+    def distance(across: np.ndarray, up: np.ndarray) -> np.ndarray:
+        predictions = model([across[..., None], up[..., None]], x)  # the last axis runs over the points
+        return norm(y - predictions, axis=-1)
+
+    return two_arrows(trial.yours, trial.case.expected, w, distance)
 
 
 EXAMPLES = examples(
@@ -95,23 +108,32 @@ HINTS = CALCULUS_HINTS
 
 
 def solve(w: Any, x: np.ndarray, y: np.ndarray) -> Case:
+    """Return the case for these arguments, with a tolerance for each entry that suits the size of its terms."""
     terms = 2 * residual_terms(w, x, y)
     size = np.array([np.mean(terms * abs(x)), np.mean(terms)])
-    return Case(dict(w=w, x=x, y=y), gradient(w, x, y), tolerance_for(size) + IDENTITY_ERROR)
+    tolerance = tolerance_for(size) + IDENTITY_ERROR
+    return Case(dict(w=w, x=x, y=y), gradient(w, x, y), tolerance)
 
 
 def is_near_finite_differences(case: Case, value: Any) -> None:
+    """Require a gradient that is close to the central differences of the loss."""
     w, x, y = case.arguments.values()
     h = 1e-5
-    slopes = [(avg_sq_loss(w + step, x, y) - avg_sq_loss(w - step, x, y)) / (2 * h) for step in h * np.eye(2)]
-    if abs(shaped(case, value) - slopes).max() > 1e-4:
+    allowed_gap = 1e-4
+    rises = [avg_sq_loss(w + step, x, y) - avg_sq_loss(w - step, x, y) for step in h * np.eye(2)]
+    slopes = np.array(rises) / (2 * h)
+    if abs(shaped(case, value) - slopes).max() > allowed_gap:
         raise Wrong(case.expected)
 
 
 def lowers_the_loss(case: Case, value: Any) -> None:
+    """Require that a small step against the gradient lowers the loss."""
     w, x, y = case.arguments.values()
     yours = shaped(case, value)
-    step = 1e-6 * yours / (abs(yours).max() or 1)
+    largest = abs(yours).max()
+    if largest == 0:  # it points nowhere
+        raise Wrong(case.expected)
+    step = 1e-6 * yours / largest
     if not avg_sq_loss(w - step, x, y) < avg_sq_loss(w, x, y):
         raise Wrong(case.expected)
 
@@ -119,11 +141,12 @@ def lowers_the_loss(case: Case, value: Any) -> None:
 @listed(judge=lowers_the_loss, hidden=True)
 def downhill() -> Iterator[Case]:
     """Points uphill: a small step against it lowers the loss"""
-    for k in range(24):
-        points = 1 + k % 3
-        yield solve(
-            scatter(2, k).round(1).tolist(), scatter(points, 2 * k).round(1), scatter(points, 5 * k + 1).round(1)
-        )
+    for phase in range(24):
+        points = 1 + phase % 3
+        w = scatter(2, phase).round(1).tolist()
+        x = scatter(points, 2 * phase).round(1)
+        y = scatter(points, 5 * phase + 1).round(1)
+        yield solve(w, x, y)
 
 
 @drawn(2, 4, judge=is_near_finite_differences, hidden=True)
@@ -151,10 +174,12 @@ SHARED_MISTAKES = averaging_mistakes(gradient)
 
 
 def _averaged(by_angle: np.ndarray, x: np.ndarray | float) -> Any:
+    """Return the gradient that follows from each point's derivative by the angle."""
     return [np.mean(by_angle * x), np.mean(by_angle)]
 
 
 def _by_angle(w: Vector, x: np.ndarray, y: np.ndarray) -> Any:
+    """Return the derivative of each point's squared error by the angle inside the sine."""
     return -2 * (y - model(w, x)) * np.cos(w[0] * x + w[1])
 
 

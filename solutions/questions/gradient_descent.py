@@ -125,7 +125,7 @@ def one_coordinate_at_a_time(grad: Callable, w_0: np.ndarray, lr: Callable, nepo
     path = [w_0]
     for t in range(nepochs):
         w = path[-1].copy()
-        for k in range(len(w)):
-            w[k] -= lr(t) * grad(w)[k]
+        for index in range(len(w)):
+            w[index] -= lr(t) * grad(w)[index]
         path.append(w)
     return path

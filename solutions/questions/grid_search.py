@@ -5,6 +5,7 @@ no need to know what data lie behind it.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 from gdkit.authoring import Case, Draw, Formula, Wrong, as_array, counts, drawn, examples, listed, lists, show
 from gdkit.lesson import Vector
-from gdkit.lesson.laws import bowl
+from gdkit.lesson.laws import bowl, tolerance_for
 
 from .hidden_inputs import decimals, scatter
 
@@ -38,94 +39,149 @@ def grid_search(loss: Callable, w0_values: Vector, w1_values: Vector) -> pd.Data
 
 
 COLUMNS = ["w0", "w1", "loss"]
+EXACTLY_THE_COLUMNS = f"exactly the columns {COLUMNS}"
+ROUNDING_NEAR_ZERO = 1e-22
+ROUNDING_TO_TWO_PLACES = 0.005
 
 
-def table(value: Any) -> np.ndarray:
+def are_the_columns(names: Any) -> bool:
+    """Say whether these are the three names that are due, in any order."""
+    return sorted(map(str, names)) == sorted(COLUMNS)
+
+
+def in_column_order(rows: np.ndarray, names: list[Any]) -> np.ndarray:
+    """Return the columns w0, w1 and loss, in that order, of rows whose columns have these names."""
+    positions = [names.index(name) for name in COLUMNS]
+    return rows[:, positions]
+
+
+def rows_of(value: Any) -> np.ndarray:
+    """Return the result as rows of w0, w1 and loss. Raise Wrong if it is not such a table."""
     if not isinstance(value, pd.DataFrame):
         raise Wrong("a DataFrame", "not_a_dataframe")
-    if sorted(map(str, value.columns)) != sorted(COLUMNS):
-        raise Wrong(f"exactly the columns {COLUMNS}", "wrong_columns")
-    if (rows := as_array(value)) is None:
+    if not are_the_columns(value.columns):
+        raise Wrong(EXACTLY_THE_COLUMNS, "wrong_columns")
+    rows = as_array(value)
+    if rows is None:
         raise Wrong("a number in every cell of every row")
-    return rows[:, [list(value.columns).index(name) for name in COLUMNS]]
+    return in_column_order(rows, list(value.columns))
+
+
+def starts_with_the_loss(case: Case, rows: np.ndarray) -> bool:
+    """Say whether the values of w0 are in the second column, and not in the first."""
+    w0_values = set(case.arguments["w0_values"])
+    in_first = set(rows[:, 0]) <= w0_values
+    in_second = set(rows[:, 1]) <= w0_values
+    return in_second and not in_first
 
 
 def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
-    """A list of rows, a table with a column too many, or one whose columns have other names."""
+    """Make the right table of a list of rows, a table with a column too many, or one whose columns have other names."""
     rows = as_array(value)
     if rows is None or rows.ndim != 2:
         return None
     names = list(value.columns) if isinstance(value, pd.DataFrame) else []
-    if len(names) > 3 and all(name in names for name in COLUMNS):
-        rows = rows[:, [names.index(name) for name in COLUMNS]]
-    elif rows.shape[1] != 3 or sorted(map(str, names)) == sorted(COLUMNS):
+
+    has_spare_columns = len(names) > len(COLUMNS) and all(name in names for name in COLUMNS)
+    if has_spare_columns:
+        rows = in_column_order(rows, names)
+    elif rows.shape[1] != len(COLUMNS) or are_the_columns(names):
         return None
-    elif set(rows[:, 1]) <= set(case.arguments["w0_values"]) and not set(rows[:, 0]) <= set(
-        case.arguments["w0_values"]
-    ):
-        rows = rows[:, [1, 2, 0]]  # the loss came first
-    wrong_columns = Wrong(f"exactly the columns {COLUMNS}", "wrong_columns")
-    return pd.DataFrame(rows, columns=COLUMNS), wrong_columns if names else Wrong("a DataFrame", "not_a_dataframe")
+    elif starts_with_the_loss(case, rows):
+        rows = in_column_order(rows, ["loss", "w0", "w1"])
+
+    mended = pd.DataFrame(rows, columns=COLUMNS)
+    if names:
+        return mended, Wrong(EXACTLY_THE_COLUMNS, "wrong_columns")
+    return mended, Wrong("a DataFrame", "not_a_dataframe")
 
 
 def has_every_pair(case: Case, value: Any) -> None:
-    rows = table(value).tolist()
-    firsts, seconds = (set(map(float, case.arguments[name])) for name in ("w0_values", "w1_values"))
-    pairs, due = {(a, b) for a, b, _ in rows}, len(firsts) * len(seconds)
-    expected = f"{due} rows, one for each pair"
-    if not all(a in firsts and b in seconds for a, b in pairs):
-        swapped = all(b in firsts and a in seconds for a, b in pairs)
-        raise Wrong(expected, "swapped_columns" if swapped else "altered_values")
-    if len(pairs) < due:
-        in_step = set(zip(case.arguments["w0_values"], case.arguments["w1_values"]))
-        raise Wrong(expected, "zipped_values" if pairs == in_step else "missing_pairs")
-    if len(rows) > due:
+    """Require one row for each pair of a value of w0 and a value of w1."""
+    rows = rows_of(value).tolist()
+    w0_values = case.arguments["w0_values"]
+    w1_values = case.arguments["w1_values"]
+    grid = set(product(map(float, w0_values), map(float, w1_values)))
+    pairs = {(w0, w1) for w0, w1, _ in rows}
+    expected = f"{len(grid)} rows, one for each pair"
+
+    if not pairs <= grid:
+        swapped = {(w1, w0) for w0, w1 in pairs}
+        raise Wrong(expected, "swapped_columns" if swapped <= grid else "altered_values")
+    if len(pairs) < len(grid):
+        zipped = set(zip(w0_values, w1_values))
+        raise Wrong(expected, "zipped_values" if pairs == zipped else "missing_pairs")
+    if len(rows) > len(grid):
         raise Wrong(expected, "repeated_pairs")
 
 
+def labels_for_loss(yours: float, due: float) -> list[str]:
+    """Return the labels that describe a wrong loss, the most exact first."""
+    gap = abs(yours - due)
+    labels = []
+    if yours == int(due):
+        labels.append("truncated")
+    if gap <= abs(due) / 1000:
+        labels.append("imprecise")
+    if gap <= ROUNDING_TO_TWO_PLACES:
+        labels.append("losses_off")
+    if not labels:
+        labels.append("mismatched_losses")
+    return labels
+
+
 def has_right_losses(case: Case, value: Any) -> None:
+    """Require each row to hold the loss of its own pair."""
     loss = case.arguments["loss"].build()
-    for a, b, yours in table(value).tolist():
-        due = float(loss((a, b)))
-        if not abs(yours - due) <= 2e-9 * abs(due) + 1e-22:
-            labels = ["truncated"] * (yours == int(due)) + ["imprecise"] * (abs(yours - due) <= abs(due) / 1000)
-            labels += ["losses_off"] * (abs(yours - due) <= 0.005)
-            expected = f"a loss of {show(due)}, not {show(yours)}, where w0 = {a} and w1 = {b}"
-            raise Wrong(expected, *labels or ["mismatched_losses"])
+    for w0, w1, yours in rows_of(value).tolist():
+        due = float(loss((w0, w1)))
+        is_close = abs(yours - due) <= tolerance_for(abs(due)) + ROUNDING_NEAR_ZERO
+        if not is_close:
+            expected = f"a loss of {show(due)}, not {show(yours)}, where w0 = {w0} and w1 = {w1}"
+            raise Wrong(expected, *labels_for_loss(yours, due))
 
 
 def is_sorted(case: Case, value: Any) -> None:
-    rises = np.diff(table(value)[:, 2])
+    """Require losses that never fall from one row to the next."""
+    losses = rows_of(value)[:, COLUMNS.index("loss")]
+    rises = np.diff(losses)
     if not (rises >= 0).all():
-        raise Wrong("the lowest loss first, then upwards", "highest_first" if (rises <= 0).all() else "not_sorted")
+        label = "highest_first" if (rises <= 0).all() else "not_sorted"
+        raise Wrong("the lowest loss first, then upwards", label)
 
 
 def is_complete(case: Case, value: Any) -> None:
+    """Require the right rows, in any order."""
     has_every_pair(case, value)
     has_right_losses(case, value)
 
 
 def judge(case: Case, value: Any) -> None:
+    """Require the right rows, with the lowest loss first."""
     is_complete(case, value)
     is_sorted(case, value)
 
 
-def grid(draw: Draw) -> Case:
-    firsts, seconds = (draw(counts.flatmap(lambda n: lists(n, unique=True))) for _ in range(2))
+def grid_on_a_bowl(draw: Draw) -> Case:
+    """Draw a bowl, and the values to search, as two lists or as two arrays."""
+    different_values = counts.flatmap(lambda size: lists(size, unique=True))
+    w0_values = draw(different_values)
+    w1_values = draw(different_values)
     container: Any = draw(st.sampled_from([list, np.array]))
-    return Case(dict(loss=bowl(draw(lists(2))), w0_values=container(firsts), w1_values=container(seconds)))
+    centre = draw(lists(2))
+    return Case(dict(loss=bowl(centre), w0_values=container(w0_values), w1_values=container(w1_values)))
 
 
 @drawn(judge=has_every_pair)
 def every_pair(draw: Draw) -> Case:
     """Has one row for each pair"""
-    return grid(draw)
+    return grid_on_a_bowl(draw)
 
 
 @drawn(judge=is_complete)
 def own_losses(draw: Draw) -> Case:
     """Gives each pair its own loss"""
-    return grid(draw)
+    return grid_on_a_bowl(draw)
 
 
 EXAMPLES = examples(
@@ -155,8 +211,11 @@ HINTS = {
 @drawn((3, 4), (4, 3), hidden=True)
 def lowest_first(draw: Draw, shape: tuple[int, int]) -> Case:
     """Orders the whole grid by loss"""
-    firsts, seconds = (draw(lists(size, decimals, unique=True)) for size in shape)
-    return Case(dict(loss=Formula("lambda w: 2 + np.sin(17 * w[0] + 29 * w[1])"), w0_values=firsts, w1_values=seconds))
+    w0_count, w1_count = shape
+    w0_values = draw(lists(w0_count, decimals, unique=True))
+    w1_values = draw(lists(w1_count, decimals, unique=True))
+    rough = Formula("lambda w: 2 + np.sin(17 * w[0] + 29 * w[1])")
+    return Case(dict(loss=rough, w0_values=w0_values, w1_values=w1_values))
 
 
 @listed(guards_arguments=True, hidden=True)
@@ -176,4 +235,5 @@ def edge_cases() -> Iterator[Case]:
         (Formula("lambda w: 1 + 1e-11 * (w[0] - w[1] / 3)"), [2.0, -1.0, 1.0], [1.0, 5.0]),
         (bowl([1, 2]), [3e8, -20.0, 9.0], [1e5, 3.0]),
     ]
-    return (Case(dict(loss=loss, w0_values=firsts, w1_values=seconds)) for loss, firsts, seconds in grids)
+    for loss, w0_values, w1_values in grids:
+        yield Case(dict(loss=loss, w0_values=w0_values, w1_values=w1_values))

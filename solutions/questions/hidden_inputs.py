@@ -18,24 +18,40 @@ PATH_HINTS = {
     "tiny_numbers": "It fails only when the numbers get very small. Look for rounding, or a test for convergence.",
 }
 
-# Never round in binary, so that no drawn case hides a mistake by luck.
-decimals = st.sampled_from([sign * k / 100 for k in range(31, 300, 2) if k % 5 for sign in (1, -1)])
+
+def awkward_decimals() -> list[float]:
+    """Return 0.31, -0.31, 0.33, ..., -2.99. None is round in binary, so no drawn case hides a mistake by luck."""
+    found = []
+    for hundredths in range(31, 300, 2):
+        if hundredths % 5 != 0:
+            found += [hundredths / 100, -hundredths / 100]
+    return found
+
+
+decimals = st.sampled_from(awkward_decimals())
+positive_decimals = decimals.filter(lambda number: number > 0)
 
 
 def scatter(count: int, phase: float = 0) -> np.ndarray:
-    """Irregular numbers between -2 and 2 that use all their digits."""
+    """Return irregular numbers between -2 and 2 that use all their digits."""
     return 2 * np.sin(np.arange(1, count + 1) ** 2 + phase)
 
 
 def sine_data(draw: Draw, points: int) -> dict[str, Any]:
+    """Draw weights, and this many points, as arguments for the sine's loss or its gradient."""
     x = np.array(draw(lists(points, decimals, unique=True)))
-    return dict(w=draw(lists(2, decimals, unique=True)), x=x, y=draw(arrays(points, decimals)))
+    w = draw(lists(2, decimals, unique=True))
+    y = draw(arrays(points, decimals))
+    return dict(w=w, x=x, y=y)
 
 
 def sine_edges() -> Iterator[dict[str, Any]]:
-    x, y = scatter(3).round(1), scatter(3, 1).round(1)
+    """Yield the arguments of the edge cases for the sine's loss and its gradient."""
+    x = scatter(3).round(1)
+    y = scatter(3, 1).round(1)
     for w in ([1, 1], [2, -1], [0, 3], [3, 0], np.array([1, 2]), [-1.5, -0.7], np.array([0.1, 0.7]), [40.3, -97.1]):
         yield dict(w=w, x=x, y=y)
+
     # The same weights again and again, against a cache that knows only w.
     w = [0.7, -1.1]
     for points in (1, 2, 7, 64, 2503):
@@ -53,30 +69,38 @@ def sine_edges() -> Iterator[dict[str, Any]]:
     for size in (1e-6, 1e-13):
         yield dict(w=[0.0, 0.0], x=scatter(3), y=scatter(3, 1) * size)
     yield dict(w=w, x=x, y=np.sin(w[0] * x + w[1]) + 1e-4 * y)  # nearly a perfect fit
+
     lesson_x, lesson_y = load_data()
     yield dict(w=[1, 1], x=lesson_x, y=lesson_y)
     yield dict(w=np.array([3.0, 0.2]), x=lesson_x, y=lesson_y)
 
 
 def residual_terms(w: Any, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """How large the two sides of each residual can be."""
+    """Return how large the two sides of each residual can be."""
     return abs(y) + np.minimum(1, abs(w[0] * x) + abs(w[1]))
 
 
 def path_case(descend: Callable[..., np.ndarray], traits: tuple[str, ...] = (), **arguments: Any) -> Case:
+    """Return the case for a descent. A row's tolerance grows with the farthest that the path has been by then."""
     path = descend(**built(arguments))
-    farthest_so_far = np.maximum.accumulate(abs(path).max(axis=1, keepdims=True))
+    size_of_each_row = abs(path).max(axis=1, keepdims=True)
+    farthest_so_far = np.maximum.accumulate(size_of_each_row)
     return Case(arguments, path, tolerance_for(farthest_so_far), traits=traits)
 
 
 def descent_problem(draw: Draw, size: int) -> dict[str, Any]:
-    """A bent, lopsided valley, and a step size that differs at every step."""
-    grad = Formula(f"lambda w: np.tanh(np.subtract(w, {draw(lists(size, decimals))})) + 0.3 * np.sum(w) + 0.017")
-    lr = Formula(f"lambda t: {abs(draw(decimals))} / (t + 7)")
-    return dict(grad=grad, w_0=draw(arrays(size, decimals)), lr=lr, nepochs=draw(st.integers(3, 6)))
+    """Draw a bent, lopsided valley, and a step size that differs at every step."""
+    centre = draw(lists(size, decimals))
+    rate = abs(draw(decimals))
+    start = draw(arrays(size, decimals))
+    steps = draw(st.integers(3, 6))
+    grad = Formula(f"lambda w: np.tanh(np.subtract(w, {centre})) + 0.3 * np.sum(w) + 0.017")
+    lr = Formula(f"lambda t: {rate} / (t + 7)")
+    return dict(grad=grad, w_0=start, lr=lr, nepochs=steps)
 
 
 def descent_edges() -> Iterator[dict[str, Any]]:
+    """Return the arguments of the edge cases for any descent. The first is the usual one, and the last the longest."""
     usual = dict(grad=bowl_slope(1.3), w_0=np.array([1.7, -0.3]), lr=shrinking_rate(0.3), nepochs=3)
     changes: list[dict[str, Any]] = [
         {},

@@ -28,7 +28,7 @@ from gdkit.authoring import (
 from gdkit.lesson import Vector
 from gdkit.lesson.laws import bowl, strict
 
-from .hidden_inputs import decimals, scatter
+from .hidden_inputs import decimals, positive_decimals, scatter
 
 MINUTES = 12
 POINTS = dict(examples=1, hits_bottom=1.5, arguments=0.5, reference=1.5, edge_cases=1.5)
@@ -51,43 +51,52 @@ def line_search(loss: Callable, w: np.ndarray, direction: np.ndarray, step_sizes
 
 
 def judge(case: Case, value: Any) -> None:
-    """`case.expected` holds several steps when they tie."""
+    """Require the best step, or any one of them when `case.expected` holds several that tie."""
     yours = as_array(value)
-    if not any(case.matches(yours, step) for step in case.expected.flat):
-        is_offered = yours is None or yours.ndim or np.isclose(yours, case.arguments["step_sizes"], 1e-3, 0).any()
-        expected = f"any one of {show(case.expected)}" if case.expected.ndim else case.expected
-        raise Wrong(expected, "" if is_offered else "not_a_step")
+    if any(case.matches(yours, step) for step in case.expected.flat):
+        return
+    is_a_tie = case.expected.ndim > 0
+    expected = f"any one of {show(case.expected)}" if is_a_tie else case.expected
+    if yours is not None and yours.ndim == 0:
+        was_offered = np.isclose(yours, case.arguments["step_sizes"], rtol=1e-3, atol=0).any()
+        if not was_offered:
+            raise Wrong(expected, "not_a_step")
+    raise Wrong(expected)
 
 
 def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
+    """Take a single number out of the list or array that it came in."""
     yours = as_array(value)
-    is_wrapped = yours is not None and yours.ndim and yours.size == 1
-    return (np.ravel(value)[0], Wrong(case.expected.flat[0], "wrong_form")) if is_wrapped else None
+    is_wrapped = yours is not None and yours.ndim > 0 and yours.size == 1
+    if not is_wrapped:
+        return None
+    return np.ravel(value)[0], Wrong(case.expected.flat[0], "wrong_form")
 
 
 @drawn(0, 1, -1)
 def hits_bottom(draw: Draw, position: int) -> Case:
     """Finds the step that lands on the bottom of a bowl, wherever it is in the list"""
     size = draw(st.integers(1, 3))
-    start, heading = draw(arrays(size)), draw(arrays(size))
+    start = draw(arrays(size))
+    heading = draw(arrays(size))
     steps = draw(lists(draw(counts) + 1, positives, unique=True))
-    bottom = np.round(steps[position] * heading + start, 2).tolist()
-    return Case(dict(loss=bowl(bottom), w=start, direction=heading, step_sizes=steps), steps[position])
+    best = steps[position]
+    bottom = np.round(best * heading + start, 2).tolist()
+    return Case(dict(loss=bowl(bottom), w=start, direction=heading, step_sizes=steps), expected=best)
+
+
+def example(loss: Formula, w: list[float], direction: list[float], step_sizes: Any, best: float) -> Case:
+    return Case(dict(loss=loss, w=array(w), direction=array(direction), step_sizes=step_sizes), expected=best)
 
 
 EXAMPLES = examples(
-    Case(dict(loss=bowl([3]), w=array([1.0]), direction=array([1.0]), step_sizes=[0.5, 1, 2, 4]), 2),
-    Case(dict(loss=bowl([0]), w=array([4.0]), direction=array([-8.0]), step_sizes=[0.1, 0.4, 0.9, 0.7]), 0.4),
-    Case(dict(loss=bowl([0, 0]), w=array([1.0, 1.0]), direction=array([2.0, 1.0]), step_sizes=[3, 0.5, 1]), 0.5),
-    Case(dict(loss=Formula("lambda w: -w[0]"), w=array([2.0]), direction=array([1.0]), step_sizes=[2, 1, 5]), 5),
-    Case(dict(loss=bowl([1, 2]), w=array([0.0, 5.0]), direction=array([1.0, -3.0]), step_sizes=array([1.1, 0.2])), 1.1),
-    Case(dict(loss=bowl([0]), w=array([2.0]), direction=array([1.0]), step_sizes=[1, -1.5, 0, -6, 3]), -1.5),
-    Case(
-        dict(
-            loss=Formula("lambda w: np.cos(w[0])"), w=array([0.0]), direction=array([1.0]), step_sizes=[1, 4, 6, 9, 7]
-        ),
-        9,
-    ),
+    example(bowl([3]), w=[1.0], direction=[1.0], step_sizes=[0.5, 1, 2, 4], best=2),
+    example(bowl([0]), w=[4.0], direction=[-8.0], step_sizes=[0.1, 0.4, 0.9, 0.7], best=0.4),
+    example(bowl([0, 0]), w=[1.0, 1.0], direction=[2.0, 1.0], step_sizes=[3, 0.5, 1], best=0.5),
+    example(Formula("lambda w: -w[0]"), w=[2.0], direction=[1.0], step_sizes=[2, 1, 5], best=5),
+    example(bowl([1, 2]), w=[0.0, 5.0], direction=[1.0, -3.0], step_sizes=array([1.1, 0.2]), best=1.1),
+    example(bowl([0]), w=[2.0], direction=[1.0], step_sizes=[1, -1.5, 0, -6, 3], best=-1.5),
+    example(Formula("lambda w: np.cos(w[0])"), w=[0.0], direction=[1.0], step_sizes=[1, 4, 6, 9, 7], best=9),
 )
 HINTS = {"not_a_step": "The result is none of the step sizes that were given. It should be one of them."}
 
@@ -101,30 +110,54 @@ HIDDEN_HINTS = {
     "close_losses": "It fails only when the losses are very close. Compare them exactly: no margin, no rounding.",
 }
 
+ROUNDING = 1e-12  # as a share of the number
+HUGE_LOSS = 1e4
+CLOSE_GAP = 1e-6
+
 
 def solve(loss: Formula, w: np.ndarray, direction: np.ndarray, step_sizes: Any) -> Case:
+    """Return the case for these arguments, which expects any step that ties for the lowest loss."""
     function = loss.build()
-    lowest = function(w + line_search(function, w, direction, step_sizes) * direction)
-    ties = {s for s in step_sizes if function(w + s * direction) - lowest <= 1e-12 * abs(lowest)}
+    best = line_search(function, w, direction, step_sizes)
+    lowest = function(w + best * direction)
+
+    ties = set()
+    gaps = []  # how much worse each of the other steps is
+    for step in step_sizes:
+        gap = function(w + step * direction) - lowest
+        if gap <= ROUNDING * abs(lowest):
+            ties.add(step)
+        else:
+            gaps.append(gap)
+
+    traits = []
+    if lowest > HUGE_LOSS:
+        traits.append("fixed_starting_loss")
+    if gaps and min(gaps) < CLOSE_GAP:
+        traits.append("close_losses")
+    if lowest < 0:
+        traits.append("negative_loss")
+
     arguments = dict(loss=loss, w=w, direction=direction, step_sizes=step_sizes)
-    gaps = [function(w + s * direction) - lowest for s in step_sizes if s not in ties]
-    holds = dict(fixed_starting_loss=lowest > 1e4, close_losses=min(gaps, default=1) < 1e-6, negative_loss=lowest < 0)
-    traits = tuple(label for label in holds if holds[label])
-    return Case(arguments, np.squeeze(sorted(ties)), 1e-12 * min(map(abs, ties)), traits=traits)
+    tolerance = ROUNDING * min(map(abs, ties))
+    return Case(arguments, np.squeeze(sorted(ties)), tolerance, traits=tuple(traits))
 
 
 @drawn(1, 2, 3, 4, hidden=True)
 def reference(draw: Draw, position: int) -> Case:
     """Agrees with the reference"""
-    w, direction = draw(arrays(2, decimals)), draw(arrays(2, decimals))
-    steps = draw(lists(6, decimals.filter(lambda k: k > 0), unique=True))
-    return solve(bowl((w + (steps[position] + 0.003) * direction).round(3).tolist()), w, direction, steps)
+    w = draw(arrays(2, decimals))
+    direction = draw(arrays(2, decimals))
+    steps = draw(lists(6, positive_decimals, unique=True))
+    bottom = w + (steps[position] + 0.003) * direction  # just past where that step lands
+    return solve(bowl(bottom.round(3).tolist()), w, direction, steps)
 
 
 @listed(guards_arguments=True, hidden=True)
 def edge_cases() -> Iterator[Case]:
     """Handles ties, several dips, negative steps, and losses that are negative, huge or tiny"""
-    w, right = np.array([0.3]), np.array([1.0])
+    w = np.array([0.3])
+    right = np.array([1.0])
     steps = [0.1, 0.7, 1.9, 1.3, 3.1]
     for loss in (
         "lambda w: (w[0] - 2)**2",
@@ -156,12 +189,16 @@ def edge_cases() -> Iterator[Case]:
 
 
 def _losses(loss: Callable, w: Vector, direction: np.ndarray, step_sizes: Vector) -> Any:
+    """Return the loss that each step lands on."""
     return np.array([loss(w + step * direction) for step in step_sizes])
 
 
 def _best(scores: np.ndarray, given: dict[str, Any]) -> Any:
-    """The step with the lowest score. A tie could go either way, so it predicts nothing."""
-    return given["step_sizes"][np.argmin(scores)] if np.sum(scores == np.min(scores)) == 1 else np.nan
+    """Return the step with the lowest score. A tie could go either way, so it predicts nothing."""
+    winners = np.flatnonzero(scores == np.min(scores))
+    if len(winners) != 1:
+        return np.nan
+    return given["step_sizes"][winners[0]]
 
 
 @mistake
@@ -258,7 +295,11 @@ def last_improvement(**given: Any) -> ArrayLike:
 def must_improve(**given: Any) -> ArrayLike:
     """It returns 0 when no step improves on w. The best of the given steps is due even then."""
     gain = given["loss"](given["w"]) - _losses(**given).min()
-    return line_search(**given) if gain > 0 else 0 if gain < 0 else np.nan
+    if gain > 0:
+        return line_search(**given)
+    if gain < 0:
+        return 0
+    return np.nan  # a tie could go either way
 
 
 @mistake

@@ -26,7 +26,7 @@ from gdkit.lesson import Vector
 from gdkit.lesson.laws import CALCULUS_HINTS, strict, tolerance_for
 from gdkit.lesson.sketches import two_arrows
 
-from .hidden_inputs import decimals, scatter
+from .hidden_inputs import positive_decimals, scatter
 
 MINUTES = 10
 POINTS = dict(examples=1, perfect_fit=0.5, direction=0.5, same_error=1, arguments=0.5, reference=1, edge_cases=1.5)
@@ -50,11 +50,13 @@ def linear_gradient(x: float, y: float, params: Vector) -> np.ndarray:
 
 
 def moved_together(draw: Draw, known: Case) -> Case:
-    """Tilting and lifting both the line and the example leaves the error as it was."""
+    """Draw a tilt and a lift for both the line and the example, which leave the error as it was."""
     x, y, (slope, intercept) = known.arguments.values()
-    tilt, lift = draw(numbers), draw(numbers)
-    params = [round(float(slope + tilt), 2), round(float(intercept + lift), 2)]
-    return Case(dict(x=x, y=round(y + tilt * x + lift, 3), params=params), known.expected)
+    tilt = draw(numbers)
+    lift = draw(numbers)
+    moved_params = [round(float(slope + tilt), 2), round(float(intercept + lift), 2)]
+    moved_y = round(y + tilt * x + lift, 3)
+    return Case(dict(x=x, y=moved_y, params=moved_params), known.expected)
 
 
 @drawn(0, 2, judge=is_zero_only_when_due)
@@ -72,12 +74,18 @@ def direction(draw: Draw, example: int) -> Case:
 @drawn()
 def same_error(draw: Draw) -> Case:
     """Stays right when the line and the example move together"""
-    return moved_together(draw, draw(st.sampled_from(EXAMPLES[:-1])))
+    known = draw(st.sampled_from(EXAMPLES[:-1]))
+    return moved_together(draw, known)
 
 
 def sketch(trial: Trial) -> Sketch:
+    """Draw a wrong gradient beside the right one, on a map of how far the line is from the example."""
     x, y, params = trial.case.arguments.values()
-    return two_arrows(trial.yours, trial.case.expected, params, lambda across, up: abs(y - up - across * x))
+
+    def distance(slope: np.ndarray, intercept: np.ndarray) -> np.ndarray:
+        return abs(y - intercept - slope * x)
+
+    return two_arrows(trial.yours, trial.case.expected, params, distance)
 
 
 EXAMPLES = examples(
@@ -96,7 +104,9 @@ HINTS = CALCULUS_HINTS
 
 
 def solve(x: float, y: float, params: Any) -> Case:
-    terms = 2 * (abs(params[0] * x) + abs(params[1]) + abs(y))
+    """Return the case for these arguments, with a tolerance for each entry that suits the size of its terms."""
+    slope, intercept = params
+    terms = 2 * (abs(slope * x) + abs(intercept) + abs(y))
     tolerance = tolerance_for(terms * np.array([abs(x), 1]))
     return Case(dict(x=x, y=y, params=params), linear_gradient(x, y, params), tolerance)
 
@@ -104,8 +114,10 @@ def solve(x: float, y: float, params: Any) -> Case:
 @drawn((1, 1), (-1, 1), (1, -1), hidden=True)
 def reference(draw: Draw, signs: tuple[int, int]) -> Case:
     """Agrees with the reference"""
-    x, y, slope, intercept = draw(lists(4, decimals.filter(lambda k: k > 0), unique=True))
-    return solve(signs[0] * x, signs[1] * (y + 20), [slope, intercept])
+    x_sign, y_sign = signs
+    x, y, slope, intercept = draw(lists(4, positive_decimals, unique=True))
+    far_y = y + 20  # beyond any prediction
+    return solve(x_sign * x, y_sign * far_y, [slope, intercept])
 
 
 @listed(guards_arguments=True, hidden=True)

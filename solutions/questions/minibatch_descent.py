@@ -61,36 +61,36 @@ sketch = path_sketch
 TOWARDS_MEAN = Formula("lambda w, batch: np.array(w) - np.mean(batch)")
 
 
-def bowl_in_batches(draw: Draw, count: int) -> Case:
-    """With batches that make no difference, an epoch is `count` steps of plain descent."""
+def bowl_in_batches(draw: Draw, batch_count: int) -> Case:
+    """Draw a descent whose batches make no difference, so that an epoch is `batch_count` steps of plain descent."""
     plain = on_a_bowl(draw)
     grad, w_0, lr, steps = plain.arguments.values()
     arguments = dict(
         grad=Formula(grad.source.replace("lambda w", "lambda w, batch")),
         w_0=w_0,
-        batches=Formula(f"lambda: [np.array([1.0, 2.0])] * {count}"),
+        batches=Formula(f"lambda: [np.array([1.0, 2.0])] * {batch_count}"),
         lr=lr,
-        nepochs=steps // count,
+        nepochs=steps // batch_count,
     )
-    return Case(arguments, plain.expected[::count])
+    return Case(arguments, plain.expected[::batch_count])
 
 
 @drawn(judge=sets_out)
 def whole_path(draw: Draw) -> Case:
     """Starts at w_0, moves, and has a row for every epoch"""
-    return bowl_in_batches(draw, 2)
+    return bowl_in_batches(draw, batch_count=2)
 
 
 @drawn(1, 2, judge=goes_down)
-def downhill(draw: Draw, count: int) -> Case:
+def downhill(draw: Draw, batch_count: int) -> Case:
     """Lowers the loss in every epoch on a bowl"""
-    return bowl_in_batches(draw, count)
+    return bowl_in_batches(draw, batch_count)
 
 
 @drawn()
 def full_batch(draw: Draw) -> Case:
     """Is plain gradient descent when there is one full batch"""
-    return bowl_in_batches(draw, 1)
+    return bowl_in_batches(draw, batch_count=1)
 
 
 def example(start: list[float], batches: str, lr: Formula, nepochs: int) -> dict[str, object]:
@@ -114,36 +114,43 @@ solve = partial(path_case, minibatch_descent)
 
 
 def in_batches(descent: dict[str, Any], batches: str) -> Case:
-    """A plain descent problem, with its gradient scaled by each batch."""
-    rest = {name: value for name, value in descent.items() if name not in ("grad", "w_0")}
-    slope = descent["grad"].source.removeprefix("lambda w: ")
+    """Return the case for a plain descent problem, with its gradient scaled by each batch."""
+    rest = dict(descent)
+    slope = rest.pop("grad").source.removeprefix("lambda w: ")
+    start = rest.pop("w_0")
     grad = Formula(f"lambda w, batch: ({slope}) * np.sum(batch)")
-    return solve(grad=grad, w_0=descent["w_0"], batches=batches_from(batches), **rest)
+    return solve(grad=grad, w_0=start, batches=batches_from(batches), **rest)
 
 
 @drawn(1, 2, 3, hidden=True)
 def reference(draw: Draw, size: int) -> Case:
     """Agrees with the reference when the batches and the step size change every epoch"""
-    a, b, c, d = draw(lists(4, decimals.filter(lambda k: 0 < k < 1), unique=True))
-    return in_batches(descent_problem(draw, size), f"one_list_per_epoch([[{a}, {b}], [{c}]], [[{d}, {a}], [{b}]])")
+    fractions = decimals.filter(lambda number: 0 < number < 1)
+    a, b, c, d = draw(lists(4, fractions, unique=True))
+    batches = f"one_list_per_epoch([[{a}, {b}], [{c}]], [[{d}, {a}], [{b}]])"
+    return in_batches(descent_problem(draw, size), batches)
 
 
 @listed(guards_arguments=True, hidden=True)
 def edge_cases() -> Iterator[Case]:
     """Handles zero epochs or many, any dimension, and batches of any number, size and shape"""
-    edges = list(descent_edges())
-    yield in_batches(edges.pop(), "lambda: [np.array([0.7])]")  # the longest, at one step an epoch
+    *edges, longest = descent_edges()
+    yield in_batches(longest, "lambda: [np.array([0.7])]")  # at one step an epoch
     for descent in edges:
         yield in_batches(descent, "one_list_per_epoch([[0.3, 0.4], [0.2]], [[0.2, 0.3], [0.4]])")
+
+    usual = edges[0]
+    many_batches = (scatter(40) / 5).round(2).reshape(-1, 1).tolist()
     for batches in (
         "one_list_per_epoch([[0.7]])",
         "one_list_per_epoch([[0.7], [0.7], [0.0], [-0.3]])",
         "one_list_per_epoch([[0.7]], [[0.1], [0.2], [0.3]], [[0.5], [0.1]])",
         "one_list_per_epoch([[[0.1, 0.2], [0.3, 0.1]], [[0.5, -0.1]]])",
-        f"one_list_per_epoch({(scatter(40) / 5).round(2).reshape(-1, 1).tolist()})",
+        f"one_list_per_epoch({many_batches})",
         "lambda same_list=[np.array([0.3, 0.4]), np.array([0.2, 0.1])]: same_list",
     ):
-        yield in_batches(edges[0], batches)
+        yield in_batches(usual, batches)
+
     # On a round bowl the order of the steps would make no difference.
     for batches in (
         "one_list_per_epoch([[3.0], [1.0, 0.2], [0.0], [-2.0]])",
@@ -159,10 +166,12 @@ SHARED_MISTAKES = path_mistakes(minibatch_descent)
 
 
 def _one_step_an_epoch(combine: Callable, grad: Callable, batches: Callable, **given: Any) -> Any:
-    def whole(w: Vector, epoch: Any) -> ArrayLike:
+    """Return the path when `combine` makes one step of all an epoch's gradients."""
+
+    def combined_grad(w: Vector, epoch: Any) -> ArrayLike:
         return combine([grad(w, batch) for batch in epoch], axis=0)
 
-    return minibatch_descent(whole, batches=lambda: [batches()], **given)
+    return minibatch_descent(combined_grad, batches=lambda: [batches()], **given)
 
 
 @mistake
@@ -236,9 +245,12 @@ def rate_per_batch(lr: Callable, **given: Any) -> ArrayLike:
 @mistake
 def rate_by_batch_number(grad: Callable, batches: Callable, lr: Callable, **given: Any) -> ArrayLike:
     """`lr` is asked about the batch's number, not the epoch's. Do both loops use the same variable?"""
-    return minibatch_descent(
-        lambda w, item: lr(item[0]) * grad(w, item[1]), batches=lambda: enumerate(batches()), lr=lambda _: 1, **given
-    )
+
+    def step(w: Vector, numbered_batch: tuple[int, Any]) -> ArrayLike:
+        number, batch = numbered_batch
+        return lr(number) * grad(w, batch)
+
+    return minibatch_descent(step, batches=lambda: enumerate(batches()), lr=lambda epoch: 1, **given)
 
 
 @mistake

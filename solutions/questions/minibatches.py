@@ -3,7 +3,6 @@
 A function that uses `yield` hands out its results one at a time, which suits this job. Returning a list is fine too.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,6 +12,17 @@ from hypothesis import strategies as st
 from gdkit.authoring import Case, Draw, Sketch, Trial, Wrong, drawn, examples, listed
 from gdkit.lesson.sketches import rows_in_batches
 
+from .batch_judges import (
+    BATCHES,
+    CALLS,
+    batches_of,
+    has_every_row,
+    has_right_sizes,
+    is_in_order,
+    mixes_well,
+    rows_given,
+    varies,
+)
 from .hidden_inputs import scatter
 
 MINUTES = 18
@@ -39,123 +49,46 @@ def minibatches(dataset: np.ndarray, batch_size: int, shuffle: bool = True) -> I
 # Public checks. Students receive these, so they never use the reference.
 
 
-def batches_of(case: Case, value: Any) -> list[list[Any]]:
-    """The result as lists of rows; a row is a number or a tuple of numbers."""
-    dataset = case.arguments["dataset"]
-    expected = "batches, each a list or array of whole rows"
-    if not isinstance(value, list):
-        raise Wrong(expected)
-    batches = []
-    for rows in value:
-        if not isinstance(rows, list):
-            raise Wrong(expected, "rows_not_batches")
-        entries = rows
-        if dataset.ndim == 2:
-            if set(map(type, rows)) - {list} or set(map(len, rows)) - {dataset.shape[1]}:
-                if set(map(type, rows)) == {int} and set(rows) <= set(range(len(dataset))):
-                    raise Wrong(expected, "indices_not_rows")
-                raise Wrong(expected, "broken_rows" if set(map(type, rows)) == {list} else "rows_not_batches")
-            rows = list(map(tuple, rows))
-            entries = [entry for row in rows for entry in row]
-        if not set(map(type, entries)) <= {int, float}:
-            raise Wrong(expected)
-        batches.append(rows)
-    return batches
-
-
-def rows_given(case: Case) -> list[Any]:
-    dataset = case.arguments["dataset"]
-    return dataset.tolist() if dataset.ndim == 1 else list(map(tuple, dataset.tolist()))
-
-
-def rows_returned(case: Case, value: Any) -> list[Any]:
-    return [row for batch in batches_of(case, value) for row in batch]
-
-
-def has_every_row(case: Case, value: Any) -> None:
-    yours, given = rows_returned(case, value), rows_given(case)
-    if sorted(yours) == sorted(given):
-        return
-    extra, lost = Counter(yours) - Counter(given), Counter(given) - Counter(yours)
-    leftover = len(given) % case.arguments["batch_size"] or case.arguments["batch_size"]
-    if not extra:
-        labels = ["dropped_last_batch"] * (lost.total() == leftover) + ["missing_rows"]
-    elif extra.keys() <= set(given):
-        labels = ["duplicated_rows"]
-    elif set(np.ravel(yours)) <= set(np.ravel(given)):
-        labels = ["broken_rows"]
-    else:
-        labels = ["indices_not_rows"] * (set(yours) <= set(range(len(given)))) + ["altered_values"]
-    raise Wrong("every row exactly once", *labels)
-
-
-def has_right_sizes(case: Case, value: Any) -> None:
-    yours, size = sorted(map(len, batches_of(case, value)), reverse=True), case.arguments["batch_size"]
-    full, leftover = divmod(len(case.arguments["dataset"]), size)
-    due = [size] * full + ([leftover] if leftover else [])
-    if yours != due:
-        labels = ["size_as_count"] * (len(yours) == size and yours[0] - yours[-1] <= 1)
-        labels += ["dropped_last_batch"] * (yours == due[:-1])
-        labels += ["empty_batch"] * (yours == [*due, 0]) + ["uneven_batches"]
-        raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), *labels)
-
-
-def is_in_order(case: Case, value: Any) -> None:
-    """Looks at the order alone, so that losing the last rows is not punished twice."""
-    yours, given = rows_returned(case, value), rows_given(case)
-    if len(yours) < len(given) / 2 or yours[: len(given)] != given[: len(yours)]:
-        raise Wrong("the rows in their own order", "order_not_kept")
-
-
-def orders_of(case: Case, value: Any) -> list[tuple[Any, ...]]:
-    """The order of the rows in each of several calls."""
-    if not isinstance(value, list) or len(value) != case.repeat:
-        raise Wrong("batches from every call")
-    return [tuple(rows_returned(case, each)) for each in value]
-
-
-def varies(case: Case, value: Any) -> None:
-    require_variety(case, set(orders_of(case, value)))
-
-
-def require_variety(case: Case, orders: set[tuple[Any, ...]]) -> None:
-    if len(orders) == 1:
-        labels = ["no_default_shuffle"] * ("shuffle" not in case.arguments) + ["never_shuffles"]
-        raise Wrong("a new order on each call", *labels if orders == {tuple(rows_given(case))} else ["same_shuffle"])
-    if len({frozenset(order[: case.arguments["batch_size"]]) for order in orders}) == 1:
-        raise Wrong("other rows in the first batch from time to time", "shuffled_within_batches")
-
-
 def judge(case: Case, value: Any) -> None:
+    """Require a new order if the answer was called many times, and else the right batches."""
     if case.repeat > 1:
-        return varies(case, value)
+        varies(case, value)
+        return
     has_every_row(case, value)
     has_right_sizes(case, value)
-    if not case.arguments.get("shuffle", True):
+    may_shuffle = case.arguments.get("shuffle", True)
+    if not may_shuffle:
         is_in_order(case, value)
 
 
 def numbered(rows: int, columns: int = 0) -> np.ndarray:
-    """Rows that can be told from each other and from their positions."""
-    return 10 * np.arange(1, rows + 1) if not columns else 10 + np.arange(rows * columns).reshape(rows, columns)
+    """Return rows that can be told from each other and from their positions. Without columns, each is a number."""
+    if columns == 0:
+        return 10 * np.arange(1, rows + 1)
+    return 10 + np.arange(rows * columns).reshape(rows, columns)
 
 
 def split_case(draw: Draw, leftover: int, shuffle: bool) -> Case:
+    """Draw a dataset that fills a few batches, with this many rows left over."""
     size = draw(st.integers(2, 4))
-    dataset = numbered(size * draw(st.integers(2, 4)) + leftover, draw(st.sampled_from([0, 2])))
+    full_batches = draw(st.integers(2, 4))
+    columns = draw(st.sampled_from([0, 2]))
+    dataset = numbered(size * full_batches + leftover, columns)
     return Case(dict(dataset=dataset, batch_size=size, shuffle=shuffle))
 
 
 @drawn((0, False), (1, False), (0, True), (1, True), judge=has_every_row)
 def every_row(draw: Draw, kind: tuple[int, bool]) -> Case:
     """Gives every row exactly once"""
-    return split_case(draw, *kind)
+    leftover, shuffle = kind
+    return split_case(draw, leftover, shuffle)
 
 
 @drawn((0, False), (1, False), (1, True), judge=has_right_sizes)
 def sizes(draw: Draw, kind: tuple[int, bool]) -> Case:
     """Fills every batch, except for at most one shorter one"""
-    return split_case(draw, *kind)
+    leftover, shuffle = kind
+    return split_case(draw, leftover, shuffle)
 
 
 @listed(judge=varies)
@@ -166,6 +99,7 @@ def shuffles() -> list[Case]:
 
 
 def sketch(trial: Trial) -> Sketch:
+    """Draw which batch holds each row, if the result is batches at all."""
     try:
         return rows_in_batches(rows_given(trial.case), batches_of(trial.case, trial.value))
     except Wrong:
@@ -207,37 +141,6 @@ HINTS = {
 # Hidden checks.
 
 
-# docs/how-it-works.md works out how rarely a right shuffle fails with these.
-CALLS, BATCHES = 48, 20
-
-
-def reaches_the_far_end(case: Case, value: Any) -> None:
-    given = rows_given(case)
-    third = len(given) // 3
-    if set(given[-third:]).isdisjoint(rows_returned(case, value)[:third]):
-        raise Wrong("some of the last rows to come early", "weak_shuffle")
-
-
-def mixes_well(case: Case, value: Any) -> None:
-    if case.repeat == 1:
-        return reaches_the_far_end(case, value)
-    orders, given = orders_of(case, value), rows_given(case)
-    distinct = set(orders)
-    require_variety(case, distinct)
-    if len(distinct) <= BATCHES:
-        raise Wrong(f"many different orders, not {len(distinct)}", "weak_shuffle")
-    # A short last batch may stay last when whole batches are shuffled.
-    mobile, half = set(given[: BATCHES * case.arguments["batch_size"]]), len(given) // 2
-    early = {row for order in orders for row in order[:half]}
-    late = {row for order in orders for row in order[half:]}
-    if not mobile <= early & late:
-        raise Wrong("every row to land sometimes early and sometimes late", "weak_shuffle")
-    if case.arguments["batch_size"] == 1:
-        rising = [first < second for order in orders for first, second in zip(order[::2], order[1::2])]
-        if not 0.25 < np.mean(rising) < 0.75:
-            raise Wrong("neighbouring rows to be out of order about half the time", "weak_shuffle")
-
-
 @listed(judge=mixes_well, hidden=True)
 def mixes() -> list[Case]:
     """Shuffles across the whole dataset, differently every time"""
@@ -252,17 +155,32 @@ def mixes() -> list[Case]:
 def order(draw: Draw, columns: int) -> Case:
     """Keeps the order when shuffle is False"""
     size = draw(st.integers(2, 3))
-    rows = numbered(size * draw(st.integers(8, 10)), columns)
-    return Case(dict(dataset=np.roll(rows, size + 1, axis=0), batch_size=size, shuffle=False))
+    full_batches = draw(st.integers(8, 10))
+    rows = numbered(size * full_batches, columns)
+    unsorted_rows = np.roll(rows, size + 1, axis=0)
+    return Case(dict(dataset=unsorted_rows, batch_size=size, shuffle=False))
 
 
 @listed(guards_arguments=True, hidden=True)
 def edge_cases() -> Iterator[Case]:
     """Handles one row or many, equal rows, fractions, and any batch size"""
-    splits = [(numbered(rows), size) for rows, size in ((1, 1), (1, 3), (3, 1), (3, 3), (3, 4), (2, 50), (7, 5))]
-    splits += [(numbered(10), 4), (numbered(11), 3), (numbered(12), 4), (numbered(1030), 300)]
-    splits += [(numbered(1, 3), 2), (numbered(5, 1), 2), (numbered(3, 7), 2), (numbered(4, 4), 4), (numbered(30, 3), 7)]
-    splits += [
+    splits = [
+        (numbered(1), 1),
+        (numbered(1), 3),
+        (numbered(3), 1),
+        (numbered(3), 3),
+        (numbered(3), 4),
+        (numbered(2), 50),
+        (numbered(7), 5),
+        (numbered(10), 4),
+        (numbered(11), 3),
+        (numbered(12), 4),
+        (numbered(1030), 300),
+        (numbered(1, columns=3), 2),
+        (numbered(5, columns=1), 2),
+        (numbered(3, columns=7), 2),
+        (numbered(4, columns=4), 4),
+        (numbered(30, columns=3), 7),
         (np.array([5, 5, 5, 2, 5, 2, 5]), 2),
         (np.array([[1.0, 2.0], [1.0, 2.0], [0.0, 0.0], [2.0, 1.0], [0.0, 0.0]]), 2),
         (np.array([0, 0, -3, 0, 0]), 2),

@@ -61,6 +61,7 @@ sketch = path_sketch
 
 
 def without_momentum(draw: Draw) -> Case:
+    """Draw a descent on a bowl with a beta of 0, whose path is that of plain descent."""
     plain = on_a_bowl(draw)
     return Case(plain.arguments | dict(beta=0.0), plain.expected)
 
@@ -80,8 +81,13 @@ def no_momentum(draw: Draw) -> Case:
 @drawn()
 def gathers_speed(draw: Draw) -> Case:
     """Gathers speed on an even slope"""
-    size, steps, rate = draw(st.integers(1, 3)), draw(counts), draw(rates)
-    slope, start, beta = draw(lists(size)), draw(arrays(size)), draw(st.sampled_from([0.5, 0.9, 0.2]))
+    size = draw(st.integers(1, 3))
+    steps = draw(counts)
+    rate = draw(rates)
+    slope = draw(lists(size))
+    start = draw(arrays(size))
+    beta = draw(st.sampled_from([0.5, 0.9, 0.2]))
+
     t = np.arange(steps + 1)
     distance = rate * (t - beta * (1 - beta**t) / (1 - beta)) / (1 - beta)  # a geometric series, summed
     grad = Formula(f"lambda w: np.array({slope})")
@@ -108,7 +114,9 @@ solve = partial(path_case, momentum_descent)
 @drawn(1, 2, 3, hidden=True)
 def reference(draw: Draw, size: int) -> Case:
     """Agrees with the reference when the step size changes"""
-    return solve(**descent_problem(draw, size), beta=draw(st.sampled_from([0.3, 0.7, 0.85])))
+    problem = descent_problem(draw, size)
+    beta = draw(st.sampled_from([0.3, 0.7, 0.85]))
+    return solve(**problem, beta=beta)
 
 
 @listed(guards_arguments=True, hidden=True)
@@ -117,10 +125,12 @@ def edge_cases() -> Iterator[Case]:
     edges = list(descent_edges())
     for arguments, beta in zip(edges, cycle([0.3, 0.6])):
         yield solve(**arguments, beta=beta)
+
+    usual = edges[0]
     long_memory: dict[str, Any] = dict(lr=constant_rate(1e-4), nepochs=150, beta=0.99)
-    yield solve(**edges[0] | long_memory)
+    yield solve(**(usual | long_memory))
     for beta in (0, 0.0, 0.001, 0.9, 0.9999):
-        yield solve(**edges[0], beta=beta)
+        yield solve(**usual, beta=beta)
 
 
 # Classic mistakes.
@@ -130,12 +140,23 @@ SHARED_MISTAKES = path_mistakes(momentum_descent)
 
 
 def _path(update: Callable, w_0: np.ndarray, lr: Callable, nepochs: int, first_velocity: Any = 0) -> Any:
-    """`update(w, velocity, rate)` gives the next velocity and the step to subtract."""
-    path, velocity = [w_0], first_velocity
+    """Return the path on which `update(w, velocity, rate)` gives the next velocity and the step to subtract."""
+    path = [w_0]
+    velocity = first_velocity
     for t in range(nepochs):
         velocity, step = update(path[-1], velocity, lr(t))
         path.append(path[-1] - step)
     return path
+
+
+def _started_at(first_velocity: Any, grad: Callable, beta: float, given: dict[str, Any]) -> Any:
+    """Return the path of the right rule, from a velocity that need not be zero."""
+
+    def update(w: np.ndarray, velocity: Any, rate: float) -> tuple[Any, Any]:
+        velocity = beta * velocity + grad(w)
+        return velocity, rate * velocity
+
+    return _path(update, first_velocity=first_velocity, **given)
 
 
 @non_answer
@@ -208,7 +229,3 @@ def velocity_starts_at_weights(grad: Callable, beta: float, **given: Any) -> Arr
 def velocity_starts_at_one(grad: Callable, beta: float, **given: Any) -> ArrayLike:
     """The velocity starts at one. It should start at zero."""
     return _started_at(np.ones_like(given["w_0"]), grad, beta, given)
-
-
-def _started_at(velocity: Any, grad: Callable, beta: float, given: dict[str, Any]) -> Any:
-    return _path(lambda w, v, rate: (new := beta * v + grad(w), rate * new), first_velocity=velocity, **given)

@@ -29,7 +29,7 @@ from gdkit.authoring import (
 from gdkit.lesson import Vector
 from gdkit.lesson.laws import strict, tolerance_for, weighted_sum
 
-from .hidden_inputs import decimals, scatter
+from .hidden_inputs import decimals, positive_decimals, scatter
 
 MINUTES = 20
 POINTS = dict(examples=1, flat=1, direction=1, linear=2, arguments=1, converges=2, forward_quotient=3, edge_cases=3)
@@ -53,11 +53,14 @@ def partial_derivative(f: Callable, point: Vector, var_idx: int, h: float) -> fl
 
 
 def on_a_plane(draw: Draw, slope: float) -> Case:
-    slopes = draw(lists(draw(st.integers(1, 4))))
-    index = draw(st.integers(0, len(slopes) - 1))
+    """Draw a linear function that has this slope along the coordinate that moves."""
+    size = draw(st.integers(1, 4))
+    slopes = draw(lists(size))
+    index = draw(st.integers(0, size - 1))
     slopes[index] = slope
-    point = draw(lists(len(slopes)))
-    return Case(dict(f=weighted_sum(slopes), point=point, var_idx=index, h=draw(numbers)), expected=slope)
+    point = draw(lists(size))
+    h = draw(numbers)
+    return Case(dict(f=weighted_sum(slopes), point=point, var_idx=index, h=h), expected=slope)
 
 
 @drawn(2.0, 0.0, judge=is_zero_only_when_due)
@@ -90,21 +93,31 @@ EXAMPLES = examples(
 # Hidden checks.
 
 
+ROUNDING_OF_F = 1e-14  # as a share of its terms
+IMAGINARY_H = 1e-20
+
+
 def solve(f: Formula, point: Any, var_idx: int, h: float) -> Case:
+    """Return the case for these arguments, with a tolerance that allows for the quotient's own cancellation."""
     function = f.build()
     quotient = partial_derivative(function, point, var_idx, h)
     # Subtracting two nearly equal values of f loses digits, however the formula is arranged.
-    cancellation = 1e-14 * (abs(function(*point)) + abs(quotient * point[var_idx])) / abs(h)
+    size_of_terms = abs(function(*point)) + abs(quotient * point[var_idx])
+    cancellation = ROUNDING_OF_F * size_of_terms / abs(h)
     arguments = dict(f=f, point=point, var_idx=var_idx, h=h)
     return Case(arguments, quotient, tolerance_for(abs(quotient)) + cancellation)
 
 
 def is_near_the_derivative(case: Case, value: Any) -> None:
+    """Require a quotient that is within ten times h of the true derivative."""
     f, point, var_idx, h = case.arguments.values()
-    imaginary_step = 1e-20j * (np.arange(len(point)) == var_idx)  # gives the derivative with no cancellation
-    derivative = f.build()(*(point + imaginary_step)).imag / 1e-20
-    if abs(shaped(case, value) - derivative) > 10 * h:
-        raise Wrong(f"within {10 * h:g} of the true derivative, {derivative:.8g}")
+    # A step in the imaginary direction gives the derivative with no cancellation.
+    moved = np.array(point, dtype=complex)
+    moved[var_idx] += 1j * IMAGINARY_H
+    derivative = f.build()(*moved).imag / IMAGINARY_H
+    allowed_gap = 10 * h
+    if abs(shaped(case, value) - derivative) > allowed_gap:
+        raise Wrong(f"within {allowed_gap:g} of the true derivative, {derivative:.8g}")
 
 
 @listed(judge=is_near_the_derivative, hidden=True)
@@ -120,9 +133,10 @@ def converges() -> Iterator[Case]:
 def forward_quotient(draw: Draw, shape: tuple[int, int]) -> Case:
     """Equals the forward difference quotient"""
     size, index = shape
-    f = weighted_sum([abs(k) for k in draw(lists(size, decimals))], "np.exp({} + a / 7)")
-    point = [abs(number) for number in draw(lists(size, decimals.filter(lambda k: k > 0), unique=True))]
-    return solve(f, point, index, abs(draw(decimals)))
+    coefficients = [abs(number) for number in draw(lists(size, decimals))]
+    point = draw(lists(size, positive_decimals, unique=True))
+    h = abs(draw(decimals))
+    return solve(weighted_sum(coefficients, "np.exp({} + a / 7)"), point, index, h)
 
 
 @listed(guards_arguments=True, hidden=True)
@@ -131,9 +145,9 @@ def edge_cases() -> Iterator[Case]:
     f = Formula("lambda a, b, c: a**3 + a * b**2 + b * c**3 / 7")
     points: list[Any] = [[1, 2, 3], [2, 2, 2], [1.5, 1.5, 0.3], [0, 0, 1], [-1.1, -0.3, -2.7], [1, 0.1, 2]]
     points += [np.array([0.1, 0.2, 0.7]), np.array([1.0, 1.0, 1.0]), scatter(3), scatter(3, 1).tolist()]
-    for k, point in enumerate(points):
-        yield solve(f, point, k % 3, 0.3)
-        yield solve(f, point, (k + 1) % 3, 0.7)
+    for turn, point in enumerate(points):
+        yield solve(f, point, turn % 3, 0.3)
+        yield solve(f, point, (turn + 1) % 3, 0.7)
     for h in (1, 2, -1, -0.3, -1e-3, 250.0, -40.5, 1e-5):
         yield solve(f, [1.1, 0.3, 0.7], 1, h)
     yield solve(f, [1, 2, 3], 2, 2)
@@ -153,6 +167,7 @@ def edge_cases() -> Iterator[Case]:
 
 
 def _moved(point: Vector, var_idx: int, h: float) -> Any:
+    """Return the point with one coordinate moved by h."""
     return point + h * np.eye(len(point))[var_idx]
 
 
