@@ -41,8 +41,10 @@ def use(answer, X, y, new):
 
 
 def sample_of_birds(seed):
+    """Return twenty birds to learn from, and three new ones to predict."""
     birds = pd.read_csv("birds.csv").sample(23, random_state=seed)
-    X, y = birds[["wing", "beak"]].to_numpy(), birds["migrates"].to_numpy()
+    X = birds[["wing", "beak"]].to_numpy()
+    y = birds["migrates"].to_numpy()
     X = (X - X.mean(axis=0)).round(2)
     return dict(X=X[:20], y=y[:20], new=X[20:])
 
@@ -58,8 +60,10 @@ EXAMPLES = examples(
 @picture
 def curve(Classifier):
     """Your classifier, fitted to the wings alone. **Look for** the length at which the curve crosses one half."""
-    birds, wings = pd.read_csv("birds.csv"), np.linspace(5.5, 10, 50)
+    birds = pd.read_csv("birds.csv")
     fitted = Classifier().fit(birds[["wing"]].to_numpy(), birds["migrates"].to_numpy())
+    wings = np.linspace(5.5, 10, 50)
     points = go.Scatter(x=birds["wing"], y=birds["migrates"], mode="markers", name="birds")
-    figure = go.Figure([points, go.Scatter(x=wings, y=fitted.probability(wings[:, None]), name="your classifier")])
+    line = go.Scatter(x=wings, y=fitted.probability(wings[:, None]), name="your classifier")
+    figure = go.Figure([points, line])
     return figure.update_layout(xaxis_title="wing (cm)", yaxis_title="probability of migrating")

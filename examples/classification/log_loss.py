@@ -20,8 +20,10 @@ def log_loss(z, y):
 
 @st.composite
 def inputs(draw):
-    birds = draw(st.lists(st.tuples(st.floats(-8, 8), st.integers(0, 1)), min_size=1, max_size=6))
-    return dict(z=np.array([z for z, _ in birds]), y=np.array([y for _, y in birds]))
+    bird = st.tuples(st.floats(-8, 8), st.integers(0, 1))
+    birds = draw(st.lists(bird, min_size=1, max_size=6))
+    scores, migrates = zip(*birds)
+    return dict(z=np.array(scores), y=np.array(migrates))
 
 
 EXAMPLES = examples(

@@ -29,9 +29,13 @@ def mse_gradient(w, X, y):
 
 
 def problem(seed):
+    """Return random arguments, for a few patients with a few features."""
     chance = np.random.default_rng(seed)
-    rows, columns = chance.integers(1, 7), chance.integers(1, 4)
-    w, X, y = (chance.normal(0, 2, shape).round(1) for shape in (columns + 1, (rows, columns), rows))
+    rows = chance.integers(1, 7)
+    columns = chance.integers(1, 4)
+    w = chance.normal(0, 2, columns + 1).round(1)
+    X = chance.normal(0, 2, (rows, columns)).round(1)
+    y = chance.normal(0, 2, rows).round(1)
     return dict(w=w, X=X, y=y)
 
 
@@ -51,11 +55,16 @@ def errors_of(w, X, y):
 @listed(hidden=True)
 def finite_differences():
     """Agrees with how the loss changes when each weight is nudged"""
-    for given in map(problem, range(1000, 1008)):
+    h = 1e-3
+    for seed in range(1000, 1008):
+        given = problem(seed)
         w, X, y = given.values()
-        nudges = 1e-3 * np.eye(len(w))
-        rises = [np.mean(errors_of(w + nudge, X, y) ** 2 - errors_of(w - nudge, X, y) ** 2) for nudge in nudges]
-        yield Case(given, np.array(rises) / 2e-3)
+        rises = []
+        for nudge in h * np.eye(len(w)):
+            above = errors_of(w + nudge, X, y) ** 2
+            below = errors_of(w - nudge, X, y) ** 2
+            rises.append(np.mean(above - below))
+        yield Case(given, np.array(rises) / (2 * h))
 
 
 @mistake
