@@ -10,13 +10,16 @@ from gdkit.judging.verdicts import Verdict
 NOT_ANSWERED = "not answered"
 HIDDEN_REMAIN = "That is not yet full marks. Hidden checks will run when your work is graded."
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
+WORD_WIDTH = 10  # of the column in which a row's word stands
+
+Row = tuple[str, str]  # of an example: a word, which may be empty, and its text
 
 
 @dataclass
 class Failure:
     """One example, and the hint that it bears out."""
 
-    example: list[tuple[str, str]]  # the call, and then rows such as ("yours", "[1.0]")
+    example: list[Row]  # the call, and then rows such as ("yours", "[1.0]")
     label: str = ""
     hint: str = ""
     picture: str = ""  # a PNG, in base 64
@@ -25,6 +28,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Line:
+    """A line of the student's code, by its cell and its number there."""
+
     place: str
     number: int
     text: str
@@ -33,6 +38,8 @@ class Line:
 
 @dataclass
 class Feedback:
+    """Everything that a student is told about one question."""
+
     name: str
     headline: str
     verdicts: list[Verdict] = field(default_factory=list)  # shown only if the answer ran
@@ -52,9 +59,9 @@ class Feedback:
 
     @property
     def pointer(self) -> str:
-        """What stands above the lines."""
+        """The sentence that stands above the lines."""
         owner = self.lines[0].owner or self.name
-        if self.lines[1:]:
+        if len(self.lines) > 1:
             return f"Look at these lines of `{owner}`, where the same small change is enough:"
         return f"Look at this line of `{owner}`, where one small change is enough:"
 
@@ -64,78 +71,119 @@ def question_title(number: int, name: str) -> str:
 
 
 def as_points(score: float) -> str:
-    """With the same digits wherever a person reads it."""
-    return f"{score + 1e-9:.2f}".rstrip("0").removesuffix(".")
+    """Return a score as text, with the same digits wherever a person reads it."""
+    nudged = score + 1e-9  # so that a half rounds up, whatever its last bits
+    return f"{nudged:.2f}".rstrip("0").removesuffix(".")
 
 
-def mark(verdict: Verdict) -> str:
+def tick_or_cross(verdict: Verdict) -> str:
     return "✓" if verdict.passed else "✗"
 
 
-def example_text(example: Sequence[tuple[str, str]]) -> str:
-    return "\n".join(f"{word:10}{text}" if word else text for word, text in example)
+def example_text(example: Sequence[Row]) -> str:
+    """Return an example's rows as text, with their words in a column."""
+    return "\n".join(row_text(word, text) for word, text in example)
+
+
+def row_text(word: str, text: str) -> str:
+    return word.ljust(WORD_WIDTH) + text if word else text
 
 
 def as_text(feedback: Feedback) -> str:
-    rows = []
-    for failure in feedback.failures:
-        rows += example_text(failure.example).split("\n")
-        if failure.hint:
-            rows.append(f"Hint: {failure.hint}")
-    if feedback.lines:
-        rows += [feedback.pointer, *(f"    {line.text.strip()}" for line in feedback.lines)]
-    parts = [f"{feedback.title}: {feedback.headline}", *(f"    {row}" for row in rows)]
+    """Return the feedback as plain text."""
+    parts = [f"{feedback.title}: {feedback.headline}"]
+    parts += [f"    {line}" for line in explanation_lines(feedback)]
     if feedback.ran:
-        for each in feedback.verdicts:
-            parts.append(f"{mark(each)} {each.title} ({each.note})" if each.note else f"{mark(each)} {each.title}")
-    return "\n".join(parts + feedback.notes)
+        parts += [verdict_text(verdict) for verdict in feedback.verdicts]
+    parts += feedback.notes
+    return "\n".join(parts)
 
 
-def prose(text: str) -> str:
-    """Escaped, with backticks as code."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+def explanation_lines(feedback: Feedback) -> list[str]:
+    """Return the text of the examples, their hints, and the code to look at, line by line."""
+    lines = []
+    for failure in feedback.failures:
+        lines += example_text(failure.example).split("\n")
+        if failure.hint:
+            lines.append(f"Hint: {failure.hint}")
+    if feedback.lines:
+        lines.append(feedback.pointer)
+        lines += [f"    {line.text.strip()}" for line in feedback.lines]
+    return lines
 
 
-def block(code: str) -> str:
-    style = "white-space: pre-wrap; overflow-wrap: anywhere; margin: 0.4em 0; padding: 0.4em 0.6em; background: #8881"
-    return f'<pre style="{style}">{escape(code, quote=False)}</pre>'
+def verdict_text(verdict: Verdict) -> str:
+    text = f"{tick_or_cross(verdict)} {verdict.title}"
+    return f"{text} ({verdict.note})" if verdict.note else text
 
 
-def paragraph(html: str) -> str:
-    return f'<p style="margin: 0.4em 0">{html}</p>'
+def as_html(feedback: Feedback, with_points: bool = False) -> str:
+    """Return the feedback as HTML, with a coloured bar at its side."""
+    style = f"border-left: 4px solid {colour_of(feedback)}; padding: 0.1em 0.8em; margin: 0.5em 0"
+    headline = paragraph(f"<b>{escape(feedback.title)}: {prose(feedback.headline)}</b>")
+    body = headline + details_html(feedback, with_points)
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
 
 
-def verdict_html(verdict: Verdict, with_points: bool) -> str:
-    aside = ["hidden"] if verdict.hidden else []
-    if verdict.note:
-        aside.append(verdict.note)
-    if with_points:
-        aside.append(f"{as_points(verdict.points * verdict.passed)} of {as_points(verdict.points)}")
-    row = f'<b style="color: {BLUE if verdict.passed else RED}">{mark(verdict)}</b> {prose(verdict.title)}'
-    return f"{row} <small>({prose(', '.join(aside))})</small>" if aside else row
+def colour_of(feedback: Feedback) -> str:
+    if feedback.passed:
+        return BLUE
+    if feedback.headline.startswith(NOT_ANSWERED):
+        return GREY
+    return RED
 
 
 def details_html(feedback: Feedback, with_points: bool = False) -> str:
-    """All but the headline. Styles are inline, for notebooks and Gradescope."""
+    """Return all but the headline as HTML. Styles are inline, for notebooks and Gradescope."""
     parts = []
     for failure in feedback.failures:
         parts.append(block(example_text(failure.example)))
         if failure.hint:
             parts.append(paragraph(f"<b>Hint:</b> {prose(failure.hint)}"))
     if feedback.lines:
-        parts += [paragraph(prose(feedback.pointer)), block("\n".join(line.text.strip() for line in feedback.lines))]
-    for failure in feedback.failures:
-        if failure.picture:
-            image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
-            parts.append(paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>'))
+        code = "\n".join(line.text.strip() for line in feedback.lines)
+        parts.append(paragraph(prose(feedback.pointer)))
+        parts.append(block(code))
+    parts += [picture_html(failure) for failure in feedback.failures if failure.picture]
     if feedback.ran and feedback.verdicts:
-        parts.append(paragraph("<br>".join(verdict_html(each, with_points) for each in feedback.verdicts)))
-    return "".join(parts + [paragraph(prose(note)) for note in feedback.notes])
+        verdicts = [verdict_html(verdict, with_points) for verdict in feedback.verdicts]
+        parts.append(paragraph("<br>".join(verdicts)))
+    parts += [paragraph(prose(note)) for note in feedback.notes]
+    return "".join(parts)
 
 
-def as_html(feedback: Feedback, with_points: bool = False) -> str:
-    colour = BLUE if feedback.passed else GREY if feedback.headline.startswith(NOT_ANSWERED) else RED
-    style = f"border-left: 4px solid {colour}; padding: 0.1em 0.8em; margin: 0.5em 0"
-    headline = paragraph(f"<b>{escape(feedback.title)}: {prose(feedback.headline)}</b>")
-    body = headline + details_html(feedback, with_points)
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
+def picture_html(failure: Failure) -> str:
+    image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
+    return paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>')
+
+
+def verdict_html(verdict: Verdict, with_points: bool) -> str:
+    asides = []
+    if verdict.hidden:
+        asides.append("hidden")
+    if verdict.note:
+        asides.append(verdict.note)
+    if with_points:
+        earned = verdict.points if verdict.passed else 0
+        asides.append(f"{as_points(earned)} of {as_points(verdict.points)}")
+
+    colour = BLUE if verdict.passed else RED
+    html = f'<b style="color: {colour}">{tick_or_cross(verdict)}</b> {prose(verdict.title)}'
+    if asides:
+        html += f" <small>({prose(', '.join(asides))})</small>"
+    return html
+
+
+def prose(text: str) -> str:
+    """Return text as HTML: escaped, with what stands between backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+
+
+def block(code: str) -> str:
+    """Return code as a shaded block of HTML."""
+    style = "white-space: pre-wrap; overflow-wrap: anywhere; margin: 0.4em 0; padding: 0.4em 0.6em; background: #8881"
+    return f'<pre style="{style}">{escape(code, quote=False)}</pre>'
+
+
+def paragraph(html: str) -> str:
+    return f'<p style="margin: 0.4em 0">{html}</p>'
