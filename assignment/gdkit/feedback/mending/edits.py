@@ -4,14 +4,15 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
-from gdkit.feedback.mending.blocks import rearrangements, replacements
+from gdkit.feedback.mending.additions import additions
+from gdkit.feedback.mending.blocks import Block, rearrangements, replacements
 from gdkit.feedback.mending.counting import is_counting
-from gdkit.feedback.mending.expressions import additions, variations
-from gdkit.feedback.mending.trees import Names, is_beside_the_point
-from gdkit.running.statements import Statement, set_by
+from gdkit.feedback.mending.expressions import variations
+from gdkit.feedback.mending.likeness import pairs_with, recipe_of, roles_of
+from gdkit.feedback.mending.trees import Names, Option, is_beside_the_point
+from gdkit.running.statements import Statement
 
 MOST_LIKE_PLACES = 4
 NEW_LINE = 0  # the number of a line that an edit adds
@@ -19,7 +20,7 @@ NEW_LINE = 0  # the number of a line that an edit adds
 
 @dataclass(eq=False, slots=True)
 class Change:
-    """Puts `new` in the place of `holder[key]`. A holder is a list, or the fields of a node."""
+    """A `new` node or block, to put in the place of `holder[key]`. A holder is a list, or the fields of a node."""
 
     line: int
     holder: Any
@@ -27,9 +28,10 @@ class Change:
     new: Any  # or a function that makes it, since most edits are never tried
 
     def swap(self) -> None:
-        """Makes the change, or takes it back."""
-        new = self.new() if callable(self.new) else self.new
-        self.holder[self.key], self.new = new, self.holder[self.key]
+        """Make the change, or take it back."""
+        old = self.holder[self.key]
+        self.holder[self.key] = self.new() if callable(self.new) else self.new
+        self.new = old
 
 
 @dataclass(eq=False, slots=True)
@@ -38,7 +40,7 @@ class Edit:
 
     statement: Statement
     rank: int
-    kind: str
+    kind: str  # what it is good for: VALUE, SHAPE or SIDE_EFFECT
     changes: list[Change]
     adds_code: bool = False  # so it may only cancel a mistake that lies elsewhere
 
@@ -51,113 +53,97 @@ class Edit:
         return len(self.lines) > 1
 
     def swap(self) -> None:
+        """Make the edit, or take it back."""
         for change in self.changes:
             change.swap()
 
 
+def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:
+    """Return every edit of `root`, which is a copy of the statement's tree. Those of several places come first."""
+    editor = Editor(statement, root)
+    return [*editor.repeated_edits(), *editor.single_edits]
+
+
 class Editor:
-    """Lists the edits of `root`, which is a copy of the statement's tree."""
+    """A walk through a tree, which lists the edits of each place, and notes the places that are alike.
+
+    Like places are sought within a scope: the whole statement, or a pair of neighbouring assignments. A scope is known
+    by its first node, and `scopes` are those that the walk is inside.
+    """
 
     def __init__(self, statement: Statement, root: ast.stmt) -> None:
-        self.statement, self.names = statement, Names.of(root)
-        self.single: list[Edit] = []
+        self.statement = statement
+        self.root = root
+        self.names = Names.of(root)
+        self.single_edits: list[Edit] = []
         self.edits_at: dict[ast.AST, list[Edit]] = {}
-        self.alike: dict[object, list[ast.AST]] = defaultdict(list)
-        self.visit(root, [root])
+        self.like_places: dict[object, list[ast.AST]] = defaultdict(list)  # by scope and role
+        self.visit_children(root, [root])
 
-    def add(self, rank: int, kind: str, change: Change, adds_code: bool = False) -> Edit:
-        self.single.append(edit := Edit(self.statement, rank, kind, [change], adds_code))
-        return edit
-
-    def visit(self, parent: ast.AST, scopes: list[ast.AST]) -> None:
-        """Like places are sought in the whole statement, and in each pair of neighbouring assignments."""
-        for field, value in vars(parent).items():
-            if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
-                for rank, kind, moved, block in rearrangements(value, parent, self.names):
-                    self.add(rank, kind, Change(moved.lineno if moved else NEW_LINE, vars(parent), field, block))
-                for position in range(len(value)):
-                    self.visit_child(parent, field, value, position, [scopes[0], *pairs_with(value, position)])
-            elif isinstance(value, list):
-                for position in range(len(value)):
-                    self.visit_child(parent, field, value, position, scopes)
-            elif is_counting(value):
-                self.visit_child(parent, field, value.args, 0, scopes)
+    def visit_children(self, parent: ast.AST, scopes: list[ast.AST]) -> None:
+        fields = vars(parent)
+        for field, value in fields.items():
+            if isinstance(value, list):
+                if value and isinstance(value[0], ast.stmt):
+                    self.visit_block(parent, field, value)
+                else:
+                    for position in range(len(value)):
+                        self.visit(parent, field, value, position, scopes)
+            elif is_counting(value):  # only its argument is the student's
+                self.visit(parent, field, value.args, 0, scopes)
             else:
-                self.visit_child(parent, field, vars(parent), field, scopes)
+                self.visit(parent, field, fields, field, scopes)
 
-    def visit_child(self, parent: ast.AST, field: str, holder: Any, key: Any, scopes: list[ast.AST]) -> None:
+    def visit_block(self, parent: ast.AST, field: str, block: Block) -> None:
+        """List the edits that rearrange a block, and then those of each statement in it."""
+        for rank, kind, moved, new_block in rearrangements(block, parent, self.names):
+            line = moved.lineno if moved else NEW_LINE
+            change = Change(line, vars(parent), field, new_block)
+            self.single_edits.append(Edit(self.statement, rank, kind, [change]))
+        for position in range(len(block)):
+            scopes = [self.root, *pairs_with(block, position)]
+            self.visit(parent, field, block, position, scopes)
+
+    def visit(self, parent: ast.AST, field: str, holder: Any, key: Any, scopes: list[ast.AST]) -> None:
+        """List the edits of `holder[key]`, which stands in this field of the parent, and then those inside it."""
         node = holder[key]
-        if not isinstance(node, ast.AST) or not node._fields:
+        if not isinstance(node, ast.AST) or not node._fields:  # such as a string, or an operator
             return
-        options, longer = [], []
+        matters = not is_beside_the_point(node)
+        edits = []
         if isinstance(node, ast.stmt):
-            options = list(replacements(node, self.names))
-        elif isinstance(node, ast.expr) and not is_beside_the_point(node):
-            options, longer = list(variations(node, self.names)), list(additions(node, parent, field, self.names))
-        if options or longer:
-            line = getattr(node, "lineno", 0)
-            self.edits_at[node] = [
-                self.add(rank, kind, Change(line, holder, key, new), adds_code=position >= len(options))
-                for position, (rank, kind, new) in enumerate(options + longer)
-            ]
+            edits += self.edits_from(replacements(node, self.names), holder, key)
+        elif isinstance(node, ast.expr) and matters:
+            edits += self.edits_from(variations(node, self.names), holder, key)
+            edits += self.edits_from(additions(node, parent, field, self.names), holder, key, adds_code=True)
+
+        if edits:
+            self.single_edits += edits
+            self.edits_at[node] = edits
             for role in roles_of(node, parent, key):
                 for scope in scopes:
-                    self.alike[scope, role].append(node)
-        if not is_beside_the_point(node):
-            self.visit(node, scopes)
+                    self.like_places[scope, role].append(node)
+        if matters:
+            self.visit_children(node, scopes)
 
-    def repeated(self) -> Iterator[Edit]:
-        for nodes in dict.fromkeys(tuple(each) for each in self.alike.values() if 1 < len(each) <= MOST_LIKE_PLACES):
-            by_recipe = [{recipe_of(edit.changes[0].new, node): edit for edit in self.edits_at[node]} for node in nodes]
-            for recipe, first in by_recipe[0].items():
-                if all(recipe in each for each in by_recipe):
-                    yield replace(first, changes=[each[recipe].changes[0] for each in by_recipe])
+    def edits_from(self, options: Iterator[Option], holder: Any, key: Any, adds_code: bool = False) -> list[Edit]:
+        """Return an edit for each option, which puts it in the place of `holder[key]`."""
+        line = holder[key].lineno
+        edits = []
+        for rank, kind, new in options:
+            change = Change(line, holder, key, new)
+            edits.append(Edit(self.statement, rank, kind, [change], adds_code))
+        return edits
 
+    def repeated_edits(self) -> Iterator[Edit]:
+        """Yield each edit that makes the same change at every one of a few like places."""
+        groups = [tuple(nodes) for nodes in self.like_places.values() if 1 < len(nodes) <= MOST_LIKE_PLACES]
+        for nodes in dict.fromkeys(groups):  # places may be alike in several ways
+            places = [self.edits_by_recipe(node) for node in nodes]
+            for recipe, first_edit in places[0].items():
+                if all(recipe in place for place in places):
+                    changes = [place[recipe].changes[0] for place in places]
+                    yield replace(first_edit, changes=changes)
 
-def pairs_with(block: list[ast.stmt], position: int) -> list[ast.AST]:
-    """The first of each pair of assignments that this one is in, where the second does not use the first."""
-    found: list[ast.AST] = []
-    for first, second in zip(block[max(0, position - 1) : position + 1], block[max(1, position) :]):
-        are_assignments = type(first) is type(second) and isinstance(first, ast.Assign | ast.AugAssign)
-        if are_assignments and set_by(first).isdisjoint(getattr(each, "id", "") for each in ast.walk(second)):
-            found.append(first)
-    return found
-
-
-def roles_of(node: ast.AST, parent: ast.AST, key: Any) -> Iterator[object]:
-    """Two places are alike if they have a role in common."""
-    if isinstance(node, ast.stmt):
-        yield type(node)
-        return
-    yield type(parent), outline(node, {})
-    if isinstance(node, ast.Call):
-        yield "a call of", outline(node.func, {})
-    if isinstance(parent, ast.Call) and isinstance(key, int):
-        yield "an argument of", outline(parent.func, {}), key
-    if isinstance(parent, ast.List | ast.Tuple):
-        yield "an entry of", parent
-    if isinstance(parent, ast.Assign | ast.AugAssign) and key == "value":
-        yield "the value of", type(parent)
-
-
-def recipe_of(new: Any, old: ast.AST) -> object:
-    """Equal for the same change, whatever it is made to."""
-    if isinstance(new, partial):
-        return new.args[0], *new.args[2:]
-    parts = [old, *(each for each in ast.iter_child_nodes(old) if each._fields)]
-    return outline(new, {part: position for position, part in enumerate(parts)})
-
-
-def outline(node: Any, holes: dict[ast.AST, int]) -> object:
-    if isinstance(node, list):
-        return tuple([outline(each, holes) for each in node])
-    if not isinstance(node, ast.AST):
-        return node
-    if node in holes:
-        return "hole", holes[node]
-    return type(node), *[outline(getattr(node, field, None), holes) for field in node._fields]
-
-
-def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:
-    editor = Editor(statement, root)
-    return [*editor.repeated(), *editor.single]
+    def edits_by_recipe(self, node: ast.AST) -> dict[object, Edit]:
+        return {recipe_of(edit.changes[0].new, node): edit for edit in self.edits_at[node]}

@@ -4,47 +4,68 @@ import ast
 import marshal
 import pickle
 from collections.abc import Container, Mapping, Sequence
+from itertools import chain
 
 from gdkit.feedback.mending.counting import count_passes
 from gdkit.feedback.mending.edits import Edit, edits_of
+from gdkit.feedback.mending.trees import names_under
 from gdkit.running.requests import Patch
 from gdkit.running.statements import NOT_PYTHON, Statement, body_of, compile_node, dependencies_of
 
 MAX_BYTES_OF_CODE = 20_000
+EDITABLE = ast.FunctionDef | ast.ClassDef | ast.Assign
 
 
 def editable_code(
     names: Sequence[str], setters: Mapping[str, Sequence[Statement]], given: Container[str]
 ) -> list[Statement]:
-    """The answer, and the student's own helpers and constants, in the order that they ran."""
-    own = {each: statements for each, statements in setters.items() if each not in given}
-    kinds = ast.FunctionDef | ast.ClassDef | ast.Assign
-    editable = {statement for statement in dependencies_of(names, own) if isinstance(statement.node, kinds)}
-    return list(dict.fromkeys(each for statements in own.values() for each in statements if each in editable))
+    """Return the answer, and the student's own helpers and constants, in the order that they ran."""
+    own_setters = {name: statements for name, statements in setters.items() if name not in given}
+    needed = dependencies_of(names, own_setters)
+    editable = {statement for statement in needed if isinstance(statement.node, EDITABLE)}
+    in_order = dict.fromkeys(chain.from_iterable(own_setters.values()))  # one statement may set several names
+    return [statement for statement in in_order if statement in editable]
 
 
 class Draft:
+    """A copy of some statements, whose loops count their passes. Edits are made to it, and then taken back."""
+
     def __init__(self, code: list[Statement]) -> None:
-        self.nodes = {each: stripped(each.node) for each in code if each.node and len(each.code) < MAX_BYTES_OF_CODE}
-        looping = [statement for statement, node in self.nodes.items() if count_passes(node)]
-        self.code = {statement: self.compiled(statement) for statement in self.nodes}
-        self.needs = {statement: names_needed_to_run(node) for statement, node in self.nodes.items()}
-        # Bodies that count their passes. They go into the notebook's own functions, so nothing is run again.
-        self.bodies = [
-            marshal.dumps(body_of(self.code[each])) for each in looping if isinstance(each.node, ast.FunctionDef)
-        ]
+        self.trees: dict[Statement, ast.stmt] = {}
+        self.unedited: dict[Statement, bytes] = {}  # compiled
+        self.needs: dict[Statement, set[str]] = {}
+        # These go into the notebook's own functions, so nothing is run again.
+        self.counting_bodies: list[bytes] = []
+        for statement in code:
+            if statement.node and len(statement.code) < MAX_BYTES_OF_CODE:
+                self.add(statement, copy_to_edit(statement.node))
+
+    def add(self, statement: Statement, tree: ast.stmt) -> None:
+        has_loops = count_passes(tree)
+        self.trees[statement] = tree
+        self.unedited[statement] = self.compiled(statement)
+        self.needs[statement] = names_needed_to_run(tree)
+        if has_loops and isinstance(tree, ast.FunctionDef):
+            body = body_of(self.unedited[statement])
+            self.counting_bodies.append(marshal.dumps(body))
 
     def edits(self) -> list[Edit]:
-        return [edit for statement, node in reversed(self.nodes.items()) for edit in edits_of(statement, node)]
+        """Return every edit, from those of the last statement to those of the first."""
+        edits = []
+        for statement, tree in reversed(self.trees.items()):
+            edits += edits_of(statement, tree)
+        return edits
 
     def compiled(self, statement: Statement) -> bytes:
-        return marshal.dumps(compile_node(statement.place, self.nodes[statement], statement.flags))
+        """Return the statement's code, as its tree stands now."""
+        return marshal.dumps(compile_node(statement.place, self.trees[statement], statement.flags))
 
     def as_it_stands(self) -> Patch:
+        """Return the patch that changes nothing, except that loops count their passes."""
         return self.patch_of({})
 
     def with_edit(self, edit: Edit) -> Patch:
-        """Empty if the edit does not compile."""
+        """Return the patch that makes this edit. It is empty if the edit does not compile."""
         edit.swap()
         try:
             return self.patch_of({edit.statement: self.compiled(edit.statement)})
@@ -53,24 +74,29 @@ class Draft:
         finally:
             edit.swap()
 
-    def patch_of(self, tried: dict[Statement, bytes]) -> Patch:
-        """The edited statements, and those that went on to use them."""
-        patch, names = list(self.bodies), set[str]()
-        for statement, code in (self.code | tried).items():
-            if statement in tried or self.needs[statement] & names:
+    def patch_of(self, edited: dict[Statement, bytes]) -> Patch:
+        """Return a patch that runs the edited statements, and those that went on to use them."""
+        patch = list(self.counting_bodies)
+        names_set_again: set[str] = set()
+        for statement, code in (self.unedited | edited).items():
+            if statement in edited or self.needs[statement] & names_set_again:
                 patch.append(code)
-                names |= statement.sets
+                names_set_again |= statement.sets
         return patch
 
 
 def names_needed_to_run(node: ast.stmt) -> set[str]:
-    """A function's body looks its names up only when it is called."""
-    parts = [node.args, *node.decorator_list] if isinstance(node, ast.FunctionDef) else [node]
-    return {each.id for part in parts for each in ast.walk(part) if isinstance(each, ast.Name)}
+    """Return the names that running a statement needs. A function's body looks its names up only when it is called."""
+    if not isinstance(node, ast.FunctionDef):
+        return names_under(node)
+    names = names_under(node.args)
+    for decorator in node.decorator_list:
+        names |= names_under(decorator)
+    return names
 
 
-def stripped(node: ast.stmt) -> ast.stmt:
-    """A copy to edit, without the type hints that would only slow compiling."""
+def copy_to_edit(node: ast.stmt) -> ast.stmt:
+    """Return a copy of a tree, without the type hints that would only slow compiling."""
     copy = pickle.loads(pickle.dumps(node))
     for part in ast.walk(copy):
         if isinstance(part, ast.FunctionDef):

@@ -2,11 +2,11 @@
 
 import ast
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from gdkit.feedback.diagnosis import named_slip
 from gdkit.feedback.diagnosis.errors import OF_THE_LINE
+from gdkit.feedback.diagnosis import named_slip
 from gdkit.feedback.mending.edits import NEW_LINE, Edit
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.testing import PatchTester, is_costly
@@ -19,13 +19,24 @@ from gdkit.running.requests import Patch
 from gdkit.running.statements import Statement
 
 TRIES = 500  # a count, and not seconds, so that every machine finds the same line
+COSTLY_TRIES = TRIES // 3  # where even the smallest failure is costly
+BATCH = 16  # how many patches a worker is sent at once
 SIMPLE_RANK = 3  # up to a lost sign or factor
-BATCH = 16
+
+# What is added to an edit's rank, once the symptom is known.
+FITS_A_SIDE_EFFECT = -5
+ON_THE_LINE_THAT_RAISED = -4
+FITS_A_WRONG_SHAPE = -2
+BELOW_THE_LINE_THAT_RAISED = 2
+
+# In characters.
+LONGEST_LINE = 300
+ENOUGH_TO_TELL_A_LINE = 200
 
 
 @dataclass
 class Mend:
-    """One edit passes every case."""
+    """An edit that passes every case, and its patch."""
 
     edit: Edit
     patch: Patch
@@ -33,41 +44,58 @@ class Mend:
 
 
 def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
-    if question.convention.is_tested_by_cells or (len(code) == 1 and does_no_work(code[0].node)):
+    """Return the likeliest small edit of the code that passes every case, public and hidden, if there is one."""
+    if question.convention.is_tested_by_cells or does_no_work(code):
         return None  # an edit would be the whole answer
-    tester = PatchTester(question, question.queue(hidden=False) + question.queue(hidden=True), trials, caller)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            draft = Draft(code)
-            # If the answer passes in this worker as it is, no experiment here proves anything.
-            mend = likeliest_mend(draft, tester) if tester.failed and not tester.passes(draft.as_it_stands()) else None
-    except RecursionError:  # an expression of hundreds of terms
-        return None
-    if mend and (NEW_LINE in mend.edit.lines or mend.edit.adds_code and named_slip(question, trials)):
+    cases = question.queue(hidden=False) + question.queue(hidden=True)
+    mend = search(code, PatchTester(question, cases, trials, caller))
+    if mend and may_mislead(mend.edit, question, trials):
         mend.is_clear = False
     return mend
 
 
-def does_no_work(definition: ast.stmt | None) -> bool:
-    """It only returns a name or a constant."""
-    match [each for each in getattr(definition, "body", []) if not is_beside_the_point(each)]:
+def does_no_work(code: list[Statement]) -> bool:
+    """Say whether the code is one function, which only returns a name or a constant."""
+    if len(code) != 1 or not isinstance(code[0].node, ast.FunctionDef):
+        return False
+    body = [node for node in code[0].node.body if not is_beside_the_point(node)]
+    match body:
         case [ast.Return(ast.Name() | ast.Constant())]:
             return True
     return False
 
 
-def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
-    tester.spare_memory(draft.as_it_stands())
-    probe, edits = tester.failed[0], draft.edits()
-    for edit in edits:
-        edit.rank += delay_for(edit, probe)
-    edits.sort(key=lambda edit: (edit.rank, len(edit.changes)))
-    del edits[TRIES // 3 if is_costly(probe.case) else TRIES :]
-    if not (first := next(mends_among(edits, draft, tester), None)):
+def search(code: list[Statement], tester: PatchTester) -> Mend | None:
+    """Return the likeliest mend, unless the code cannot be experimented on."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the compiler's, about senseless edits
+            draft = Draft(code)
+            # If the answer passes in this worker as it is, no experiment here proves anything.
+            if not tester.failed or tester.passes(draft.as_it_stands()):
+                return None
+            return likeliest_mend(draft, tester)
+    except RecursionError:  # an expression of hundreds of terms
         return None
-    rivals = rivals_of(first.edit, edits[edits.index(first.edit) + 1 :])
-    if not (rival := next(mends_among(rivals, draft, tester), None)):
+
+
+def may_mislead(edit: Edit, question: Question, trials: Sequence[Trial]) -> bool:
+    """Say whether the edit's lines may not be the faulty ones: it adds a line, or adds code to a named slip."""
+    if NEW_LINE in edit.lines:
+        return True
+    return edit.adds_code and named_slip(question, trials) is not None
+
+
+def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
+    """Return the simplest mend. It is not clear if an edit of other lines, about as simple, passes too."""
+    tester.spare_memory(draft.as_it_stands())
+    edits = edits_to_try(draft, tester.probe)
+    first = first_mend_among(edits, draft, tester)
+    if not first:
+        return None
+    later_edits = edits[edits.index(first.edit) + 1 :]
+    rival = first_mend_among(rivals_of(first.edit, later_edits), draft, tester)
+    if not rival:
         return first
     # A formula that is written twice is likelier to hold the mistake than a line that cancels it for both.
     if rival.edit.rank == first.edit.rank and rival.edit.spans_lines and not first.edit.spans_lines:
@@ -76,47 +104,91 @@ def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
     return first
 
 
-def rivals_of(found: Edit, later: list[Edit]) -> list[Edit]:
-    """The edits of other lines that are about as likely."""
-    elsewhere = [edit for edit in later if edit.lines.isdisjoint(found.lines)]
-    of_several = [edit for edit in elsewhere if edit.spans_lines and edit.rank <= max(found.rank, SIMPLE_RANK)]
-    of_one = [edit for edit in elsewhere if not edit.spans_lines and edit.rank == found.rank]
-    return of_several if found.spans_lines else of_several + of_one
-
-
-def mends_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Iterator[Mend]:
-    for start in range(0, len(edits), BATCH):
-        mends = [Mend(edit, patch) for edit in edits[start : start + BATCH] if (patch := draft.with_edit(edit))]
-        for mend, is_promising in zip(mends, tester.probe([mend.patch for mend in mends])):
-            if is_promising and tester.passes(mend.patch):
-                yield mend
+def edits_to_try(draft: Draft, probe: Trial) -> list[Edit]:
+    """Return as many edits as may be tried, the likeliest first."""
+    edits = draft.edits()
+    for edit in edits:
+        edit.rank += delay_for(edit, probe)
+    edits.sort(key=lambda edit: (edit.rank, len(edit.changes)))
+    tries = COSTLY_TRIES if is_costly(probe.case) else TRIES
+    return edits[:tries]
 
 
 def delay_for(edit: Edit, probe: Trial) -> int:
-    """Added to its rank, so that edits which fit the symptom, or are on the line that raised, come sooner."""
-    if error := probe.outcome.error:
+    """Return what to add to an edit's rank, so that it comes sooner if it fits the symptom or the line that raised."""
+    error = probe.outcome.error
+    if error:
         if error.number in edit.lines:
-            return -4
-        return 2 if min(edit.lines) > error.number > 0 else 0
+            return ON_THE_LINE_THAT_RAISED
+        is_below = 0 < error.number < min(edit.lines)
+        return BELOW_THE_LINE_THAT_RAISED if is_below else 0
     if probe.has_side_effect:
-        return -5 if edit.kind == SIDE_EFFECT else 0
-    is_misshapen = probe.wrong_form or (probe.case.is_numeric and not probe.has_shape)
-    return -2 if is_misshapen and edit.kind == SHAPE else 0
+        return FITS_A_SIDE_EFFECT if edit.kind == SIDE_EFFECT else 0
+    if edit.kind == SHAPE and is_misshapen(probe):
+        return FITS_A_WRONG_SHAPE
+    return 0
+
+
+def is_misshapen(trial: Trial) -> bool:
+    if trial.wrong_form:
+        return True
+    return trial.case.is_numeric and not trial.has_shape
+
+
+def rivals_of(found: Edit, later: list[Edit]) -> list[Edit]:
+    """Return the edits of other lines that are about as likely. Those of several lines come first."""
+    of_several_lines = []
+    of_one_line = []
+    for edit in later:
+        if not edit.lines.isdisjoint(found.lines):
+            continue
+        if edit.spans_lines:
+            if edit.rank <= max(found.rank, SIMPLE_RANK):
+                of_several_lines.append(edit)
+        elif edit.rank == found.rank and not found.spans_lines:
+            of_one_line.append(edit)
+    return of_several_lines + of_one_line
+
+
+def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Mend | None:
+    """Return the first of the edits that mends the smallest failure, and then passes every case."""
+    for start in range(0, len(edits), BATCH):
+        candidates = []
+        for edit in edits[start : start + BATCH]:
+            if patch := draft.with_edit(edit):
+                candidates.append(Mend(edit, patch))
+        patches = [candidate.patch for candidate in candidates]
+        for candidate, is_promising in zip(candidates, tester.try_on_probe(patches)):
+            if is_promising and tester.passes(candidate.patch):
+                return candidate
+    return None
 
 
 def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) -> None:
     """Give the feedback the edit's lines, and take out what it says of any other place."""
     if not mend or not mend.is_clear:
         return
-    place, owner = mend.edit.statement.place, min(mend.edit.statement.sets, default="")
-    texts = lines_of(sources[place])
-    feedback.lines = [Line(place, number, texts[number - 1][:300], owner) for number in sorted(mend.edit.lines)]
+    feedback.lines = edited_lines(mend.edit, sources)
     feedback.failures = [without_another_place(failure, feedback.lines) for failure in feedback.failures]
 
 
+def edited_lines(edit: Edit, sources: Mapping[str, str]) -> list[Line]:
+    """Return the lines that an edit changes, as the student wrote them."""
+    place = edit.statement.place
+    owner = min(edit.statement.sets, default="")
+    texts = lines_of(sources[place])
+    return [Line(place, number, texts[number - 1][:LONGEST_LINE], owner) for number in sorted(edit.lines)]
+
+
 def without_another_place(failure: Failure, lines: list[Line]) -> Failure:
+    """Return the failure without the line that raised, or a hint that blames it, unless that is one of these lines."""
     where = dict(failure.example).get("at")
-    if not where or any(where.startswith(line.text.strip()[:200]) for line in lines):
+    if not where:
         return failure
-    failure = replace(failure, example=[row for row in failure.example if row[0] != "at"])
-    return replace(failure, label="", hint="") if failure.label in OF_THE_LINE else failure
+    beginnings = tuple(line.text.strip()[:ENOUGH_TO_TELL_A_LINE] for line in lines)
+    if where.startswith(beginnings):
+        return failure
+    example = [(word, text) for word, text in failure.example if word != "at"]
+    if failure.label in OF_THE_LINE:
+        return replace(failure, example=example, label="", hint="")
+    return replace(failure, example=example)

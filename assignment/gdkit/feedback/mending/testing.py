@@ -8,68 +8,106 @@ import numpy as np
 from gdkit.judging.checks import Case, Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
+from gdkit.running.calls import Outcome
 from gdkit.running.endless_edits import FEW_PASSES, MANY_PASSES, MOST_PASSES
 from gdkit.running.requests import Patch
 
-SMALL_CASE = 700
+# Work is measured in bytes of packed arguments.
+WORK_PER_NUMBER = 10  # in the result
+WORK_PER_CALL = 20
+LITTLE_WORK = 700
 CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches fail soon
 
 
 class PatchTester:
-    """What the answer failed in `trials` is tried before the other `cases`."""
+    """The judge of patches to one answer. What that failed in `trials` is tried before the other `cases`."""
 
     def __init__(
         self, question: Question, cases: list[tuple[Check, Case]], trials: Sequence[Trial], caller: Caller
     ) -> None:
-        self.question, self.caller = question, caller
+        self.question = question
+        self.caller = caller
         flawed = [trial for trial in trials if trial.is_flawed]
-        self.failed = sorted(flawed, key=lambda trial: size(trial.case))
-        failed_first = dict.fromkeys([(trial.check, trial.case) for trial in self.failed] + cases)
+        self.failed = sorted(flawed, key=lambda trial: work_of(trial.case))
+        failed_cases = [(trial.check, trial.case) for trial in self.failed]
+        failed_first = dict.fromkeys(failed_cases + cases)
         self.queue = sorted(failed_first, key=lambda pair: is_costly(pair[1]))
-        self.failures = [trial.outcome for trial in self.failed[:1]]  # of the probe, which need no second verdict
+        self.wrong_outcomes: list[Outcome] = []  # of the probe, which need no second verdict
+        if self.failed:
+            self.wrong_outcomes.append(self.probe.outcome)
         self.is_frugal = False
 
-    def spare_memory(self, unedited: Patch) -> None:
-        """Many edits grow for ever. They are given little memory on a small input, if that does for the answer."""
-        if not is_costly(case := self.failed[0].case):
-            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_PASSES], is_frugal=True)
-            self.is_frugal = not any(each.error and each.error.is_out_of_memory for each in outcomes)
+    @property
+    def probe(self) -> Trial:
+        """The smallest failure, on which every patch is tried first."""
+        return self.failed[0]
 
-    def probe(self, patches: list[Patch]) -> Iterator[bool]:
-        """Whether each mends the smallest failure. Many edits loop for ever, so they are stopped soon."""
-        check, case = self.failed[0].check, self.failed[0].case
-        times = 2 if self.failed[0].outcome.overwrote else 1  # a fault in what one call does to the one before it
-        passes = FEW_PASSES * case.repeat if size(case) <= SMALL_CASE else MANY_PASSES
+    def spare_memory(self, unedited: Patch) -> None:
+        """Give patches little memory on a small probe, if that does for the answer. Many edits grow for ever."""
+        case = self.probe.case
+        if not is_costly(case):
+            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_PASSES], is_frugal=True)
+            self.is_frugal = not any(map(ran_out_of_memory, outcomes))
+
+    def try_on_probe(self, patches: list[Patch]) -> Iterator[bool]:
+        """Yield whether each patch mends the smallest failure. Many edits loop for ever, so they are stopped soon."""
+        case = self.probe.case
+        times = 2 if self.probe.outcome.overwrote else 1  # a fault in what one call does to the one before it
+        passes = FEW_PASSES * case.repeat if work_of(case) <= LITTLE_WORK else MANY_PASSES
         for outcomes in self.caller.try_patches(patches, [case.call] * times, [passes] * times, self.is_frugal):
-            if len(outcomes) < times or outcomes[-1].error or outcomes[-1] in self.failures:
-                yield False
-            elif self.question.trial(check, case, outcomes[-1]).is_flawed:
-                self.failures.append(outcomes[-1])
-                yield False
-            else:
-                yield True
+            has_finished = len(outcomes) >= times
+            yield has_finished and self.is_right_on_probe(outcomes[-1])
+
+    def is_right_on_probe(self, outcome: Outcome) -> bool:
+        """Say whether this outcome of the probe's case is right, and remember it if it is judged wrong."""
+        if outcome.error or outcome in self.wrong_outcomes:
+            return False
+        if self.question.trial(self.probe.check, self.probe.case, outcome).is_flawed:
+            self.wrong_outcomes.append(outcome)
+            return False
+        return True
 
     def passes(self, patch: Patch) -> bool:
-        """Every case. One that fails is tried sooner from then on."""
+        """Say whether the patch passes every case. One that it fails is tried sooner from then on."""
         for start, end in pairwise((0, *CHUNK_ENDS, len(self.queue))):
-            if not (chunk := self.queue[start:end]):
+            chunk = self.queue[start:end]
+            if not chunk:
                 break
-            # Costly cases come last, and a right answer may take quadratic time on them.
-            passes = [MOST_PASSES if is_costly(case) else MANY_PASSES for _, case in chunk]
-            [outcomes] = self.caller.try_patches([patch], [case.call for _, case in chunk], passes)
-            for position, (pair, outcome) in enumerate(zip(chunk, outcomes), start):
-                if self.question.trial(*pair, outcome).is_flawed:
-                    self.queue.insert(min(position, 1), self.queue.pop(position))
+            calls = [case.call for _, case in chunk]
+            passes = [passes_allowed(case) for _, case in chunk]
+            [outcomes] = self.caller.try_patches([patch], calls, passes)
+            for position, outcome in enumerate(outcomes, start):
+                check, case = self.queue[position]
+                if self.question.trial(check, case, outcome).is_flawed:
+                    self.try_sooner(position)
                     return False
             if len(outcomes) < len(chunk):
                 return False
         return True
 
+    def try_sooner(self, position: int) -> None:
+        """Move the case at this position in the queue up to the second place."""
+        if position > 1:
+            self.queue.insert(1, self.queue.pop(position))
 
-def size(case: Case) -> int:
-    """Roughly how much work a call is."""
-    return len(case.packed) + 10 * np.size(case.expected if case.is_numeric else 0) + 20 * case.repeat
+
+def ran_out_of_memory(outcome: Outcome) -> bool:
+    return outcome.error is not None and outcome.error.is_out_of_memory
+
+
+def work_of(case: Case) -> int:
+    """Return roughly how much work a case is."""
+    numbers = np.size(case.expected) if case.is_numeric else 1
+    return len(case.packed) + WORK_PER_NUMBER * numbers + WORK_PER_CALL * case.repeat
 
 
 def is_costly(case: Case) -> bool:
-    return case.repeat > 1 or size(case) > SMALL_CASE
+    return case.repeat > 1 or work_of(case) > LITTLE_WORK
+
+
+def passes_allowed(case: Case) -> int:
+    """Return how many passes a patch's loops may make on this case.
+
+    Costly cases come last, and a right answer may take quadratic time on them.
+    """
+    return MOST_PASSES if is_costly(case) else MANY_PASSES

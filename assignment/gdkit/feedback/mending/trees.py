@@ -8,6 +8,11 @@ from typing import Any
 # What an edit is good for, so that the search can try those that fit the symptom first.
 VALUE, SHAPE, SIDE_EFFECT = "value", "shape", "side effect"
 
+# One way to edit a node: a rank, what it is good for, and what takes the node's place.
+# Ranks run from 0, for the simplest and likeliest, to 7. Options of equal rank are tried in the order they are listed.
+Option = tuple[int, str, Any]
+
+# Each operator, and those that may have been meant by it.
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add],
@@ -31,52 +36,83 @@ OPERATORS: dict[type, list[type]] = {
 
 @dataclass
 class Names:
-    parameters: list[str]
-    values: list[str]  # parameters and variables
+    """The names in one top-level statement, which an edit may draw on."""
+
+    parameters: list[str]  # that are never called
+    values: list[str]  # parameters and variables that are never called
     called: set[str]
-    first_set: dict[str, int]  # on which line
+    first_set: dict[str, int]  # on which line, or 0 for a parameter
 
     @classmethod
     def of(cls, root: ast.stmt) -> "Names":
-        parameters, called, first_set = [], set(), dict[str, int]()
+        all_parameters = []
+        called = set()
+        first_set: dict[str, int] = {}
         for node in ast.walk(root):
             match node:
                 case ast.arg(name):
-                    parameters.append(name)
+                    all_parameters.append(name)
                     first_set[name] = 0
                 case ast.Name(name, ast.Store()):
                     first_set[name] = min(node.lineno, first_set.get(name, node.lineno))
                 case ast.Call(ast.Name(name)):
                     called.add(name)
+        parameters = [name for name in all_parameters if name not in called]
         values = [name for name in first_set if name not in called]
-        return cls([name for name in parameters if name not in called], values, called, first_set)
+        return cls(parameters, values, called, first_set)
 
-    def set_by(self, node: ast.expr) -> list[str]:
-        """The values that may exist on this node's line."""
+    def values_at(self, node: ast.expr) -> list[str]:
+        """Return the values that may exist on this node's line."""
         return [name for name in self.values if self.first_set[name] <= node.lineno]
 
 
+def other_operators(operator: ast.AST) -> list[type]:
+    """Return the kinds of operator that may have been meant by this one."""
+    return OPERATORS.get(type(operator), [])
+
+
+def name_of(node: object) -> str:
+    """Return the name that a node is, or "" if it is anything else."""
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def names_under(node: ast.AST) -> set[str]:
+    """Return every name that is read or set anywhere in a node."""
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
 def changed(node: Any, **fields: Any) -> Any:
+    """Return a copy of the node with these fields changed. It shares all its other children with the node."""
     copy = node.__new__(type(node))
     vars(copy).update(vars(node), **fields)
     return copy
 
 
 def at(where: Any, node: Any) -> Any:
+    """Put a new node on the line of `where`, so that it can be compiled, and return it."""
     vars(node).update(lineno=where.lineno, col_offset=0)
     return node
 
 
+def from_template(text: str, node: ast.AST) -> Any:
+    """Return the expression that a template spells, with the node for `_`, as in `from_template("len(_)", node)`."""
+    return filled(parsed(text), node)
+
+
 @cache
-def parsed(template: str) -> ast.expr:
-    return ast.parse(template, mode="eval").body
+def parsed(text: str) -> ast.expr:
+    """Return the tree of a template. The same text always gives the very same tree."""
+    return ast.parse(text, mode="eval").body
 
 
 def filled(template: Any, node: ast.AST, name: str = "") -> Any:
-    """The template, with the node for `_` and the name for NAME. `__np__` is NumPy, whatever the student calls it."""
+    """Return a copy of a template's tree, with the node for `_` and the name for NAME.
+
+    In a template, `__np__` is NumPy, whatever the student calls it.
+    """
     match template:
         case list():
-            return [filled(each, node, name) for each in template]
+            return [filled(item, node, name) for item in template]
         case ast.Name("_"):
             return node
         case ast.Name("NAME"):
@@ -87,11 +123,17 @@ def filled(template: Any, node: ast.AST, name: str = "") -> Any:
     return template
 
 
+def is_bare_constant(node: ast.AST) -> bool:
+    """Say whether a node is a statement that is only a constant, such as a docstring or `...`."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
 def is_beside_the_point(node: ast.AST) -> bool:
-    """Text, printing and guards, inside which no edit changes a result."""
+    """Say whether a node is text, printing or a guard, inside which no edit changes a result."""
     if isinstance(node, ast.Expr):
-        function = getattr(node.value, "func", None)
-        return isinstance(node.value, ast.Constant) or getattr(function, "id", "") in ("print", "display")
+        if isinstance(node.value, ast.Call):
+            return name_of(node.value.func) in ("print", "display")
+        return is_bare_constant(node)
     if isinstance(node, ast.Constant):
         return isinstance(node.value, str | None)
     return isinstance(node, ast.JoinedStr | ast.Raise | ast.Assert)
