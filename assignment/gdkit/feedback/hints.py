@@ -1,9 +1,23 @@
-"""The hints that serve every question, by their stable labels. A question may add its own."""
+"""The hints that serve every question, by their stable labels. A question may add its own.
+
+To add a hint, give it a label and a text in HINTS. Then say when it applies:
+
+- For an error that its message gives away, add the label and a pattern to a table in `diagnosis/errors.py`.
+- For a wrong result, write a detector, and give it a place in `run_detectors` in `diagnosis/results.py`. The first
+  detector that finds a clue decides the hint, so the surer it is, the earlier it goes.
+
+A detector returns the label, the failures that show it, and a value for each `{name}` in the text:
+
+    def ignores_argument(failed: list[Trial], usage: Usage) -> Clue | None:
+        if usage.unused:
+            return Clue("ignores_argument", failed, dict(name=usage.unused[0]))
+        return None
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gdkit.judging.questions import Trial
+from gdkit.judging.questions import Question, Trial
 
 
 @dataclass
@@ -16,6 +30,7 @@ class Clue:
     is_a_slip: bool = False  # one known mistake gives these very results
 
     def text(self, hints: Mapping[str, str]) -> str:
+        """Return the hint with its details filled in. It is empty if the label has none."""
         text = hints.get(self.label, "")
         for name, detail in self.details.items():  # and no other braces, which may be LaTeX's
             text = text.replace(f"{{{name}}}", str(detail))
@@ -84,3 +99,11 @@ HINTS = {
     "not_finite": "The result holds nan or inf. Look for a division by zero, or an average of nothing.",
     "wrong_form": "The numbers are right, but the result should be {expected}, and it is {yours}.",
 }
+
+
+def hints_of(question: Question) -> dict[str, str]:
+    """Return the text for every label that the question can give. Its own take the place of the general ones."""
+    own = question.parts.get("HINTS", {})
+    hidden = question.parts.get("HIDDEN_HINTS", {})
+    of_mistakes = {mistake.label: mistake.text for mistake in question.mistakes}
+    return HINTS | own | hidden | of_mistakes

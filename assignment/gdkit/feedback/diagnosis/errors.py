@@ -1,13 +1,12 @@
-"""Hints from the error that an answer raised."""
+"""Clues from the error that an answer raised."""
 
 import re
-from dataclasses import replace
 
 from gdkit.feedback.hints import Clue
 from gdkit.judging.questions import Trial
 from gdkit.running.calls import Error, Usage
 
-# Each pattern is searched for in "Kind: message".
+# The label of a hint, and the pattern to search for in "Kind: message". The first that is found counts.
 CERTAIN = {
     "not_answered": r"^NotImplementedError",
     "never_ends": r"^(Timeout|Endless):",
@@ -34,33 +33,76 @@ OF_THE_LINE = {
 }
 
 
-def commonest(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
-    """The error that ended the calls, or else the commonest."""
-    kinds: dict[tuple[str, str], Clue] = {}
+def commonest_error(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -> Clue:
+    """Return the clue to the error that ended the calls, or else to the commonest one.
+
+    `given` holds the names that the handout defines.
+    """
+    clues: dict[tuple[str, str], Clue] = {}
     for trial in raised:
-        assert trial.outcome.error
-        clue = clue_from(trial, trial.outcome.error, usage, given)
+        clue = clue_from_error(trial, usage, given)
         if trial.outcome.is_fatal:
             return clue
-        kinds.setdefault((clue.label, str(clue.details)), replace(clue, trials=[])).trials.append(trial)
-    clue = max(kinds.values(), key=lambda clue: len(clue.trials))
-    if usage.data and clue.label in ("", *OF_THE_LINE):
-        return Clue("reads_global", clue.trials, dict(name=usage.data[0]))
-    return clue
+        wording = (clue.label, str(clue.details))
+        if wording in clues:
+            clues[wording].trials.append(trial)
+        else:
+            clues[wording] = clue
+
+    commonest = max(clues.values(), key=lambda clue: len(clue.trials))
+    may_be_a_symptom = not commonest.label or commonest.label in OF_THE_LINE
+    if may_be_a_symptom and usage.data:
+        return Clue("reads_global", commonest.trials, dict(name=usage.data[0]))
+    return commonest
 
 
-def clue_from(trial: Trial, error: Error, usage: Usage, given: tuple[str, ...]) -> Clue:
-    name = re.search(r"'(\w{1,80})'", error.message)
-    if error.kind in ("NameError", "UnboundLocalError") and name:
-        if error.kind == "NameError" and (cause := usage.unset.get(name[1])):
-            label = "unavailable_library" if cause.kind == "ModuleNotFoundError" else "skipped_statement"
-            return Clue(label, [trial], dict(name=name[1]))
-        return Clue("undefined_name", [trial], dict(name=name[1]))
-    if error.kind == "TypeError" and not error.line and "argument" in error.message:
+def clue_from_error(trial: Trial, usage: Usage, given: tuple[str, ...]) -> Clue:
+    """Return the clue to the error that one trial raised. Its label is empty if nothing is known."""
+    error = trial.outcome.error
+    assert error
+    if name := missing_name(error):
+        return Clue(label_for_missing_name(name, error, usage), [trial], dict(name=name))
+    if is_from_the_signature(error):
         return Clue("wrong_signature", [trial])
-    patterns = CERTAIN | OF_THE_LINE if error.is_from_the_line and error.function not in given else CERTAIN
-    text = f"{error.kind}: {error.message}".replace(f"{error.function}.<locals>.<lambda>", "the student's own lambda")
-    label = next((label for label, pattern in patterns.items() if re.search(pattern, text)), "")
-    if not label and (inside := [name for name in (error.function, error.callee) if name in given]):
-        return Clue("given_function", [trial], dict(name=inside[0]))
-    return Clue(label, [trial])
+    if label := label_by_pattern(error, given):
+        return Clue(label, [trial])
+    for function in (error.function, error.callee):
+        if function in given:
+            return Clue("given_function", [trial], dict(name=function))
+    return Clue("", [trial])
+
+
+def missing_name(error: Error) -> str:
+    """Return the name that had no value, if that is what the error says."""
+    if error.kind not in ("NameError", "UnboundLocalError"):
+        return ""
+    quoted = re.search(r"'(\w{1,80})'", error.message)
+    return quoted[1] if quoted else ""
+
+
+def label_for_missing_name(name: str, error: Error, usage: Usage) -> str:
+    """Return the label that says why the name had no value."""
+    why_skipped = usage.unset.get(name)
+    if error.kind != "NameError" or not why_skipped:
+        return "undefined_name"
+    if why_skipped.kind == "ModuleNotFoundError":
+        return "unavailable_library"
+    return "skipped_statement"
+
+
+def is_from_the_signature(error: Error) -> bool:
+    """Say whether the answer refused its arguments, before any line of it ran."""
+    return error.kind == "TypeError" and not error.line and "argument" in error.message
+
+
+def label_by_pattern(error: Error, given: tuple[str, ...]) -> str:
+    """Return the label of the first pattern that the error fits, if there is one."""
+    is_from_own_line = error.is_from_the_line and error.function not in given
+    patterns = CERTAIN | OF_THE_LINE if is_from_own_line else CERTAIN
+    text = f"{error.kind}: {error.message}"
+    # "wrong_call" is only for a lambda that the answer was given.
+    text = text.replace(f"{error.function}.<locals>.<lambda>", "the student's own lambda")
+    for label, pattern in patterns.items():
+        if re.search(pattern, text):
+            return label
+    return ""

@@ -1,185 +1,183 @@
-"""Hints from how an answer's numbers relate to the right ones, whatever the question."""
+"""Clues from how an answer's numbers relate to the right ones, whatever the question.
 
-from collections.abc import Callable, Container
-from typing import Any
+Every trial here is numeric: `trial.yours` holds the answer's numbers, and `trial.case.expected` the right ones.
+"""
+
+from collections.abc import Container
 
 import numpy as np
 
+from gdkit.feedback.diagnosis import factors, shapes
+from gdkit.feedback.diagnosis.trials import failures_among
 from gdkit.feedback.hints import Clue
-from gdkit.judging.checks import by_position, equal, in_order
 from gdkit.judging.questions import Trial
 from gdkit.values.comparing import are_close
-from gdkit.values.packing import is_numbered, parts_of
 
+MOST_DECIMALS = 13  # that a result is taken to be rounded to
+HALF_A_UNIT = 0.51  # of the last decimal, which is how far rounding moves a number, with a little to spare
+SMALLEST_OFFSET = 1e-4
 NEGLIGIBLE = 1e-5  # beside a right number of 0
+SHORT_VECTORS = [(2,), (3,)]  # the shapes whose entries are likely to be worked out one by one
 
 
 def near_miss(trials: list[Trial], own_hints: Container[str]) -> Clue | None:
-    failed = [trial for trial in trials if trial.wrong]
-    if not failed or not all(trial.has_shape for trial in failed):
-        return stops_early(failed)
-    trials = [t for t in trials if t.has_shape and (np.isfinite(t.yours) >= np.isfinite(t.case.expected)).all()]
-    finite = [trial for trial in trials if trial.wrong]
-    if len(finite) < len(failed) / 2:
-        return Clue("not_finite", [trial for trial in failed if trial not in finite])
-    failed = finite
-    if len({trial.yours.tobytes() for trial in trials}) == 1:
+    """Detect that the results are the right ones, changed in one regular way.
+
+    `own_hints` holds the labels of the question's own hints.
+    """
+    failed = failures_among(trials)
+    if not failed:
+        return None
+    if not all(trial.has_shape for trial in failed):
+        return shapes.stops_early(failed)
+
+    comparable = [trial for trial in trials if is_comparable(trial)]
+    comparable_failed = failures_among(comparable)
+    if len(comparable_failed) < len(failed) / 2:
+        return Clue("not_finite", [trial for trial in failed if trial not in comparable_failed])
+    different_results = {trial.yours.tobytes() for trial in comparable}
+    if len(different_results) == 1:
         return None  # a constant is not a near miss
-    return scaled(trials, failed, own_hints) or reshaped(trials, failed)
+    return regular_change(comparable, comparable_failed, own_hints)
 
 
-def always(trials: list[Trial], change: Callable[[Trial], Any]) -> bool:
-    return all(trial.case.matches(trial.yours, change(trial)) for trial in trials)
+def is_comparable(trial: Trial) -> bool:
+    """Say whether the result has the right shape, and is finite wherever the right one is."""
+    if not trial.has_shape:
+        return False
+    is_due_finite = np.isfinite(trial.case.expected)
+    return bool((np.isfinite(trial.yours) | ~is_due_finite).all())
 
 
-def points(trial: Trial) -> int:
-    """The length of the longest array among the arguments."""
-    return max((len(a) for a in trial.case.arguments.values() if isinstance(a, np.ndarray)), default=1)
-
-
-def scaled(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) -> Clue | None:
-    clearest = max(failed, key=lambda t: np.max(abs(np.nan_to_num(t.case.expected)) / t.case.tolerance, initial=0))
-    if not clearest.yours.size:
+def regular_change(trials: list[Trial], failed: list[Trial], own_hints: Container[str]) -> Clue | None:
+    """Return the first clue to what was done to the right numbers. A new kind of near miss is added here."""
+    clue = factors.wrong_factor(trials, failed, own_hints) or rounded(trials, failed) or truncated(failed)
+    if clue:
+        return clue
+    failed_cases = {trial.case for trial in failed}
+    if len(failed_cases) < 2:  # one failure would fit any of those below
         return None
-    entry = abs(np.nan_to_num(clearest.case.expected)).argmax()
-    ratio = clearest.yours.flat[entry] / clearest.case.expected.flat[entry]
-
-    def by(factor: Callable[[int], float]) -> bool:
-        return all(t.case.matches(t.yours / factor(points(t))) for t in trials)
-
-    if len(failed) < 2 or abs(ratio - 1) < 1e-4 or not np.isfinite(ratio) or ratio == 0:
-        return None
-    count = points(clearest) / ratio
-    slips: list[tuple[str, Callable[[int], float], dict[str, object]]] = [
-        ("wrong_sign", lambda n: -1, {}),
-        ("half_size" if "half_size" in own_hints else "constant_factor", lambda n: 0.5, dict(factor=0.5)),
-        ("constant_factor", lambda n: ratio, dict(factor=f"{ratio:.4g}")),
-        ("sum_not_mean", lambda n: n, {}),
-        ("extra_division", lambda n: 1 / n, {}),
-        ("wrong_count", lambda n: n / (n + 1), dict(count="n + 1")),
-    ]
-    for label, factor, details in slips:
-        if by(factor):
-            return Clue(label, failed, details, is_a_slip=True)
-    if by(lambda n: -n) or "half_size" in own_hints and (by(lambda n: n / 2) or by(lambda n: -n / 2)):
-        return Clue("sum_not_mean", [trial for trial in failed if points(trial) > 1] or failed)
-    if count > 1 and by(lambda n: n / count):
-        return Clue("wrong_count", failed, dict(count=f"{count:.4g}"), is_a_slip=True)
+    for detector in (swapped_entries, absolute_value, clipped, constant_offset):
+        if clue := detector(trials, failed):
+            return clue
     return None
 
 
-def reshaped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
-    """The right numbers, put through something afterwards."""
-    for digits in range(14):
+def rounded(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers, rounded to some number of decimals."""
+    for digits in range(MOST_DECIMALS + 1):
         if all(is_rounded(trial, digits) for trial in trials):
             return Clue("rounded", failed, dict(digits=digits))
-    if len(failed) > 1 and any(map(has_fractions, failed)) and all(map(is_without_fractions, failed)):
-        return Clue("truncated", failed)
-    if len({trial.case for trial in failed}) < 2:  # one failure would fit any of these
+    return None
+
+
+def is_rounded(trial: Trial, digits: int) -> bool:
+    allowed = HALF_A_UNIT * 10.0**-digits + trial.case.tolerance
+    is_near = (abs(trial.yours - trial.case.expected) <= allowed).all()
+    return bool(is_near and np.allclose(trial.yours, trial.yours.round(digits), rtol=1e-15, atol=0))
+
+
+def truncated(failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers without their fractions."""
+    if len(failed) < 2 or not any(map(should_have_fractions, failed)):
         return None
-    for factor in (1, -1, 0.5, -0.5):
-        if failed[0].yours.ndim and all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials):
-            return Clue("swapped_entries" if factor == 1 else "swapped_and_scaled", failed, is_a_slip=factor == 1)
-    if always(trials, lambda t: abs(t.case.expected)):
+    return Clue("truncated", failed) if all(map(is_truncated, failed)) else None
+
+
+def should_have_fractions(trial: Trial) -> bool:
+    return not trial.case.matches(trial.case.expected.round())
+
+
+def is_truncated(trial: Trial) -> bool:
+    """Say whether each number is the right one, cut towards 0 or downwards."""
+    case = trial.case
+    fits = []
+    # The last digits decide which way a number goes that is nearly whole.
+    for nearly_expected in (case.expected + case.tolerance, case.expected - case.tolerance):
+        fits.append(trial.yours == np.trunc(nearly_expected))
+        fits.append(trial.yours == np.floor(nearly_expected))
+    return bool(np.any(fits, axis=0).all())
+
+
+def swapped_entries(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers in reverse order, perhaps with a sign or a factor of 2 lost as well."""
+    if failed[0].yours.ndim == 0:
+        return None
+    if are_reversed(trials, factor=1):
+        return Clue("swapped_entries", failed, is_a_slip=True)
+    if any(are_reversed(trials, factor) for factor in (-1, 0.5, -0.5)):
+        return Clue("swapped_and_scaled", failed)
+    return None
+
+
+def are_reversed(trials: list[Trial], factor: float) -> bool:
+    """Say whether every result is the right one in reverse order, times the factor."""
+    return all(trial.case.matches(trial.yours[::-1] / factor) for trial in trials)
+
+
+def absolute_value(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers without their signs."""
+    if all(trial.case.matches(trial.yours, abs(trial.case.expected)) for trial in trials):
         return Clue("absolute_value", failed)
+    return None
+
+
+def clipped(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers, cut off at one limit on both sides of 0."""
     limit = max(abs(trial.yours).max() for trial in failed)
-    if limit and always(trials, lambda t: t.case.expected.clip(-limit, limit)):
+    if limit == 0:
+        return None
+    if all(trial.case.matches(trial.yours, trial.case.expected.clip(-limit, limit)) for trial in trials):
         return Clue("clipped", failed, dict(limit=f"{limit:.4g}"))
-    offset = (failed[0].yours - failed[0].case.expected).flat[0]
-    if abs(offset) > 1e-4 and always(trials, lambda t: t.case.expected + offset):
+    return None
+
+
+def constant_offset(trials: list[Trial], failed: list[Trial]) -> Clue | None:
+    """Detect the right numbers, with the same amount added to each."""
+    first = failed[0]
+    offset = (first.yours - first.case.expected).flat[0]
+    is_noticeable = abs(offset) > SMALLEST_OFFSET
+    if is_noticeable and all(trial.case.matches(trial.yours, trial.case.expected + offset) for trial in trials):
         return Clue("constant_offset", failed, dict(offset=f"{offset:.4g}"))
     return None
 
 
-def has_fractions(trial: Trial) -> bool:
-    return not trial.case.matches(trial.case.expected.round())
-
-
-def is_without_fractions(trial: Trial) -> bool:
-    """The last digits decide which way a number goes that is nearly whole."""
-    expected, slack = trial.case.expected, trial.case.tolerance
-    cuts = [cut(expected + side * slack) for cut in (np.trunc, np.floor) for side in (1, -1)]
-    return bool(np.any([trial.yours == each for each in cuts], axis=0).all())
-
-
-def is_rounded(trial: Trial, digits: int) -> bool:
-    near = abs(trial.yours - trial.case.expected) <= 0.51 * 10.0**-digits + trial.case.tolerance
-    return bool(near.all() and np.allclose(trial.yours, trial.yours.round(digits), rtol=1e-15, atol=0))
-
-
 def imprecise(trials: list[Trial]) -> Clue | None:
-    """Every number is right to three digits."""
-
-    def is_close(trial: Trial) -> bool:
-        allowed = abs(trial.case.expected) / 1000 + trial.case.tolerance + NEGLIGIBLE
-        return bool(are_close(trial.yours, trial.case.expected, allowed).all())
-
-    failed = [trial for trial in trials if trial.wrong]
-    if failed and all(trial.has_shape and is_close(trial) for trial in failed):
+    """Detect that every number is right to three digits, but some to no more."""
+    failed = failures_among(trials)
+    if failed and all(map(is_right_to_three_digits, failed)):
         return Clue("imprecise", failed)
     return None
 
 
+def is_right_to_three_digits(trial: Trial) -> bool:
+    if not trial.has_shape:
+        return False
+    allowed = abs(trial.case.expected) / 1000 + trial.case.tolerance + NEGLIGIBLE
+    return bool(are_close(trial.yours, trial.case.expected, allowed).all())
+
+
 def one_entry_wrong(trials: list[Trial]) -> Clue | None:
-    if not trials or not all(t.has_shape and t.yours.shape == trials[0].yours.shape in [(2,), (3,)] for t in trials):
+    """Detect that one entry of a short vector is always right, while another is not."""
+    if not are_short_vectors(trials):
         return None
-    right = np.all([abs(t.yours - t.case.expected) <= t.case.tolerance for t in trials], axis=0)
-    shown = [t for t in trials if not (abs(t.yours - t.case.expected) <= t.case.tolerance)[right.argmin()]]
-    details: dict[str, object] = dict(right=right.argmax(), wrong=right.argmin())
-    return Clue("one_entry_wrong", shown, details) if 0 < right.sum() < len(right) else None
-
-
-def stops_early(failed: list[Trial]) -> Clue | None:
-    def is_a_beginning(trial: Trial) -> bool:
-        yours, expected = trial.yours, trial.case.expected
-        if yours is None or not yours.ndim == expected.ndim == 2 or not 0 < len(yours) < len(expected):
-            return False
-        return yours.shape[1] == expected.shape[1] and np.allclose(yours, expected[: len(yours)])
-
-    return Clue("stops_early", failed) if failed and all(map(is_a_beginning, failed)) else None
-
-
-def wrong_shape(trials: list[Trial]) -> Clue | None:
-    failed = [trial for trial in trials if trial.wrong]
-    misshapen = [trial for trial in failed if not trial.has_shape]
-    if not misshapen or len(misshapen) < len(failed) / 2:
+    is_always_right = np.all([right_entries(trial) for trial in trials], axis=0)
+    if is_always_right.all() or not is_always_right.any():
         return None
-    first = misshapen[0]
-    if first.yours is None and any(map(is_an_unusual_number, parts_of(first.value))):
-        return None  # it may well have the right shape
-    if first.yours is None:
-        return Clue("wrong_type", [first], dict(expected=in_words(first.case.expected.shape)))
-    if first.case.expected.ndim == 2 and all(t.yours is not None and t.case.matches(t.yours.T) for t in failed):
-        return Clue("transposed", misshapen)
-    return Clue("wrong_shape", [first], shapes(first.yours, first.case.expected))
+    right_entry = is_always_right.argmax()
+    wrong_entry = is_always_right.argmin()
+    shown = [trial for trial in trials if not right_entries(trial)[wrong_entry]]
+    return Clue("one_entry_wrong", shown, dict(right=right_entry, wrong=wrong_entry))
 
 
-def is_an_unusual_number(value: Any) -> bool:
-    return isinstance(value, complex) or isinstance(value, int) and abs(value) >= 2**63
+def are_short_vectors(trials: list[Trial]) -> bool:
+    """Say whether the results are short vectors, all of one length, as is due."""
+    if not all(trial.has_shape for trial in trials):
+        return False
+    result_shapes = {trial.yours.shape for trial in trials}
+    return len(result_shapes) == 1 and result_shapes.pop() in SHORT_VECTORS
 
 
-def wrong_order(failed: list[Trial]) -> Clue | None:
-    def is_only_reordered(trial: Trial) -> bool:
-        has_an_order = isinstance(trial.case.expected, list | np.ndarray) or is_numbered(trial.case.expected)
-        is_the_only_one = trial.question.judge_of(trial.check) in (equal, in_order, by_position)
-        return has_an_order and is_the_only_one and not trial.case.difference_in_any_order(trial.value)
-
-    return Clue("wrong_order", failed) if all(map(is_only_reordered, failed)) else None
-
-
-def shapes(yours: Any, expected: Any) -> dict[str, object]:
-    return dict(yours=in_words(np.shape(yours)), expected=in_words(np.shape(expected)))
-
-
-def in_words(shape: tuple[int, ...]) -> str:
-    def several(count: int, noun: str) -> str:
-        return f"{count} {noun}{'s' * (count != 1)}"
-
-    match shape:
-        case ():
-            return "one number"
-        case (count,):
-            return f"a list of {several(count, 'number')}" if count else "an empty list"
-        case (rows, count):
-            return f"{several(rows, 'row')} of {several(count, 'number')}"
-    return f"an array with {len(shape)} dimensions, of shape {shape}"
+def right_entries(trial: Trial) -> np.ndarray:
+    """Return, for each entry of the result, whether it is right."""
+    return abs(trial.yours - trial.case.expected) <= trial.case.tolerance

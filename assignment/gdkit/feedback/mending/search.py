@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gdkit.feedback.diagnosis.errors import OF_THE_LINE
-from gdkit.feedback.diagnosis import named_slip
+from gdkit.feedback.diagnosis.mistakes import named_slip
 from gdkit.feedback.mending.edits import NEW_LINE, Edit
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.testing import PatchTester, is_costly
