@@ -1,4 +1,5 @@
 # The public checks for avg_sq_loss. This file is built; editing it changes no grade.
+import numpy as np
 from numpy import array
 from gdkit.authoring import Case
 from gdkit.authoring import Draw
@@ -17,10 +18,12 @@ TOLERANCE = strict
 
 
 def missing_by(draw: Draw, miss: float) -> Case:
-    """Data that lie `miss` away from the curve, above and below it in turn."""
-    w, x = draw(lists(2)), draw(arrays(draw(counts)))
-    y = model(w, x) + array([miss, -miss] * len(x))[: len(x)]
-    return Case(dict(w=w, x=x, y=y), expected=miss * miss)
+    """Draw data that lie `miss` away from the curve, above and below it in turn."""
+    w = draw(lists(2))
+    points = draw(counts)
+    x = draw(arrays(points))
+    misses = np.resize([miss, -miss], points)
+    return Case(dict(w=w, x=x, y=model(w, x) + misses), expected=miss * miss)
 
 
 @drawn(0.0, 0.5, -2.0, judge=same_signs)

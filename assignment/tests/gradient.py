@@ -1,4 +1,5 @@
 # The public checks for gradient. This file is built; editing it changes no grade.
+import numpy as np
 from hypothesis import strategies as st
 from numpy import array
 from numpy.linalg import norm
@@ -26,7 +27,9 @@ def perfect_fit(draw: Draw, perfect: bool) -> Case:
     """Is zero on a perfect fit, and not where the loss can still fall"""
     if not perfect:
         return draw(st.sampled_from(EXAMPLES[:-1]))
-    w, x = draw(lists(2)), draw(arrays(draw(counts)))
+    w = draw(lists(2))
+    points = draw(counts)
+    x = draw(arrays(points))
     return Case(dict(w=w, x=x, y=model(w, x)), expected=[0, 0])
 
 
@@ -35,14 +38,25 @@ def same_data(draw: Draw) -> Case:
     """Stays right when the data are repeated and reordered"""
     known = draw(st.sampled_from(EXAMPLES[:-1]))
     w, x, y = known.arguments.values()
-    rows = draw(st.permutations(list(range(len(x))) * draw(st.integers(2, 3))))
+    copies = draw(st.integers(2, 3))
+    rows = draw(st.permutations(list(range(len(x))) * copies))
     return Case(dict(w=w, x=x[rows], y=y[rows]), known.expected)
 
 
+TOO_MANY_TO_SKETCH = 100  # points
+
+
 def sketch(trial: Trial) -> Sketch:
+    """Draw a wrong gradient beside the right one, on a map of how far the curve is from the data."""
     w, x, y = trial.case.arguments.values()
-    distance = lambda across, up: norm(y - model([across[..., None], up[..., None]], x), axis=-1)  # noqa: E731
-    return two_arrows(trial.yours, trial.case.expected, w, distance) if len(x) < 100 else None
+    if len(x) >= TOO_MANY_TO_SKETCH:
+        return None
+
+    def distance(across: np.ndarray, up: np.ndarray) -> np.ndarray:
+        predictions = model([across[..., None], up[..., None]], x)  # the last axis runs over the points
+        return norm(y - predictions, axis=-1)
+
+    return two_arrows(trial.yours, trial.case.expected, w, distance)
 
 
 EXAMPLES = examples(

@@ -23,43 +23,52 @@ TOLERANCE = strict
 
 
 def judge(case: Case, value: Any) -> None:
-    """`case.expected` holds several steps when they tie."""
+    """Require the best step, or any one of them when `case.expected` holds several that tie."""
     yours = as_array(value)
-    if not any(case.matches(yours, step) for step in case.expected.flat):
-        is_offered = yours is None or yours.ndim or np.isclose(yours, case.arguments["step_sizes"], 1e-3, 0).any()
-        expected = f"any one of {show(case.expected)}" if case.expected.ndim else case.expected
-        raise Wrong(expected, "" if is_offered else "not_a_step")
+    if any(case.matches(yours, step) for step in case.expected.flat):
+        return
+    is_a_tie = case.expected.ndim > 0
+    expected = f"any one of {show(case.expected)}" if is_a_tie else case.expected
+    if yours is not None and yours.ndim == 0:
+        was_offered = np.isclose(yours, case.arguments["step_sizes"], rtol=1e-3, atol=0).any()
+        if not was_offered:
+            raise Wrong(expected, "not_a_step")
+    raise Wrong(expected)
 
 
 def mend_form(case: Case, value: Any) -> tuple[Any, Wrong] | None:
+    """Take a single number out of the list or array that it came in."""
     yours = as_array(value)
-    is_wrapped = yours is not None and yours.ndim and yours.size == 1
-    return (np.ravel(value)[0], Wrong(case.expected.flat[0], "wrong_form")) if is_wrapped else None
+    is_wrapped = yours is not None and yours.ndim > 0 and yours.size == 1
+    if not is_wrapped:
+        return None
+    return np.ravel(value)[0], Wrong(case.expected.flat[0], "wrong_form")
 
 
 @drawn(0, 1, -1)
 def hits_bottom(draw: Draw, position: int) -> Case:
     """Finds the step that lands on the bottom of a bowl, wherever it is in the list"""
     size = draw(st.integers(1, 3))
-    start, heading = draw(arrays(size)), draw(arrays(size))
+    start = draw(arrays(size))
+    heading = draw(arrays(size))
     steps = draw(lists(draw(counts) + 1, positives, unique=True))
-    bottom = np.round(steps[position] * heading + start, 2).tolist()
-    return Case(dict(loss=bowl(bottom), w=start, direction=heading, step_sizes=steps), steps[position])
+    best = steps[position]
+    bottom = np.round(best * heading + start, 2).tolist()
+    return Case(dict(loss=bowl(bottom), w=start, direction=heading, step_sizes=steps), expected=best)
+
+
+def example(loss: Formula, w: list[float], direction: list[float], step_sizes: Any, best: float) -> Case:
+    return Case(dict(loss=loss, w=array(w), direction=array(direction), step_sizes=step_sizes), expected=best)
 
 
 EXAMPLES = examples(
-    Case(dict(loss=bowl([3]), w=array([1.0]), direction=array([1.0]), step_sizes=[0.5, 1, 2, 4]), 2),
-    Case(dict(loss=bowl([0]), w=array([4.0]), direction=array([-8.0]), step_sizes=[0.1, 0.4, 0.9, 0.7]), 0.4),
-    Case(dict(loss=bowl([0, 0]), w=array([1.0, 1.0]), direction=array([2.0, 1.0]), step_sizes=[3, 0.5, 1]), 0.5),
-    Case(dict(loss=Formula("lambda w: -w[0]"), w=array([2.0]), direction=array([1.0]), step_sizes=[2, 1, 5]), 5),
-    Case(dict(loss=bowl([1, 2]), w=array([0.0, 5.0]), direction=array([1.0, -3.0]), step_sizes=array([1.1, 0.2])), 1.1),
-    Case(dict(loss=bowl([0]), w=array([2.0]), direction=array([1.0]), step_sizes=[1, -1.5, 0, -6, 3]), -1.5),
-    Case(
-        dict(
-            loss=Formula("lambda w: np.cos(w[0])"), w=array([0.0]), direction=array([1.0]), step_sizes=[1, 4, 6, 9, 7]
-        ),
-        9,
-    ),
+    example(bowl([3]), w=[1.0], direction=[1.0], step_sizes=[0.5, 1, 2, 4], best=2),
+    example(bowl([0]), w=[4.0], direction=[-8.0], step_sizes=[0.1, 0.4, 0.9, 0.7], best=0.4),
+    example(bowl([0, 0]), w=[1.0, 1.0], direction=[2.0, 1.0], step_sizes=[3, 0.5, 1], best=0.5),
+    example(Formula("lambda w: -w[0]"), w=[2.0], direction=[1.0], step_sizes=[2, 1, 5], best=5),
+    example(bowl([1, 2]), w=[0.0, 5.0], direction=[1.0, -3.0], step_sizes=array([1.1, 0.2]), best=1.1),
+    example(bowl([0]), w=[2.0], direction=[1.0], step_sizes=[1, -1.5, 0, -6, 3], best=-1.5),
+    example(Formula("lambda w: np.cos(w[0])"), w=[0.0], direction=[1.0], step_sizes=[1, 4, 6, 9, 7], best=9),
 )
 
 

@@ -1,4 +1,5 @@
 # The public checks for linear_gradient. This file is built; editing it changes no grade.
+import numpy as np
 from hypothesis import strategies as st
 from numpy import array
 from gdkit.authoring import Case
@@ -19,11 +20,13 @@ TOLERANCE = strict
 
 
 def moved_together(draw: Draw, known: Case) -> Case:
-    """Tilting and lifting both the line and the example leaves the error as it was."""
+    """Draw a tilt and a lift for both the line and the example, which leave the error as it was."""
     x, y, (slope, intercept) = known.arguments.values()
-    tilt, lift = draw(numbers), draw(numbers)
-    params = [round(float(slope + tilt), 2), round(float(intercept + lift), 2)]
-    return Case(dict(x=x, y=round(y + tilt * x + lift, 3), params=params), known.expected)
+    tilt = draw(numbers)
+    lift = draw(numbers)
+    moved_params = [round(float(slope + tilt), 2), round(float(intercept + lift), 2)]
+    moved_y = round(y + tilt * x + lift, 3)
+    return Case(dict(x=x, y=moved_y, params=moved_params), known.expected)
 
 
 @drawn(0, 2, judge=is_zero_only_when_due)
@@ -41,12 +44,18 @@ def direction(draw: Draw, example: int) -> Case:
 @drawn()
 def same_error(draw: Draw) -> Case:
     """Stays right when the line and the example move together"""
-    return moved_together(draw, draw(st.sampled_from(EXAMPLES[:-1])))
+    known = draw(st.sampled_from(EXAMPLES[:-1]))
+    return moved_together(draw, known)
 
 
 def sketch(trial: Trial) -> Sketch:
+    """Draw a wrong gradient beside the right one, on a map of how far the line is from the example."""
     x, y, params = trial.case.arguments.values()
-    return two_arrows(trial.yours, trial.case.expected, params, lambda across, up: abs(y - up - across * x))
+
+    def distance(slope: np.ndarray, intercept: np.ndarray) -> np.ndarray:
+        return abs(y - intercept - slope * x)
+
+    return two_arrows(trial.yours, trial.case.expected, params, distance)
 
 
 EXAMPLES = examples(

@@ -24,36 +24,36 @@ sketch = path_sketch
 TOWARDS_MEAN = Formula("lambda w, batch: np.array(w) - np.mean(batch)")
 
 
-def bowl_in_batches(draw: Draw, count: int) -> Case:
-    """With batches that make no difference, an epoch is `count` steps of plain descent."""
+def bowl_in_batches(draw: Draw, batch_count: int) -> Case:
+    """Draw a descent whose batches make no difference, so that an epoch is `batch_count` steps of plain descent."""
     plain = on_a_bowl(draw)
     grad, w_0, lr, steps = plain.arguments.values()
     arguments = dict(
         grad=Formula(grad.source.replace("lambda w", "lambda w, batch")),
         w_0=w_0,
-        batches=Formula(f"lambda: [np.array([1.0, 2.0])] * {count}"),
+        batches=Formula(f"lambda: [np.array([1.0, 2.0])] * {batch_count}"),
         lr=lr,
-        nepochs=steps // count,
+        nepochs=steps // batch_count,
     )
-    return Case(arguments, plain.expected[::count])
+    return Case(arguments, plain.expected[::batch_count])
 
 
 @drawn(judge=sets_out)
 def whole_path(draw: Draw) -> Case:
     """Starts at w_0, moves, and has a row for every epoch"""
-    return bowl_in_batches(draw, 2)
+    return bowl_in_batches(draw, batch_count=2)
 
 
 @drawn(1, 2, judge=goes_down)
-def downhill(draw: Draw, count: int) -> Case:
+def downhill(draw: Draw, batch_count: int) -> Case:
     """Lowers the loss in every epoch on a bowl"""
-    return bowl_in_batches(draw, count)
+    return bowl_in_batches(draw, batch_count)
 
 
 @drawn()
 def full_batch(draw: Draw) -> Case:
     """Is plain gradient descent when there is one full batch"""
-    return bowl_in_batches(draw, 1)
+    return bowl_in_batches(draw, batch_count=1)
 
 
 def example(start: list[float], batches: str, lr: Formula, nepochs: int) -> dict[str, object]:

@@ -1,5 +1,4 @@
 # The public checks for minibatches. This file is built; editing it changes no grade.
-from collections import Counter
 from typing import Any
 import numpy as np
 from hypothesis import strategies as st
@@ -12,125 +11,210 @@ from gdkit.authoring import drawn
 from gdkit.authoring import examples
 from gdkit.authoring import listed
 from gdkit.lesson.sketches import rows_in_batches
+from itertools import chain
+from collections import Counter
 
 
-def batches_of(case: Case, value: Any) -> list[list[Any]]:
-    """The result as lists of rows; a row is a number or a tuple of numbers."""
-    dataset = case.arguments["dataset"]
-    expected = "batches, each a list or array of whole rows"
+Rows = list[Any]  # a row is a number or a tuple of numbers
+
+
+WHOLE_ROWS = "batches, each a list or array of whole rows"
+
+
+def batches_of(case: Case, value: Any) -> list[Rows]:
+    """Return the result as lists of rows. Raise Wrong if it is anything else."""
     if not isinstance(value, list):
-        raise Wrong(expected)
-    batches = []
-    for rows in value:
-        if not isinstance(rows, list):
-            raise Wrong(expected, "rows_not_batches")
-        entries = rows
-        if dataset.ndim == 2:
-            if set(map(type, rows)) - {list} or set(map(len, rows)) - {dataset.shape[1]}:
-                if set(map(type, rows)) == {int} and set(rows) <= set(range(len(dataset))):
-                    raise Wrong(expected, "indices_not_rows")
-                raise Wrong(expected, "broken_rows" if set(map(type, rows)) == {list} else "rows_not_batches")
-            rows = list(map(tuple, rows))
-            entries = [entry for row in rows for entry in row]
-        if not set(map(type, entries)) <= {int, float}:
-            raise Wrong(expected)
-        batches.append(rows)
-    return batches
-
-
-def rows_given(case: Case) -> list[Any]:
+        raise Wrong(WHOLE_ROWS)
     dataset = case.arguments["dataset"]
-    return dataset.tolist() if dataset.ndim == 1 else list(map(tuple, dataset.tolist()))
+    return [rows_in(batch, dataset) for batch in value]
 
 
-def rows_returned(case: Case, value: Any) -> list[Any]:
-    return [row for batch in batches_of(case, value) for row in batch]
+def rows_in(batch: Any, dataset: np.ndarray) -> Rows:
+    """Return the rows of one batch. Raise Wrong unless they are numbers, in rows as wide as the dataset's."""
+    if not isinstance(batch, list):
+        raise Wrong(WHOLE_ROWS, "rows_not_batches")
+    if dataset.ndim == 2:
+        require_whole_rows(batch, dataset)
+        rows = list(map(tuple, batch))
+        entries = list(chain.from_iterable(batch))
+    else:
+        rows = batch
+        entries = batch
+    if not set(map(type, entries)) <= {int, float}:
+        raise Wrong(WHOLE_ROWS)
+    return rows
+
+
+def require_whole_rows(batch: list[Any], dataset: np.ndarray) -> None:
+    """Require a batch of a 2-D dataset to hold only lists, each as long as a row."""
+    row_count, width = dataset.shape
+    types = set(map(type, batch))
+    if types == {int} and are_positions(batch, row_count):
+        raise Wrong(WHOLE_ROWS, "indices_not_rows")
+    if not types <= {list}:
+        raise Wrong(WHOLE_ROWS, "rows_not_batches")
+    if not set(map(len, batch)) <= {width}:
+        raise Wrong(WHOLE_ROWS, "broken_rows")
+
+
+def are_positions(rows: Rows, row_count: int) -> bool:
+    """Say whether each of these could be the position of a row in the dataset."""
+    return set(rows) <= set(range(row_count))
+
+
+def rows_given(case: Case) -> Rows:
+    """Return the dataset's rows, in the form that `batches_of` gives them."""
+    dataset = case.arguments["dataset"]
+    if dataset.ndim == 1:
+        return dataset.tolist()
+    return list(map(tuple, dataset.tolist()))
+
+
+def rows_returned(case: Case, value: Any) -> Rows:
+    """Return the rows of all the batches, as they came."""
+    return list(chain.from_iterable(batches_of(case, value)))
 
 
 def has_every_row(case: Case, value: Any) -> None:
-    yours, given = rows_returned(case, value), rows_given(case)
-    if sorted(yours) == sorted(given):
-        return
-    extra, lost = Counter(yours) - Counter(given), Counter(given) - Counter(yours)
-    leftover = len(given) % case.arguments["batch_size"] or case.arguments["batch_size"]
+    """Require each row of the dataset exactly once, in any order."""
+    yours = rows_returned(case, value)
+    given = rows_given(case)
+    if sorted(yours) != sorted(given):
+        labels = labels_for_rows(yours, given, case.arguments["batch_size"])
+        raise Wrong("every row exactly once", *labels)
+
+
+def labels_for_rows(yours: Rows, given: Rows, batch_size: int) -> list[str]:
+    """Return the labels that describe how the rows differ from those given, the most exact first."""
+    extra = Counter(yours) - Counter(given)
     if not extra:
-        labels = ["dropped_last_batch"] * (lost.total() == leftover) + ["missing_rows"]
-    elif extra.keys() <= set(given):
-        labels = ["duplicated_rows"]
-    elif set(np.ravel(yours)) <= set(np.ravel(given)):
-        labels = ["broken_rows"]
-    else:
-        labels = ["indices_not_rows"] * (set(yours) <= set(range(len(given)))) + ["altered_values"]
-    raise Wrong("every row exactly once", *labels)
+        lost = Counter(given) - Counter(yours)
+        leftover = len(given) % batch_size
+        last_batch_size = leftover if leftover else batch_size
+        if lost.total() == last_batch_size:
+            return ["dropped_last_batch", "missing_rows"]
+        return ["missing_rows"]
+    if extra.keys() <= set(given):
+        return ["duplicated_rows"]
+    if set(np.ravel(yours)) <= set(np.ravel(given)):
+        return ["broken_rows"]
+    if are_positions(yours, len(given)):
+        return ["indices_not_rows", "altered_values"]
+    return ["altered_values"]
 
 
 def has_right_sizes(case: Case, value: Any) -> None:
-    yours, size = sorted(map(len, batches_of(case, value)), reverse=True), case.arguments["batch_size"]
-    full, leftover = divmod(len(case.arguments["dataset"]), size)
-    due = [size] * full + ([leftover] if leftover else [])
+    """Require full batches, and one shorter one if rows are left over, in any order."""
+    yours = sorted(map(len, batches_of(case, value)), reverse=True)
+    batch_size = case.arguments["batch_size"]
+    full_batches, leftover = divmod(len(case.arguments["dataset"]), batch_size)
+    due = [batch_size] * full_batches
+    expected = f"{full_batches} of size {batch_size}"
+    if leftover:
+        due.append(leftover)
+        expected += f" and one of size {leftover}"
     if yours != due:
-        labels = ["size_as_count"] * (len(yours) == size and yours[0] - yours[-1] <= 1)
-        labels += ["dropped_last_batch"] * (yours == due[:-1])
-        labels += ["empty_batch"] * (yours == [*due, 0]) + ["uneven_batches"]
-        raise Wrong(f"{full} of size {size}" + (f" and one of size {leftover}" if leftover else ""), *labels)
+        raise Wrong(expected, *labels_for_sizes(yours, due, batch_size))
+
+
+def labels_for_sizes(yours: list[int], due: list[int], batch_size: int) -> list[str]:
+    """Return the labels that describe wrong sizes, the most exact first. Both lists run from the largest down."""
+    labels = []
+    if len(yours) == batch_size and max(yours) - min(yours) <= 1:
+        labels.append("size_as_count")
+    if yours == due[:-1]:
+        labels.append("dropped_last_batch")
+    if yours == [*due, 0]:
+        labels.append("empty_batch")
+    labels.append("uneven_batches")
+    return labels
 
 
 def is_in_order(case: Case, value: Any) -> None:
-    """Looks at the order alone, so that losing the last rows is not punished twice."""
-    yours, given = rows_returned(case, value), rows_given(case)
-    if len(yours) < len(given) / 2 or yours[: len(given)] != given[: len(yours)]:
+    """Require the rows in their own order. Only the order counts, so losing the last rows is not punished twice."""
+    yours = rows_returned(case, value)
+    given = rows_given(case)
+    has_enough_to_tell = len(yours) >= len(given) / 2
+    starts_alike = yours[: len(given)] == given[: len(yours)]
+    if not (has_enough_to_tell and starts_alike):
         raise Wrong("the rows in their own order", "order_not_kept")
 
 
-def orders_of(case: Case, value: Any) -> list[tuple[Any, ...]]:
-    """The order of the rows in each of several calls."""
+Order = tuple[Any, ...]  # all the rows of one call, as they came
+
+
+def orders_of(case: Case, value: Any) -> list[Order]:
+    """Return the order of the rows in each of several calls."""
     if not isinstance(value, list) or len(value) != case.repeat:
         raise Wrong("batches from every call")
-    return [tuple(rows_returned(case, each)) for each in value]
+    return [tuple(rows_returned(case, result)) for result in value]
 
 
-def varies(case: Case, value: Any) -> None:
-    require_variety(case, set(orders_of(case, value)))
-
-
-def require_variety(case: Case, orders: set[tuple[Any, ...]]) -> None:
+def require_variety(case: Case, orders: set[Order]) -> None:
+    """Require more than one order, and more than one set of rows in the first batch."""
     if len(orders) == 1:
-        labels = ["no_default_shuffle"] * ("shuffle" not in case.arguments) + ["never_shuffles"]
-        raise Wrong("a new order on each call", *labels if orders == {tuple(rows_given(case))} else ["same_shuffle"])
-    if len({frozenset(order[: case.arguments["batch_size"]]) for order in orders}) == 1:
+        raise Wrong("a new order on each call", *labels_for_fixed_order(case, orders))
+    batch_size = case.arguments["batch_size"]
+    first_batches = {frozenset(order[:batch_size]) for order in orders}
+    if len(first_batches) == 1:
         raise Wrong("other rows in the first batch from time to time", "shuffled_within_batches")
 
 
+def labels_for_fixed_order(case: Case, orders: set[Order]) -> list[str]:
+    """Return the labels that describe an order that is the same on every call, the most exact first."""
+    is_shuffled = tuple(rows_given(case)) not in orders
+    if is_shuffled:
+        return ["same_shuffle"]
+    if "shuffle" not in case.arguments:
+        return ["no_default_shuffle", "never_shuffles"]
+    return ["never_shuffles"]
+
+
+def varies(case: Case, value: Any) -> None:
+    """Require the order, and the rows of the first batch, to change over several calls."""
+    require_variety(case, set(orders_of(case, value)))
+
+
 def judge(case: Case, value: Any) -> None:
+    """Require a new order if the answer was called many times, and else the right batches."""
     if case.repeat > 1:
-        return varies(case, value)
+        varies(case, value)
+        return
     has_every_row(case, value)
     has_right_sizes(case, value)
-    if not case.arguments.get("shuffle", True):
+    may_shuffle = case.arguments.get("shuffle", True)
+    if not may_shuffle:
         is_in_order(case, value)
 
 
 def numbered(rows: int, columns: int = 0) -> np.ndarray:
-    """Rows that can be told from each other and from their positions."""
-    return 10 * np.arange(1, rows + 1) if not columns else 10 + np.arange(rows * columns).reshape(rows, columns)
+    """Return rows that can be told from each other and from their positions. Without columns, each is a number."""
+    if columns == 0:
+        return 10 * np.arange(1, rows + 1)
+    return 10 + np.arange(rows * columns).reshape(rows, columns)
 
 
 def split_case(draw: Draw, leftover: int, shuffle: bool) -> Case:
+    """Draw a dataset that fills a few batches, with this many rows left over."""
     size = draw(st.integers(2, 4))
-    dataset = numbered(size * draw(st.integers(2, 4)) + leftover, draw(st.sampled_from([0, 2])))
+    full_batches = draw(st.integers(2, 4))
+    columns = draw(st.sampled_from([0, 2]))
+    dataset = numbered(size * full_batches + leftover, columns)
     return Case(dict(dataset=dataset, batch_size=size, shuffle=shuffle))
 
 
 @drawn((0, False), (1, False), (0, True), (1, True), judge=has_every_row)
 def every_row(draw: Draw, kind: tuple[int, bool]) -> Case:
     """Gives every row exactly once"""
-    return split_case(draw, *kind)
+    leftover, shuffle = kind
+    return split_case(draw, leftover, shuffle)
 
 
 @drawn((0, False), (1, False), (1, True), judge=has_right_sizes)
 def sizes(draw: Draw, kind: tuple[int, bool]) -> Case:
     """Fills every batch, except for at most one shorter one"""
-    return split_case(draw, *kind)
+    leftover, shuffle = kind
+    return split_case(draw, leftover, shuffle)
 
 
 @listed(judge=varies)
@@ -141,6 +225,7 @@ def shuffles() -> list[Case]:
 
 
 def sketch(trial: Trial) -> Sketch:
+    """Draw which batch holds each row, if the result is batches at all."""
     try:
         return rows_in_batches(rows_given(trial.case), batches_of(trial.case, trial.value))
     except Wrong:

@@ -28,6 +28,7 @@ sketch = path_sketch
 
 
 def without_momentum(draw: Draw) -> Case:
+    """Draw a descent on a bowl with a beta of 0, whose path is that of plain descent."""
     plain = on_a_bowl(draw)
     return Case(plain.arguments | dict(beta=0.0), plain.expected)
 
@@ -47,8 +48,13 @@ def no_momentum(draw: Draw) -> Case:
 @drawn()
 def gathers_speed(draw: Draw) -> Case:
     """Gathers speed on an even slope"""
-    size, steps, rate = draw(st.integers(1, 3)), draw(counts), draw(rates)
-    slope, start, beta = draw(lists(size)), draw(arrays(size)), draw(st.sampled_from([0.5, 0.9, 0.2]))
+    size = draw(st.integers(1, 3))
+    steps = draw(counts)
+    rate = draw(rates)
+    slope = draw(lists(size))
+    start = draw(arrays(size))
+    beta = draw(st.sampled_from([0.5, 0.9, 0.2]))
+
     t = np.arange(steps + 1)
     distance = rate * (t - beta * (1 - beta**t) / (1 - beta)) / (1 - beta)  # a geometric series, summed
     grad = Formula(f"lambda w: np.array({slope})")

@@ -18,11 +18,14 @@ TOLERANCE = strict
 
 
 def on_a_plane(draw: Draw, slope: float) -> Case:
-    slopes = draw(lists(draw(st.integers(1, 4))))
-    index = draw(st.integers(0, len(slopes) - 1))
+    """Draw a linear function that has this slope along the coordinate that moves."""
+    size = draw(st.integers(1, 4))
+    slopes = draw(lists(size))
+    index = draw(st.integers(0, size - 1))
     slopes[index] = slope
-    point = draw(lists(len(slopes)))
-    return Case(dict(f=weighted_sum(slopes), point=point, var_idx=index, h=draw(numbers)), expected=slope)
+    point = draw(lists(size))
+    h = draw(numbers)
+    return Case(dict(f=weighted_sum(slopes), point=point, var_idx=index, h=h), expected=slope)
 
 
 @drawn(2.0, 0.0, judge=is_zero_only_when_due)
