@@ -391,3 +391,10 @@ def test_an_answer_that_is_assigned_may_be_tried_on_inputs(answer_to):
     text = "from hypothesis import strategies as st\nf = {1: 2, 2: 5, 3: 7}\ninputs = st.tuples(st.integers(1, 3))\n"
     text += "def use(answer, k): return answer[k]"
     assert [answer_to(text, f"f = [0, 2, 5, {last}]").final.passed for last in (7, 8)] == [True, False]
+
+
+@pytest.mark.parametrize("inputs", ["st.lists(st.integers(1, 9), max_size=3)", "st.integers(1, 99)"])
+def test_an_empty_array_or_one_without_axes_does_not_stop_the_diagnosis(inputs, answer_to):
+    text = question("return float(np.sum(v))", f"{inputs}.map(np.array)")
+    result = answer_to(text, "def f(v): return np.sum(v) ** 2 / 7 * (v.size > 0)")
+    assert result.final.ran and not result.final.passed

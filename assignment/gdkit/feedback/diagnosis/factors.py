@@ -61,9 +61,9 @@ def are_sums_with_a_second_slip(trials: list[Trial], may_lose_a_two: bool) -> bo
 
 
 def count_points(trial: Trial) -> int:
-    """Return the length of the longest array among the arguments, or 1 if there is none."""
-    lengths = [len(argument) for argument in trial.case.arguments.values() if isinstance(argument, np.ndarray)]
-    return max(lengths, default=1)
+    """Return the length of the longest array among the arguments, or 1 if none has any entries."""
+    arrays = [argument for argument in trial.case.arguments.values() if isinstance(argument, np.ndarray)]
+    return max([1, *(len(array) for array in arrays if array.ndim)])
 
 
 def expected_sizes(trial: Trial) -> np.ndarray:
