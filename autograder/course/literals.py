@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gdkit.judging.cases import Case
-from gdkit.values.comparing import Tolerance
+from gdkit.values.comparing import DIGITS_OF_A_LABEL, Tolerance
 from gdkit.values.formulas import Formula
 from gdkit.values.showing import seed_of
 
@@ -82,6 +82,9 @@ def as_source(value: Any, decimals: int | None = None) -> str:
     def each(items: Any) -> str:
         return ", ".join(as_source(item, decimals) for item in items)
 
+    def as_labels(items: Any) -> str:
+        return ", ".join(map(as_source, items))  # which keep as many digits as are compared
+
     match value:
         case np.ndarray() if decimals is None:
             source = f"array({as_source(value.tolist())}, {str(value.dtype)!r})"
@@ -89,7 +92,7 @@ def as_source(value: Any, decimals: int | None = None) -> str:
         case np.ndarray() | np.generic():
             return as_source(value.tolist(), decimals)
         case float():
-            short = float(f"{value:.12g}")
+            short = float(f"{value:.{DIGITS_OF_A_LABEL}g}")
             return repr(short if decimals is None else round(short, decimals) + 0)
         case complex():
             return f"complex({each([value.real, value.imag])})"
@@ -103,10 +106,12 @@ def as_source(value: Any, decimals: int | None = None) -> str:
         case tuple():
             return f"({each(value)},)" if len(value) == 1 else f"({each(value)})"
         case set():
-            return f"set([{each(sorted(value, key=repr))}])"
+            return f"set([{as_labels(sorted(value, key=repr))}])"
         case dict():
-            return "{" + ", ".join(f"{each([key])}: {each([item])}" for key, item in value.items()) + "}"
-        case pd.Series() | pd.DataFrame() | pd.Index():
+            return "{" + ", ".join(f"{as_source(key)}: {each([item])}" for key, item in value.items()) + "}"
+        case pd.Index():
+            return pandas_as_source(value, as_labels)
+        case pd.Series() | pd.DataFrame():
             return pandas_as_source(value, each)
         case np.random.Generator() if is_as_seeded(value):
             return f"default_rng({seed_of(value)})"

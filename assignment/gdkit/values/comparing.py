@@ -12,6 +12,7 @@ from gdkit.values.packing import EXACT_AS_A_FLOAT, Labelled, Other
 from gdkit.values.showing import show
 
 NUMBERS = (int, float, complex)
+DIGITS_OF_A_LABEL = 12
 KINDS: dict[type, str] = dict.fromkeys(NUMBERS, "one number")
 KINDS |= {bool: "True or False", str: "text", list: "a list or an array", pd.Interval: "an Interval"}
 
@@ -194,12 +195,19 @@ def roughly(value: Any) -> Any:
 
 
 def key_of(label: Any) -> Any:
-    """Return a key by which missing labels equal each other, and a time is the same only in the same zone."""
+    """Return a key that is equal for labels that count as the same.
+
+    Missing labels equal each other, floats may differ by rounding, and a time is the same only in the same zone.
+    """
     if isinstance(label, tuple):
         return tuple(map(key_of, label))
     if isinstance(label, pd.Timestamp):
         return label.isoformat(), pd.Timestamp
-    return None if is_missing(label) else label
+    if is_missing(label):
+        return None
+    if isinstance(label, float) and not label.is_integer():
+        return float(f"{label:.{DIGITS_OF_A_LABEL}g}")
+    return label
 
 
 def positions_of(labels: Any) -> dict[Any, list[int]]:
@@ -261,6 +269,8 @@ def is_same(yours: Any, expected: Any, tolerance: Tolerance) -> bool:
         return key_of(yours) == key_of(expected)
     if yours == expected:
         return True
+    if isinstance(expected, set):
+        return set(map(key_of, yours)) == set(map(key_of, expected))
     if isinstance(expected, pd.Timedelta):  # which travels in whole microseconds
         return abs(yours - expected) <= pd.Timedelta(microseconds=2) + abs(expected) * tolerance.relative
     if type(expected) not in NUMBERS:

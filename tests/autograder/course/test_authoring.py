@@ -393,8 +393,13 @@ def test_an_answer_that_is_assigned_may_be_tried_on_inputs(answer_to):
     assert [answer_to(text, f"f = [0, 2, 5, {last}]").final.passed for last in (7, 8)] == [True, False]
 
 
-@pytest.mark.parametrize("inputs", ["st.lists(st.integers(1, 9), max_size=3)", "st.integers(1, 99)"])
-def test_an_empty_array_or_one_without_axes_does_not_stop_the_diagnosis(inputs, answer_to):
-    text = question("return float(np.sum(v))", f"{inputs}.map(np.array)")
-    result = answer_to(text, "def f(v): return np.sum(v) ** 2 / 7 * (v.size > 0)")
-    assert result.final.ran and not result.final.passed
+def test_an_empty_array_does_not_stop_the_diagnosis(answer_to):
+    text = question("return float(np.sum(v))", "st.lists(st.integers(1, 9), max_size=3).map(np.array)")
+    assert answer_to(text, "def f(v): return np.sum(v) / max(len(v), 1)").label == "extra_division"
+
+
+@pytest.mark.parametrize("result", ["{{{}: x for x in v}}", "pd.Series(v, [{} for x in v])", "{{{} for x in v}}"])
+def test_a_label_that_is_a_float_may_differ_by_rounding(result, answer_to):
+    text = "import pandas as pd\n" + question(f"return {result.format('x / 30')}")
+    answers = [f"def f(v): return {result.format(label)}" for label in ("x * 0.1 / 3", "x / 30 + 1e-6")]
+    assert [answer_to(text, source).final.passed for source in answers] == [True, False]
