@@ -19,19 +19,20 @@ CANNOT_CONFINE = (
     "This machine cannot confine student code ({reason}). Use `gdlab grade --docker` or `otter grade`. "
     "For files that you trust, pass --allow-unconfined to gdlab, or set GDLAB_ALLOW_UNCONFINED=1 for `otter run`."
 )
-
+BYTES_AT_A_TIME = 2**16
 
 decoder_for = cache(msgspec.msgpack.Decoder)
 
 
 class Sandbox:
-    """Owns the server process, which it starts for the first notebook of a course. Use it in a `with` block."""
+    """The owner of the server process, which it starts for the first notebook of a course. Use it in a `with` block."""
 
     def __init__(self, limits: Limits, allow_unconfined: bool = False, throwaway_container: bool = False) -> None:
         if not hasattr(os, "fork"):
             raise Problem(NO_FORK)
         self.limits = limits
-        self.allowances = dict(allow_unconfined=allow_unconfined, throwaway_container=throwaway_container)
+        self.allow_unconfined = allow_unconfined
+        self.throwaway_container = throwaway_container
         self.server: Server | None = None
 
     def __enter__(self) -> "Sandbox":
@@ -46,25 +47,31 @@ class Sandbox:
         self.server = None
 
     def start_worker(self, course: Course) -> Worker:
-        if not self.server or self.server.serves != (course.environment, course.files):
+        """Return a new worker that has this course's libraries and files."""
+        return ConfinedWorker(self.server_for(course))
+
+    def server_for(self, course: Course) -> Server:
+        """Return the running server if it suits the course, or else start one. Raise Problem if it cannot confine."""
+        if self.server and self.server.suits(course):
+            return self.server
+        self.close()
+        self.server = Server(course, self.limits.memory_mb, self.allow_unconfined, self.throwaway_container)
+        if reason := self.server.read_line():
             self.close()
-            self.server = Server(course, memory_mb=self.limits.memory_mb, **self.allowances)
-            if reason := self.server.read_line():
-                self.close()
-                raise Problem(CANNOT_CONFINE.format(reason=reason))
-        return ConfinedWorker(self.server)
+            raise Problem(CANNOT_CONFINE.format(reason=reason))
+        return self.server
 
 
 class ConfinedWorker(Worker):
-    """A server has only one at a time."""
+    """A worker that the server forks, and that is reached by a socket. A server has only one at a time."""
 
     def __init__(self, server: Server) -> None:
         super().__init__(Scratch(server.data, server.files, server.scratch.name))
         self.scratch.open_to_all()
         self.server = server
-        self.channel, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(server.control, [os.fsencode(self.scratch.path)], [theirs.fileno()])
+        self.channel, workers_end = socket.socketpair()
+        with workers_end:
+            socket.send_fds(server.control, [os.fsencode(self.scratch.path)], [workers_end.fileno()])
         self.pid = int(server.read_line())
         self.channel.settimeout(TICK_SECONDS)
 
@@ -72,7 +79,7 @@ class ConfinedWorker(Worker):
         return self.channel.send(data)
 
     def receive(self) -> bytes:
-        return self.channel.recv(2**16)
+        return self.channel.recv(BYTES_AT_A_TIME)
 
     def decode(self, data: bytearray, kind: type) -> Any:
         try:
@@ -81,6 +88,7 @@ class ConfinedWorker(Worker):
             raise ValueError from error
 
     def kill(self) -> int:
+        """Have the server end the worker, and return its exit status."""
         self.channel.close()
-        self.server.control.sendall(b"-")
+        self.server.control.sendall(b"-")  # any byte will do
         return int(self.server.read_line())

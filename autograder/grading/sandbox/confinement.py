@@ -1,4 +1,7 @@
-"""Landlock or another user keeps files away, a seccomp filter keeps away all else, and rlimits bound it."""
+"""Locks student code in.
+
+Landlock or another user keeps files away, a seccomp filter keeps away all else, and rlimits bound it.
+"""
 
 import contextlib
 import ctypes
@@ -15,8 +18,10 @@ import tempfile
 import termios
 from pathlib import Path
 
-NOBODY = 65534
-SCRATCH_MB = 16
+NOBODY = 65534  # the id of that user, and of its group
+MEGABYTE = 2**20
+MAX_FILE_MB = 16
+MAX_OPEN_FILES = 256
 WORLD_WRITABLE = ("/tmp", "/var/tmp", "/var/crash", "/dev/shm", "/dev/mqueue", "/run/lock")
 
 # Computing, sleeping, threads and plain file access. Absent: the network, new processes, signals to
@@ -31,16 +36,28 @@ SYSTEM_CALLS = """
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
     mkdir mkdirat rmdir fchdir unlink unlinkat rename renameat renameat2
 """
+
+# From Linux's headers
 CLONE_THREAD = 0x10000
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
+SOCK_TYPE_MASK = 0xF
+PR_SET_PDEATHSIG = 1
+PR_SET_SECCOMP = 22
+PR_SET_NO_NEW_PRIVS = 38
+SECCOMP_MODE_FILTER = 2
+BYTES_PER_INSTRUCTION = 8
 
 
 class FilterProgram(ctypes.Structure):
+    """A seccomp filter as the kernel takes it: `struct sock_fprog`."""
+
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 
 class Confinement:
-    """Made once, in the server, whose working folder holds the workers' own. Raises if the host cannot confine."""
+    """The locks on the server and its workers. Making it locks this process in, or raises if the host cannot confine.
+
+    It is made once, in the server, whose working folder holds the workers' own.
+    """
 
     def __init__(self, throwaway_container: bool, libraries: list[Path]) -> None:
         if sys.platform != "linux":
@@ -49,36 +66,41 @@ class Confinement:
 
         self.libc = ctypes.CDLL(None, use_errno=True)
         program = compile_filter()
-        self.filter = FilterProgram(len(program) // 8, program)
+        self.filter = FilterProgram(len(program) // BYTES_PER_INSTRUCTION, program)
         self.try_filter()
-        self.baseline = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        self.baseline_bytes = address_space_in_use()
+
         scratch = Path.cwd()
+        stdlib = Path(sysconfig.get_path("stdlib"))
+        python_folders = [stdlib, *folders_among(libraries)]
         # Another user is of no use if it cannot read Python, as in a private home folder.
-        folders = [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, libraries)]
-        can_drop = os.geteuid() == 0 and all(map(is_open_to_all, [*folders, scratch.parent]))
+        must_reach = [*python_folders, scratch.parent]
+        can_become_nobody = os.geteuid() == 0 and all(map(is_open_to_all, must_reach))
+
         self.listable: list[Path] = []  # empty without Landlock
         try:
-            paths = [path for path in system_paths() + libraries if os.access(path, os.R_OK)]
-            restrict_files(scratch, paths, [Path(sysconfig.get_path("stdlib")), *filter(Path.is_dir, paths)])
-            self.listable = [folder for folder in folders if folder.suffix != ".dist-info"]
+            readable = [path for path in system_paths() + libraries if os.access(path, os.R_OK)]
+            restrict_files(writable=scratch, readable=readable, listable=[stdlib, *folders_among(readable)])
+            self.listable = [folder for folder in python_folders if folder.suffix != ".dist-info"]
         except py_landlock.LandlockError:
-            if not (throwaway_container and can_drop):
+            another_user_is_enough = throwaway_container and can_become_nobody
+            if not another_user_is_enough:
                 raise
-            for folder in filter(os.path.isdir, WORLD_WRITABLE):
-                os.chmod(folder, stat.S_IMODE(os.stat(folder).st_mode) & ~stat.S_IWOTH)
-        if can_drop:
-            os.setgroups([])
-            os.setgid(NOBODY)
-            os.setuid(NOBODY)
+            close_world_writable_folders()
+        if can_become_nobody:
+            become_nobody()
 
     def try_filter(self) -> None:
-        if not (child := os.fork()):
+        """Load the filter in a child, since that cannot be undone, and raise OSError if the kernel refuses it."""
+        child = os.fork()
+        if child == 0:
             try:
                 self.load_filter()
                 os._exit(0)
             finally:
                 os._exit(1)
-        if os.waitpid(child, 0)[1]:
+        _, wait_status = os.waitpid(child, 0)
+        if wait_status != 0:
             raise OSError("the kernel does not accept a seccomp filter")
 
     def load_filter(self) -> None:
@@ -86,44 +108,57 @@ class Confinement:
         self.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
 
     def prctl(self, option: int, first: int, second: int = 0) -> None:
-        if self.libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+        """Make the system call of this name, and raise OSError if it fails."""
+        arguments = [ctypes.c_ulong(argument) for argument in (first, second, 0, 0)]
+        if self.libc.prctl(option, *arguments) != 0:
             raise OSError(ctypes.get_errno(), "prctl failed")
 
     def lock_worker(self, memory_mb: int) -> None:
+        """Lock a newly forked worker into its working folder, its limits and the filter."""
         if self.listable:  # a second layer can only take away: here, all of the scratch folder but the worker's own
-            restrict_files(Path.cwd(), [Path("/")], self.listable)
-        for kind, limit in (
-            (resource.RLIMIT_AS, self.baseline + memory_mb * 2**20),
-            (resource.RLIMIT_FSIZE, SCRATCH_MB * 2**20),
-            (resource.RLIMIT_NOFILE, 256),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard),) * 2)
+            restrict_files(writable=Path.cwd(), readable=[Path("/")], listable=self.listable)
+        set_limit(resource.RLIMIT_AS, self.baseline_bytes + memory_mb * MEGABYTE)
+        set_limit(resource.RLIMIT_FSIZE, MAX_FILE_MB * MEGABYTE)
+        set_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
+        set_limit(resource.RLIMIT_CORE, 0)
         self.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         self.load_filter()
 
 
 def compile_filter() -> bytes:
+    """Return the instructions of a filter that refuses every system call but those that are allowed here."""
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
 
     rules = SyscallFilter(ERRNO(errno.EACCES))
     for name in SYSTEM_CALLS.split():
         with contextlib.suppress(OSError, ValueError):  # an older libseccomp knows fewer names
             rules.add_rule(ALLOW, name)
-    rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+
+    makes_a_thread = Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
+    rules.add_rule(ALLOW, "clone", makes_a_thread)
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # a filter cannot see its flags; libc falls back to clone
-    rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # to read its own limits
+
+    of_this_process = Arg(0, EQ, 0)
+    sets_no_limit = Arg(2, EQ, 0)
+    rules.add_rule(ALLOW, "prlimit64", of_this_process, sets_no_limit)  # to read its own limits
+
     # For asyncio's loop. Such a pair is connected to itself alone, and cannot send to an address.
-    rules.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    is_local = Arg(0, EQ, socket.AF_UNIX)
+    is_a_stream = Arg(1, MASKED_EQ, SOCK_TYPE_MASK, socket.SOCK_STREAM)
+    rules.add_rule(ALLOW, "socketpair", is_local, is_a_stream)
+
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
+
     # Before Linux 6.2, Landlock lets a file be emptied by opening it for reading.
-    for name, flags in (("open", 1), ("openat", 2)):
-        for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
-            rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, mask, value))
+    # So a call must either not truncate, or ask to write.
+    for name, flags_argument in (("open", 1), ("openat", 2)):
+        rules.add_rule(ALLOW, name, Arg(flags_argument, MASKED_EQ, os.O_TRUNC, 0))
+        rules.add_rule(ALLOW, name, Arg(flags_argument, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
+        rules.add_rule(ALLOW, name, Arg(flags_argument, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
@@ -131,12 +166,14 @@ def compile_filter() -> bytes:
 
 
 def restrict_files(writable: Path, readable: list[Path], listable: list[Path]) -> None:
+    """Add a layer of Landlock that keeps this process, and those that it forks, to these paths."""
     from py_landlock import AccessFs, Landlock
 
     rules = Landlock(strict=False).allow_read_write(writable)
     rules.add_path_rule(writable, access=AccessFs.REFER)  # to move a file to another folder
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.add_path_rule(*readable, access=AccessFs.READ_FILE).add_path_rule(*listable, access=AccessFs.READ_DIR)
+    rules.add_path_rule(*readable, access=AccessFs.READ_FILE)
+    rules.add_path_rule(*listable, access=AccessFs.READ_DIR)
     rules.apply()
 
 
@@ -145,11 +182,49 @@ def system_paths() -> list[Path]:
     stdlib = Path(sysconfig.get_path("stdlib"))
     modules = [path for path in stdlib.iterdir() if path.name not in ("site-packages", "dist-packages")]
     extensions = [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
+    return [*modules, *extensions, *shared_libraries(), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+
+
+def shared_libraries() -> list[Path]:
+    """Return the shared libraries that lie beside this process's libc, or in Python's own lib folder."""
     mapped = Path("/proc/self/maps").read_text().split()
-    folders = {Path(word).parent for word in mapped if "/libc.so" in word or "/libc-" in word}
-    shared = [file for folder in folders | {Path(sys.base_prefix, "lib")} for file in folder.glob("lib*.so*")]
-    return [*modules, *extensions, *shared, Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+    libc_folders = {Path(word).parent for word in mapped if "/libc.so" in word or "/libc-" in word}
+    folders = libc_folders | {Path(sys.base_prefix, "lib")}
+    return [file for folder in folders for file in folder.glob("lib*.so*")]
+
+
+def folders_among(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if path.is_dir()]
 
 
 def is_open_to_all(path: Path) -> bool:
+    """Say whether any user may enter this folder and each one above it."""
     return all(folder.stat().st_mode & stat.S_IXOTH for folder in (path, *path.parents))
+
+
+def close_world_writable_folders() -> None:
+    """Take away other users' right to write to the system's shared folders."""
+    for folder in WORLD_WRITABLE:
+        if os.path.isdir(folder):
+            mode = stat.S_IMODE(os.stat(folder).st_mode)
+            os.chmod(folder, mode & ~stat.S_IWOTH)
+
+
+def become_nobody() -> None:
+    os.setgroups([])
+    os.setgid(NOBODY)
+    os.setuid(NOBODY)
+
+
+def address_space_in_use() -> int:
+    """Return how many bytes this process has mapped."""
+    pages = int(Path("/proc/self/statm").read_text().split()[0])
+    return pages * resource.getpagesize()
+
+
+def set_limit(kind: int, limit: int) -> None:
+    """Set both the soft and the hard limit of a resource, but never above the hard one that it has."""
+    _, hard = resource.getrlimit(kind)
+    if hard != resource.RLIM_INFINITY:
+        limit = min(limit, hard)
+    resource.setrlimit(kind, (limit, limit))

@@ -14,55 +14,75 @@ from autograder.process import scratch_folder
 from gdkit.running.environment import VARIABLES
 from gdkit.running.libraries import OTHERS, start_of_a_worker, with_their_needs
 
-FOR_THE_SERVER = ("autograder", "gdkit", "msgspec", "py_landlock", "pyseccomp")  # modules
-FROM_THIS_PROCESS = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+MODULES_FOR_THE_SERVER = ("autograder", "gdkit", "msgspec", "py_landlock", "pyseccomp")
+INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+MAX_ERROR_CHARACTERS = 1000
 
 
 class Server:
-    """`how` is passed on to `server.serve`. Its first line is empty if it is ready, and else says why it is not."""
+    """The judge's handle on the server process. Its first line is empty if it is ready, and else says why it is not."""
 
-    def __init__(self, course: Course, **how: object) -> None:
-        self.serves = course.environment, course.files
+    def __init__(self, course: Course, memory_mb: int, allow_unconfined: bool, throwaway_container: bool) -> None:
+        self.serves = (course.environment, course.files)
         self.scratch = scratch_folder()
         self.home = tempfile.TemporaryDirectory(prefix="gdlab-home-")  # for libraries' settings and caches
-        self.control, theirs = socket.socketpair()
+        self.control, servers_end = socket.socketpair()
         self.lines = self.control.makefile("rb")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         libraries = with_their_needs([*course.environment.library_names, *OTHERS])
-        start = [
+        program = [
             "import gc; gc.disable()",
-            start_of_a_worker(libraries, FOR_THE_SERVER),
+            start_of_a_worker(libraries, MODULES_FOR_THE_SERVER),
             f"from {__package__}.server import main",
-            f"main({theirs.fileno()})",
+            f"main({servers_end.fileno()})",
         ]
-        variables = {name: value for name, value in os.environ.items() if name in FROM_THIS_PROCESS}
-        variables |= dict(VARIABLES, MPLCONFIGDIR=self.home.name, PYTHONTZPATH="")
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-S", "-X", "utf8", "-c", "\n".join(start)],
-                cwd=self.scratch.name,
-                env=variables,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self.errors,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # so that it outlives a killed judge, and ends the worker
-            )
+        with servers_end:
+            self.process = self.start_process("\n".join(program), servers_end)
         self.data = Path(course.folder.name)
         self.files = list(course.files)
-        orders = dict(given=course.environment.given, data=self.data, home=self.home.name, modules=modules_of(course))
-        orders["paths"] = sorted({path for each in libraries for path in each.paths})
+        orders = dict(  # the arguments of `server.serve`
+            given=course.environment.given,
+            data=self.data,
+            home=self.home.name,
+            modules=modules_of(course),
+            paths=sorted({path for library in libraries for path in library.paths}),
+            memory_mb=memory_mb,
+            allow_unconfined=allow_unconfined,
+            throwaway_container=throwaway_container,
+        )
         with contextlib.suppress(ConnectionError):  # reading says why
-            self.control.sendall(pickle.dumps(orders | how))
+            self.control.sendall(pickle.dumps(orders))
+
+    def start_process(self, program: str, servers_end: socket.socket) -> subprocess.Popen[bytes]:
+        """Start a bare Python on the program, in the scratch folder, with next to none of our variables."""
+        variables = {name: value for name, value in os.environ.items() if name in INHERITED_VARIABLES}
+        variables |= dict(VARIABLES, MPLCONFIGDIR=self.home.name, PYTHONTZPATH="")
+        return subprocess.Popen(
+            [sys.executable, "-S", "-X", "utf8", "-c", program],
+            cwd=self.scratch.name,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=self.errors,
+            pass_fds=[servers_end.fileno()],
+            start_new_session=True,  # so that it outlives a killed judge, and ends the worker
+        )
+
+    def suits(self, course: Course) -> bool:
+        """Say whether it was started for the environment and the files that this course has."""
+        return self.serves == (course.environment, course.files)
 
     def read_line(self) -> str:
+        """Return the server's next line. If it has stopped, raise RuntimeError with the end of its errors."""
         line = self.lines.readline()
         if not line:
             self.errors.seek(0)
-            raise RuntimeError(f"the sandbox stopped: {self.errors.read().decode(errors='replace')[-1000:]}")
+            errors = self.errors.read().decode(errors="replace")
+            raise RuntimeError(f"the sandbox stopped: {errors[-MAX_ERROR_CHARACTERS:]}")
         return line.decode().strip()
 
     def close(self) -> None:
+        """Hang up, wait for the server to end, and delete its folders."""
         self.lines.close()
         self.control.close()
         self.process.wait()
@@ -73,6 +93,7 @@ class Server:
 
 def modules_of(course: Course) -> list[str]:
     """Return the course's own libraries, and the parts of them that its solution imports, to load only once."""
-    libraries = with_their_needs(each.name for each in course.libraries)
-    modules = [module for each in libraries for module in each.modules]
-    return modules + [name for name in course.imported_modules() if name.partition(".")[0] in modules]
+    libraries = with_their_needs(library.name for library in course.libraries)
+    modules = [module for library in libraries for module in library.modules]
+    parts = [name for name in course.imported_modules() if name.partition(".")[0] in modules]
+    return modules + parts

@@ -22,9 +22,13 @@ COMMON_IMPORTS = """
     fractions heapq statistics tzdata numpy.linalg numpy.random numpy.typing ipywidgets matplotlib.pyplot
     matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto IPython.core.magics.execution
 """
+MAX_PATH_BYTES = 4096
+STDOUT = 1
+STDERR = 2
 
 
 def main(control_fd: int) -> None:
+    """Read the judge's orders from the control socket, and serve them."""
     control = socket.socket(fileno=control_fd)
     with control.makefile("rb") as stream:  # while it is open, a worker could not close the socket
         orders = pickle.load(stream)
@@ -42,10 +46,11 @@ def serve(
     allow_unconfined: bool,
     throwaway_container: bool,
 ) -> None:
-    for name in (*COMMON_IMPORTS.split(), *modules):
-        with contextlib.suppress(ImportError):  # `from a import b` need not name a module
-            importlib.import_module(name)
-    np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
+    """Load the libraries, lock this process in, and fork a worker for each request until the judge hangs up.
+
+    The judge is sent an empty line once all is ready, and then each worker's process id and exit status.
+    """
+    load_libraries(modules)
     with contextlib.chdir(data):
         session = Session(given, home)
     confinement = None
@@ -53,31 +58,56 @@ def serve(
         confinement = Confinement(throwaway_container, paths)
     except Exception as error:
         if not allow_unconfined:
-            control.sendall(f"{error}\n".encode())
+            send_line(control, error)
             return
     os.environ.clear()
     os.environ.update(VARIABLES)
-    control.sendall(b"\n")
+    send_line(control, "")
     gc.freeze()  # or each worker's first collection would copy every page
     gc.enable()
-    while (message := socket.recv_fds(control, 4096, 1))[1]:
-        folder, [channel], *_ = message
-        if not (child := os.fork()):
+    while True:
+        folder, descriptors, _, _ = socket.recv_fds(control, MAX_PATH_BYTES, maxfds=1)
+        if not descriptors:  # the judge has hung up
+            os._exit(0)  # tidying up would only keep it waiting
+        [channel] = descriptors
+        child = os.fork()
+        if child == 0:
             try:
-                control.close()
-                os.dup2(1, 2)
-                os.chdir(folder)
-                if confinement:
-                    confinement.lock_worker(memory_mb)
+                prepare_worker(control, folder, confinement, memory_mb)
                 requests.serve(session, os.fdopen(channel, "rb"), os.fdopen(channel, "wb"), msgspec.msgpack.encode)
             finally:
                 os._exit(1)
         os.close(channel)
-        try:
-            control.sendall(b"%d\n" % child)
-            control.recv(1)  # the judge is done with it, or has died
-        finally:
-            os.kill(child, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        control.sendall(b"%d\n" % status)
-    os._exit(0)  # tidying up would only keep the judge waiting
+        supervise(child, control)
+
+
+def load_libraries(modules: list[str]) -> None:
+    """Import the common modules and these, so that every worker starts with them."""
+    for name in (*COMMON_IMPORTS.split(), *modules):
+        with contextlib.suppress(ImportError):  # `from a import b` need not name a module
+            importlib.import_module(name)
+    np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
+
+
+def prepare_worker(control: socket.socket, folder: bytes, confinement: Confinement | None, memory_mb: int) -> None:
+    """Cut a new worker off from the server's socket and errors, and lock it into its own folder."""
+    control.close()
+    os.dup2(STDOUT, STDERR)
+    os.chdir(folder)
+    if confinement:
+        confinement.lock_worker(memory_mb)
+
+
+def supervise(worker_pid: int, control: socket.socket) -> None:
+    """Tell the judge the worker's id, kill the worker when the judge says so, and tell its exit status."""
+    try:
+        send_line(control, worker_pid)
+        control.recv(1)  # the judge is done with it, or has died
+    finally:
+        os.kill(worker_pid, signal.SIGKILL)
+        _, wait_status = os.waitpid(worker_pid, 0)
+    send_line(control, os.waitstatus_to_exitcode(wait_status))
+
+
+def send_line(control: socket.socket, message: object) -> None:
+    control.sendall(f"{message}\n".encode())
