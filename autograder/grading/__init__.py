@@ -1,1 +1,1 @@
-"""From one upload to one report."""
+"""Turns one upload into one report. Start at `scoring.grade`."""

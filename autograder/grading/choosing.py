@@ -9,46 +9,60 @@ from gdkit.passes import Pass
 from gdkit.passes.attempt import Attempt
 
 
-def best_attempts(done: Pass, course: Course, public: dict[str, Scored] | None = None) -> dict[str, Scored]:
+def best_attempts(finished: Pass, course: Course, public: dict[str, Scored] | None = None) -> dict[str, Scored]:
     """Return each answer's best attempt, explained. The hidden pass is given the `public` pass's choices.
 
     The search for a line may leave traces in the worker, so this comes after all the trials of the pass.
     """
-    share = 0 if public is None else course.settings.one_edit_credit
+    if public is None:  # this is the public pass, which gives no credit for a slip
+        public = {}
+        slip_share = 0.0
+    else:
+        slip_share = course.settings.one_edit_credit
     best = {}
-    for name, attempts in done.attempts.items():
+    for name, attempts in finished.attempts.items():
         if attempts:
-            explainer = Explainer(done.run, name, (public or {}).get(name))
-            best[name] = best_of([with_points(each, course) for each in attempts], explainer, share)
+            explainer = Explainer(finished.run, name, public.get(name))
+            candidates = [with_points(attempt, course) for attempt in attempts]
+            best[name] = best_of(candidates, explainer, slip_share)
     return best
 
 
 def with_points(attempt: Attempt, course: Course) -> Scored:
+    """Give each of the attempt's verdicts the points that its check is worth."""
     points = course.points[attempt.name]
-    return Scored(attempt, [replace(verdict, points=points[verdict.name]) for verdict in attempt.verdicts])
+    verdicts = [replace(verdict, points=points[verdict.name]) for verdict in attempt.verdicts]
+    return Scored(attempt, verdicts)
 
 
-def best_of(candidates: list[Scored], explainer: Explainer, share: float) -> Scored:
-    """`share` is how much of its lost points an answer with one slip gets back."""
+def best_of(candidates: list[Scored], explainer: Explainer, slip_share: float) -> Scored:
+    """Return the candidate that scores most, and explain only those that could be it.
+
+    `slip_share` is how much of its lost points an answer with one slip gets back.
+    """
     best, *others = sorted(candidates, key=prospects, reverse=True)
-    settle(best, explainer, share)
+    explain_and_credit(best, explainer, slip_share)
     for other in others:
-        could_win = other.earned + share * other.lost > best.score
+        could_win = other.earned + slip_share * other.lost > best.score
         if could_win and not other.attempt.is_like(best.attempt):
-            settle(other, explainer, share)
-            best = other if other.score > best.score else best
+            explain_and_credit(other, explainer, slip_share)
+            if other.score > best.score:
+                best = other
     return best
 
 
 def prospects(scored: Scored) -> tuple[float, ...]:
     """Rank by points, and then by how much it can tell the student: most results and helpers, and the latest."""
     attempt = scored.attempt
-    returned = len(attempt.trials) - len(attempt.errors)
-    return scored.earned, attempt.passed, returned, len(attempt.code), attempt.position
+    results_returned = len(attempt.trials) - len(attempt.errors)
+    return scored.earned, attempt.passed, results_returned, len(attempt.code), attempt.position
 
 
-def settle(scored: Scored, explainer: Explainer, share: float) -> None:
+def explain_and_credit(scored: Scored, explainer: Explainer, slip_share: float) -> None:
+    """Write the attempt's feedback, and give back a share of its lost points if all that is wrong is one slip."""
     explainer.explain(scored)
     attempt = scored.attempt
-    if share and not attempt.passed and (scored.mend or is_a_known_slip(attempt.question, attempt.trials)):
-        scored.credit = share * scored.lost
+    if not slip_share or attempt.passed:
+        return
+    if scored.mend or is_a_known_slip(attempt.question, attempt.trials):
+        scored.credit = slip_share * scored.lost

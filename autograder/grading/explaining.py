@@ -1,4 +1,4 @@
-"""What is said of an attempt: the hints, the line, what did not run, and any limit that it met."""
+"""Works out what is said of an attempt: the hints, the line, what did not run, and any limit that it met."""
 
 import contextlib
 from dataclasses import dataclass, field
@@ -11,14 +11,14 @@ from gdkit.judging.verdicts import Verdict, cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
 from gdkit.running.caller import Caller, search_timer
-from gdkit.running.calls import Usage
+from gdkit.running.calls import Error, Usage
 from gdkit.running.clock import OutOfTime
 from gdkit.running.requests import Select
 from gdkit.running.run import Miss, Run
 from gdkit.running.statements import Statement
 
-VAGUE = ("", "one_entry_wrong", "wrong_shape")  # labels that say little
-BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
+VAGUE_LABELS = ("", "one_entry_wrong", "wrong_shape")
+LABELS_BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit for a slip may be missing."
 
 
@@ -30,12 +30,13 @@ class Scored:
     verdicts: list[Verdict]
     feedback: Feedback = field(init=False)
     missed: dict[Statement, Miss] = field(default_factory=dict)  # statements that it may have needed
-    mend: Mend | None = None
-    credit: float = 0
+    mend: Mend | None = None  # one small edit that passes every check
+    credit: float = 0  # for a slip
     limits: list[str] = field(default_factory=list)  # what the grader lacked for its calls, which may have cost points
 
     @property
     def earned(self) -> float:
+        """These are the points for its checks, without any credit for a slip."""
         if self.attempt.question.facts.all_or_nothing and not self.attempt.passed:
             return 0
         return sum(verdict.points for verdict in self.verdicts if verdict.passed)
@@ -50,60 +51,96 @@ class Scored:
 
 
 class Explainer:
-    """Explains one answer's attempts, once their run is over. `public` is its best on the public checks, if known."""
+    """The writer of feedback on one answer's attempts, once their run is over."""
 
     def __init__(self, run: Run, name: str, public: Scored | None) -> None:
-        self.run, self.public = run, public
+        self.run = run
+        self.public = public  # the answer's best attempt on the public checks, if that is known
         self.timer = search_timer(run.program.clock, name)
 
     def explain(self, scored: Scored) -> None:
+        """Fill in the attempt's feedback. For a failure, also find its mend, what it missed and the limits it met."""
         attempt = scored.attempt
         if attempt.passed:
             scored.feedback = explain(attempt.question, scored.verdicts, attempt.trials, Usage())
             return
+
         earlier = self.earlier_failure(attempt)
         caller = Caller(self.run, Select(attempt.name, attempt.question.convention, attempt.position), self.timer)
         usage = Usage()
         with contextlib.suppress(OutOfTime):  # the trials are over, so their scores stand
             usage = caller.usage(cases_to_inspect(attempt.trials))
             scored.mend = mend_of(attempt, caller, earlier)
+
         usage.names += attempt.question.answer_names
         scored.missed = missed_by(attempt.name, usage, self.run)
-        usage.unset = {name: miss.error for statement, miss in scored.missed.items() for name in statement.sets}
-        scored.feedback = with_hints(scored, usage, earlier.feedback.failures if earlier else [])
+        usage.unset = names_left_unset(scored.missed)
+
+        already_shown = earlier.feedback.failures if earlier else []
+        scored.feedback = feedback_with_hints(scored, usage, already_shown)
         point_at(scored.mend, scored.feedback, self.run.program.sources)
         scored.feedback.notes += notes_on(scored.missed.values())
-        self.name_limits(scored, earlier)
+        self.note_limits(scored, earlier)
 
     def earlier_failure(self, attempt: Attempt) -> Scored | None:
         """Return what was said before publication, if that was of a failure of this very code."""
-        public = self.public
-        return public if public and not public.attempt.passed and public.attempt.is_like(attempt) else None
+        if self.public is None or self.public.attempt.passed:
+            return None
+        return self.public if self.public.attempt.is_like(attempt) else None
 
-    def name_limits(self, scored: Scored, earlier: Scored | None) -> None:
-        lacks = [error for error in scored.attempt.errors if error.is_a_limit or error.is_a_lack]
-        scored.limits = [f"A call was stopped: {reason(error) or 'it ran out of memory'}." for error in lacks[-1:]]
-        was_cut_short = self.timer.is_up or bool(earlier and SEARCH_CUT_SHORT in earlier.limits)
+    def note_limits(self, scored: Scored, earlier: Scored | None) -> None:
+        """Record the last limit or lack that stopped a call, and whether the search for a line was cut short."""
+        scored.limits = []
+        stops = [error for error in scored.attempt.errors if error.is_a_limit or error.is_a_lack]
+        if stops:
+            why = reason(stops[-1]) or "it ran out of memory"
+            scored.limits.append(f"A call was stopped: {why}.")
+        was_cut_short_before = earlier is not None and SEARCH_CUT_SHORT in earlier.limits
+        was_cut_short = self.timer.is_up or was_cut_short_before
         if was_cut_short and not scored.mend:
             scored.limits.append(SEARCH_CUT_SHORT)
             scored.feedback.notes.append(SEARCH_CUT_SHORT)
 
 
-def with_hints(scored: Scored, usage: Usage, shown: list[Failure]) -> Feedback:
-    """The hints that were `shown` before publication stay. If they name the mistake, it is not looked for again."""
-    is_named = bool(shown) and shown[0].label not in (*VAGUE, *BESIDE_THE_VALUES)
+def names_left_unset(missed: dict[Statement, Miss]) -> dict[str, Error]:
+    """Return each name that a missed statement would have set, with the error that kept it from running."""
+    unset = {}
+    for statement, miss in missed.items():
+        for name in statement.sets:
+            unset[name] = miss.error
+    return unset
+
+
+def feedback_with_hints(scored: Scored, usage: Usage, already_shown: list[Failure]) -> Feedback:
+    """Return the feedback on a failed attempt.
+
+    The hints that were shown before publication stay. If they name the mistake, it is not looked for again.
+    """
     attempt = scored.attempt
-    feedback = explain(attempt.question, scored.verdicts, attempt.trials, usage, shown if is_named else [])
-    labels = [each.label for each in feedback.failures]
-    feedback.failures += [each for each in shown if each.label and each.label not in labels]
+    known = already_shown if names_the_mistake(already_shown) else []
+    feedback = explain(attempt.question, scored.verdicts, attempt.trials, usage, known)
+    labels = [failure.label for failure in feedback.failures]
+    for failure in already_shown:
+        if failure.label and failure.label not in labels:
+            feedback.failures.append(failure)
     return feedback
 
 
+def names_the_mistake(failures: list[Failure]) -> bool:
+    """Say whether the first failure tells just what is wrong with the values."""
+    if not failures:
+        return False
+    return failures[0].label not in VAGUE_LABELS + LABELS_BESIDE_THE_VALUES
+
+
 def mend_of(attempt: Attempt, caller: Caller, earlier: Scored | None) -> Mend | None:
+    """Return one small edit that passes every check, if there is one. The public pass's edit is tried first."""
     if earlier:
         if not earlier.mend:
             return None  # where no one edit passed the public checks, none passes them all
-        cases, trials = attempt.question.queue(hidden=True), [each for each in attempt.trials if each.check.hidden]
-        if PatchTester(attempt.question, cases, trials, caller).passes(earlier.mend.patch):
+        hidden_cases = attempt.question.queue(hidden=True)
+        hidden_trials = [trial for trial in attempt.trials if trial.check.hidden]
+        tester = PatchTester(attempt.question, hidden_cases, hidden_trials, caller)
+        if tester.passes(earlier.mend.patch):
             return earlier.mend
     return find_a_mend(attempt.question, attempt.trials, attempt.code, caller)

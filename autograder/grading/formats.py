@@ -1,11 +1,11 @@
-"""A report as Gradescope's results.json, and as `gdlab grade` stores it."""
+"""Writes a report as Gradescope's results.json, and reads back the copy that `gdlab grade` stores in that file."""
 
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from autograder.grading.report import Adjustment, QuestionResult, Report
+from autograder.grading.report import DECIMALS, Adjustment, QuestionResult, Report
 from gdkit.feedback.record import Failure, Feedback, as_html, as_points, block, paragraph, prose
 from gdkit.judging.verdicts import Verdict
 
@@ -13,41 +13,71 @@ FORMAT_VERSION = 3
 
 
 def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
-    """Gradescope itself rejects a result that has no score, and shows nothing of it."""
-    output = "\n".join(filter(None, [report.preface, adjusted(report.adjustment, report.of_questions)]))
-    document: dict[str, Any] = {"output": output, "output_format": "text", "stdout_visibility": "hidden"}
-    if not report.has_score:
-        if needs_score or report.status == "fault":
-            document |= {"score": 0, "output": f"{report.message} The 0 is a placeholder, not a grade."}
-        return document | {"tests": [entry("Not graded yet", prose(report.message), "visible", status="failed")]}
-    coded = [question for question in report.questions if not question.is_written]
-    public = prose(report.message) or "".join(as_html(question.public) for question in coded)
-    passed = bool(coded) and all(question.public.passed for question in coded)
-    tests = [entry("Public Tests", public, "visible", status="passed" if passed else "failed")]
-    later = "after_published" if show_hidden else "hidden"
+    """Return the contents of results.json.
+
+    Gradescope itself `needs_score`: it rejects a result that has none, and shows nothing of it.
+    """
+    paragraphs = [report.preface, adjusted(report.adjustment, report.of_questions)]
+    document: dict[str, Any] = {
+        "output": "\n".join(filter(None, paragraphs)),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+    }
+    if report.has_score:
+        document["score"] = report.score
+        document["tests"] = entries_of(report, show_hidden)
+        return document
+    if needs_score or report.status == "fault":
+        document["score"] = 0
+        document["output"] = f"{report.message} The 0 is a placeholder, not a grade."
+    document["tests"] = [entry("Not graded yet", prose(report.message), "visible", status="failed")]
+    return document
+
+
+def entries_of(report: Report, show_hidden: bool) -> list[dict[str, Any]]:
+    """Return the entry that students see at once, and then those that depend on the hidden checks."""
+    entries = [public_entry(report)]
+    visibility = "after_published" if show_hidden else "hidden"
     if report.choice:
-        tests.append(entry("Which file counted", prose(report.choice), later))
-    for question in report.questions:
-        html = as_html(question.final, with_points=True)
-        if question.text:
-            html += block(question.text)
-        if question.adjustment:
-            html += paragraph(prose(adjusted(question.adjustment, question.automatic)))
-        points = {} if question.is_unmarked else dict(score=question.score, max_score=round(question.possible, 5))
-        tests.append(entry(question.name, html, later, **points))
-    return document | {"score": report.score, "tests": tests}
+        entries.append(entry("Which file counted", prose(report.choice), visibility))
+    entries += [question_entry(question, visibility) for question in report.questions]
+    return entries
+
+
+def public_entry(report: Report) -> dict[str, Any]:
+    """Return the entry that holds all the public feedback, or else the report's message."""
+    feedbacks = [question.public for question in report.questions if not question.is_written]
+    html = prose(report.message) or "".join(as_html(feedback) for feedback in feedbacks)
+    passed = bool(feedbacks) and all(feedback.passed for feedback in feedbacks)
+    return entry("Public Tests", html, "visible", status="passed" if passed else "failed")
+
+
+def question_entry(question: QuestionResult, visibility: str) -> dict[str, Any]:
+    """Return the entry with a question's final feedback. It has no points until a written answer is marked."""
+    html = as_html(question.final, with_points=True)
+    if question.text:
+        html += block(question.text)
+    if question.adjustment:
+        html += paragraph(prose(adjusted(question.adjustment, question.automatic)))
+    if question.is_unmarked:
+        return entry(question.name, html, visibility)
+    return entry(question.name, html, visibility, score=question.score, max_score=round(question.possible, DECIMALS))
+
+
+def entry(name: str, html: str, visibility: str, **more: Any) -> dict[str, Any]:
+    """Return one of what Gradescope calls `tests`."""
+    return {"name": name, **more, "visibility": visibility, "output": html, "output_format": "html"}
 
 
 def adjusted(adjustment: Adjustment | None, automatic: float) -> str:
+    """Say how a person changed a score, and why. It is empty if nobody did."""
     if not adjustment:
         return ""
-    before, after = as_points(automatic), as_points(adjustment.score)
-    change = f"Kept at {after} by hand." if before == after else f"Set by hand to {after}, from {before}."
-    return f"{change} {adjustment.reason}".strip()
-
-
-def entry(name: str, output: str, visibility: str, **more: Any) -> dict[str, Any]:
-    return {"name": name, **more, "visibility": visibility, "output": output, "output_format": "html"}
+    before = as_points(automatic)
+    after = as_points(adjustment.score)
+    if before == after:
+        return f"Kept at {after} by hand. {adjustment.reason}".strip()
+    return f"Set by hand to {after}, from {before}. {adjustment.reason}".strip()
 
 
 class Stored(Struct):
@@ -59,39 +89,46 @@ class Stored(Struct):
 
 
 class StoredResults(Struct):
+    """The only part of a stored results.json that is read back."""
+
     extra_data: dict[str, Any]
 
 
 def encode_results(report: Report, show_hidden: bool, key: str) -> bytes:
-    document = to_gradescope(report, show_hidden) | {"extra_data": Stored(FORMAT_VERSION, key, report)}
+    """Return a results.json that also holds the whole report."""
+    document = to_gradescope(report, show_hidden)
+    document["extra_data"] = Stored(FORMAT_VERSION, key, report)
     return msgspec.json.format(msgspec.json.encode(document), indent=1)
 
 
 def decode_results(data: bytes) -> Stored:
+    """Return what `encode_results` stored, in this format or an earlier one."""
     stored = msgspec.json.decode(data, type=StoredResults).extra_data
     if stored.get("format") == 1:
-        stored["report"]["questions"] = list(map(from_format_1, stored["report"]["questions"]))
-    if stored.get("format") == 2:
+        report = stored["report"]
+        report["questions"] = [result_from_format_1(question) for question in report["questions"]]
+    elif stored.get("format") == 2:
         for question in stored["report"]["questions"]:
             for feedback in (question["public"], question["final"]):
-                from_format_2(feedback)
+                update_from_format_2(feedback)
     return msgspec.convert(stored, Stored)
 
 
-def from_format_2(feedback: dict[str, Any]) -> None:
-    """It also had lines at which a change only helped. They are kept as notes."""
+def update_from_format_2(feedback: dict[str, Any]) -> None:
+    """Turn the lines at which a change only helped into notes. Format 2 kept them as lines."""
     if not feedback["lines_are_enough"]:
         note = "A small change helps at {place}, line {number}: {text}"
         feedback["notes"] += [note.format_map(line) for line in feedback.pop("lines")]
 
 
-def from_format_1(old: dict[str, Any]) -> QuestionResult:
-    """Its feedback was text, which is kept whole."""
-    name, checks = old["name"], msgspec.convert(old["checks"], list[Verdict])
-    public, final = (
-        Feedback(name, old[key].removeprefix(f"{name}: "), checks) for key in ("public_feedback", "feedback")
-    )
+def result_from_format_1(old: dict[str, Any]) -> QuestionResult:
+    """Convert a result of format 1. Its feedback was text, which is kept whole."""
+    name = old["name"]
+    checks = msgspec.convert(old["checks"], list[Verdict])
+    public = Feedback(name, old["public_feedback"].removeprefix(f"{name}: "), checks)
+    final = Feedback(name, old["feedback"].removeprefix(f"{name}: "), checks)
     if old["example"]:
         final.failures = [Failure([("", old["example"])], old["label"], old["hint"])]
+    possible = sum(check.points for check in checks)
     earned = sum(check.points for check in checks if check.passed)
-    return QuestionResult(name, sum(check.points for check in checks), public, final, earned, old["answered"])
+    return QuestionResult(name, possible, public, final, automatic=earned, answered=old["answered"])

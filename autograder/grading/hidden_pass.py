@@ -15,11 +15,12 @@ from gdkit.running.caller import Caller
 from gdkit.running.calls import Outcome
 from gdkit.running.clock import Timer
 
-PASSES_REMEMBERED = 40  # for each case
+CASES_REMEMBERED = 5000
+OUTCOMES_REMEMBERED = 40  # for each case
 
 
 class HiddenPass(Pass):
-    """It stops where the public pass found that answers count, and repeats no public case that was tried there."""
+    """The second pass. It stops where the public one found that answers count, and repeats no case tried there."""
 
     def __init__(self, public: PublicPass, course: Course) -> None:
         answered = {name: course.questions[name] for name, attempts in public.attempts.items() if attempts}
@@ -27,8 +28,8 @@ class HiddenPass(Pass):
         self.public = public
 
     def go(self) -> None:
-        places = [(position, name) for name in self.questions for position in self.public.places[name]]
-        for position, name in sorted(places, key=lambda place: place[0]):
+        """Run the notebook, and try each answer at each of its places until it passes."""
+        for position, name in self.places_in_order():
             if not self.has_passed(name):
                 self.run.advance_to(position)
                 self.try_here(name)
@@ -37,36 +38,57 @@ class HiddenPass(Pass):
                 last = self.public.attempts[name][-1]
                 attempts.append(Attempt(self.questions[name], last.position, last.trials, last.code, last.timer))
 
+    def places_in_order(self) -> list[tuple[int, str]]:
+        """Return each position at which an answer counts, with its name. Ties keep the order of the questions."""
+        places = []
+        for name in self.questions:
+            places += [(position, name) for position in self.public.places[name]]
+        return sorted(places, key=lambda place: place[0])
+
     def public_attempt_here(self, name: str) -> Attempt | None:
-        return next((each for each in self.public.attempts[name] if each.position == self.run.position), None)
+        """Return the attempt that the public pass made at this position, if it made one."""
+        for attempt in self.public.attempts[name]:
+            if attempt.position == self.run.position:
+                return attempt
+        return None
 
     def timer_for(self, name: str) -> Timer:
-        earlier = self.public_attempt_here(name)
-        return earlier.timer if earlier else super().timer_for(name)
+        """Go on with the public attempt's timer, so that both passes share the answer's time."""
+        if earlier := self.public_attempt_here(name):
+            return earlier.timer
+        return super().timer_for(name)
 
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
-        earlier = self.public_attempt_here(question.name)
-        # A public test that is a cell may change what a hidden one finds, as by fitting a model.
-        if earlier and (earlier.stop or not question.convention.is_tested_by_cells):
-            trials = earlier.trials
-        else:
-            trials = super().trials_of(question, caller)
-        if trials[-1].outcome.is_fatal:
-            return trials
-        return trials + run_cases(question.queue(hidden=True), caller.outcomes, partial(judge, question))
+        """Return the public trials and then the hidden ones, unless the answer hung or crashed before those."""
+        public_trials = self.public_trials_of(question, caller)
+        if public_trials[-1].outcome.is_fatal:
+            return public_trials
+        hidden_trials = run_cases(question.queue(hidden=True), caller.outcomes, partial(judge, question))
+        return public_trials + hidden_trials
+
+    def public_trials_of(self, question: Question, caller: Caller) -> list[Trial]:
+        """Return the trials that the public pass made here, or make them again if they will not do."""
+        if earlier := self.public_attempt_here(question.name):
+            # A public test that is a cell may change what a hidden one finds, as by fitting a model.
+            must_run_again = question.convention.is_tested_by_cells and not earlier.stop
+            if not must_run_again:
+                return earlier.trials
+        return super().trials_of(question, caller)
 
 
-@lru_cache(maxsize=5000)
-def known_passes(check: Check, case: Case) -> set[bytes]:
+@lru_cache(maxsize=CASES_REMEMBERED)
+def digests_that_passed(check: Check, case: Case) -> set[bytes]:
+    """Return the digests of the outcomes that have passed this case. The cache keeps the set, and `judge` fills it."""
     return set()
 
 
 def judge(question: Question, check: Check, case: Case, outcome: Outcome) -> Trial:
     """Judge an outcome, unless the very same has passed before. Most right answers agree to the last bit."""
-    key, passes = hashlib.blake2b(encode(outcome), digest_size=16).digest(), known_passes(check, case)
-    if key in passes:
+    digest = hashlib.blake2b(encode(outcome), digest_size=16).digest()
+    passed_before = digests_that_passed(check, case)
+    if digest in passed_before:
         return Trial(check, case, outcome, question)
     trial = question.trial(check, case, outcome)
-    if not trial.is_flawed and len(passes) < PASSES_REMEMBERED:
-        passes.add(key)
+    if not trial.is_flawed and len(passed_before) < OUTCOMES_REMEMBERED:
+        passed_before.add(digest)
     return trial

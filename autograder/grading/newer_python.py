@@ -11,60 +11,89 @@ from typing import Any
 from gdkit.running.calls import Error
 from gdkit.running.statements import Statement
 
-Version = tuple[int, int]
+PythonVersion = tuple[int, int]
+PlacedError = tuple[Statement | None, Error]  # the statement is None for an error in a call of an answer
 
-HERE: Version = sys.version_info[:2]
-IMAGE: Version = (3, 14)  # assumed where a file records no version, as Colab's notebooks and scripts do not
-NEWEST_KNOWN: Version = (3, 15)
-LACKS_SOMETHING = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError")
+OUR_PYTHON: PythonVersion = sys.version_info[:2]
+# The image's is assumed where a file records no version, as Colab's notebooks and scripts do not.
+IMAGES_PYTHON: PythonVersion = (3, 14)
+NEWEST_KNOWN: PythonVersion = (3, 15)
+ERRORS_OF_A_MISSING_NAME = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError")
 
 
-def newer_feature(
-    theirs: Version | None, failures: Iterable[tuple[Statement | None, Error]], statements: list[Statement]
-) -> str:
-    """The first of the failures that their Python would not have had, in words."""
-    theirs = min(theirs or IMAGE, NEWEST_KNOWN)
-    if theirs <= HERE:
+def newer_feature(theirs: PythonVersion | None, errors: Iterable[PlacedError], statements: list[Statement]) -> str:
+    """Name the feature behind the first of the errors that their Python would not have had. It is empty if none is."""
+    theirs = min(theirs or IMAGES_PYTHON, NEWEST_KNOWN)
+    if theirs <= OUR_PYTHON:
         return ""
-    for statement, error in failures:
-        if statement and statement.source:
-            if parses(statement.source, theirs) and not parses(statement.source, HERE):
+    for statement, error in errors:
+        if statement and statement.source:  # which only a statement with a syntax error keeps
+            if parses(statement.source, theirs) and not parses(statement.source, OUR_PYTHON):
                 return f"the syntax in {statement.place}"
-        elif error.kind in LACKS_SOMETHING:
-            words = set(re.findall(r"\w+", f"{error.message} {error.line}"))
-            modules = {name for each in statements for name in each.mentions if name in sys.stdlib_module_names}
-            suspects = {*modules, "builtins", *re.findall(r"No module named '(\w+)", error.message)}
-            for module in sorted(suspects):
-                for owner, name in sorted(names_in(module, theirs) - names_in(module, HERE)):
-                    if name in words and re.search(rf"\b{owner}\b", error.message):
-                        return f"`{owner}.{name}`"
+        elif error.kind in ERRORS_OF_A_MISSING_NAME:
+            name = newer_name(error, theirs, statements)
+            if name:
+                return f"`{name}`"
     return ""
 
 
-def parses(source: str, version: Version) -> bool:
-    """Ruff knows the grammar of every Python."""
+def newer_name(error: Error, theirs: PythonVersion, statements: list[Statement]) -> str:
+    """Return a name that the error speaks of and that only their standard library has, such as `itertools.batched`."""
+    words = set(re.findall(r"\w+", f"{error.message} {error.line}"))
+    for module in sorted(suspect_modules(error, statements)):
+        added = names_in(module, theirs) - names_in(module, OUR_PYTHON)
+        for owner, name in sorted(added):
+            if name in words and re.search(rf"\b{owner}\b", error.message):
+                return f"{owner}.{name}"
+    return ""
+
+
+def suspect_modules(error: Error, statements: list[Statement]) -> set[str]:
+    """Return `builtins`, any module that the error did not find, and the standard ones that the notebook mentions."""
+    modules = {"builtins"}
+    modules.update(re.findall(r"No module named '(\w+)", error.message))
+    for statement in statements:
+        modules.update(sys.stdlib_module_names.intersection(statement.mentions))
+    return modules
+
+
+def parses(source: str, version: PythonVersion) -> bool:
+    """Say whether that Python can parse the source. Ruff knows the grammar of every Python."""
     from ruff.__main__ import find_ruff_bin
 
-    options = ["--isolated", "--no-cache", "--preview", "--select=E902", f"--target-version=py{version[0]}{version[1]}"]
-    done = subprocess.run([find_ruff_bin(), "check", *options, "-"], input=source.encode(), capture_output=True)
-    return done.returncode == 0
+    major, minor = version
+    options = ["--isolated", "--no-cache", "--preview", "--select=E902", f"--target-version=py{major}{minor}"]
+    ruff = subprocess.run([find_ruff_bin(), "check", *options, "-"], input=source.encode(), capture_output=True)
+    return ruff.returncode == 0
 
 
 @cache
-def names_in(module: str, version: Version) -> frozenset[tuple[str, str]]:
-    """Each name in the standard library's type stubs, with the module, class or function that it belongs to."""
+def names_in(module: str, version: PythonVersion) -> frozenset[tuple[str, str]]:
+    """Return each name in the module's type stubs, after the module, class or function that it belongs to."""
     import typeshed_client
 
     context = typeshed_client.get_search_context(version=version, search_path=[])
-    return frozenset(members(module, typeshed_client.get_stub_names(module, search_context=context) or {}))
+    stub_names = typeshed_client.get_stub_names(module, search_context=context) or {}
+    return frozenset(names_under(module, stub_names))
 
 
-def members(owner: str, names: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for name, details in names.items():
+def names_under(owner: str, stub_names: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the names and keyword-only arguments at every depth, each after its owner."""
+    for name, details in stub_names.items():
         if details.is_exported:
             yield owner, name
-        yield from members(name, details.child_nodes or {})
-        for definition in getattr(details.ast, "definitions", [details.ast]):  # several, if it is overloaded
-            if isinstance(definition, ast.FunctionDef):
-                for keyword in definition.args.kwonlyargs:
-                    yield owner if name in ("__new__", "__init__") else name, keyword.arg
+        yield from names_under(name, details.child_nodes or {})
+        called_as = owner if name in ("__new__", "__init__") else name
+        for keyword in keywords_of(details.ast):
+            yield called_as, keyword
+
+
+def keywords_of(stub: object) -> Iterator[str]:
+    """Yield the keyword-only arguments of a function's stub, in each of its overloads."""
+    from typeshed_client import OverloadedName
+
+    definitions = stub.definitions if isinstance(stub, OverloadedName) else [stub]
+    for definition in definitions:
+        if isinstance(definition, ast.FunctionDef):
+            for argument in definition.args.kwonlyargs:
+                yield argument.arg

@@ -1,4 +1,4 @@
-"""The pictures in a written answer: pasted in, linked from the upload, or saved as a cell's output."""
+"""Collects the pictures in a written answer: pasted in, linked from the upload, or saved as a cell's output."""
 
 import base64
 import contextlib
@@ -8,10 +8,13 @@ from urllib.parse import quote
 
 import msgspec
 
+from autograder.grading.upload.files import MEGABYTE
 from autograder.grading.upload.finding import MAX_PICTURE_MB
 from gdkit.written import PICTURE, PICTURE_KINDS, file_of
 
 MAX_PICTURES = 10  # in one answer
+MAX_ATTACHMENTS = 5 * MAX_PICTURES  # of one cell
+NAME_LENGTH = 16
 PLOTLY = "application/vnd.plotly.v1+json"
 KINDS = list(dict.fromkeys(PICTURE_KINDS.values()))
 INLINE_DATA = re.compile(r"data:\w+/([\w+.-]+);base64,([\w+/=]+)", re.ASCII)
@@ -21,64 +24,90 @@ Bundle = dict[str, msgspec.Raw]  # one picture in several forms, by their MIME t
 
 
 class Output(msgspec.Struct):
+    """One of a cell's saved outputs."""
+
     data: Bundle = {}
 
 
 class Pictures:
-    """Collects pictures under names that are made from their contents, and puts those names into the text."""
+    """The pictures of one upload, under names that are made from their contents. Those names go into the text."""
 
     def __init__(self) -> None:
         self.by_name: dict[str, bytes] = {}
 
     def named_in(self, text: str) -> dict[str, bytes]:
-        return dict([each for each in self.by_name.items() if each[0] in text][:MAX_PICTURES])
+        """Return the first few of the pictures that the text refers to."""
+        names = [name for name in self.by_name if name in text]
+        return {name: self.by_name[name] for name in names[:MAX_PICTURES]}
 
     def add(self, kind: str, data: bytes) -> str:
-        """Return the picture's address."""
-        name = f"{hashlib.sha256(data).hexdigest()[:16]}.{kind}"
-        if len(data) <= MAX_PICTURE_MB * 2**20:
+        """Keep the picture unless it is too large, and return its address."""
+        name = f"{hashlib.sha256(data).hexdigest()[:NAME_LENGTH]}.{kind}"
+        if len(data) <= MAX_PICTURE_MB * MEGABYTE:
             self.by_name[name] = data
         return f"attachment:{name}"
 
     def add_encoded(self, kind: str, encoded: str) -> str:
+        """Add a picture that is in base 64, and return its address."""
         try:
             return self.add(kind, base64.b64decode(encoded))
         except ValueError:
             return "a-damaged-picture"
 
     def add_bundle(self, bundle: Bundle) -> str:
-        """Return the address of the first form that can be shown, or nothing."""
+        """Add the first form that can be shown, and return its address. It is empty if there is no such form."""
         for kind in KINDS:
-            if encoded := bundle.get(f"image/{kind}"):
-                return self.add_encoded(kind, "".join(msgspec.json.decode(encoded, type=str | list[str])))
+            if form := bundle.get(f"image/{kind}"):
+                lines = msgspec.json.decode(form, type=str | list[str])
+                return self.add_encoded(kind, "".join(lines))
+        return ""
+
+    def add_inline(self, inline_data: re.Match[str]) -> str:
+        """Add the picture in a `data:` address, and return what should stand in its place."""
+        kind, encoded = inline_data.groups()
+        if kind not in KINDS:
+            return "data"
+        return self.add_encoded(kind, encoded)
+
+    def add_figure(self, output: Output) -> str:
+        """Add the figure that a cell saved as this output, and return its address. It is empty if there is none."""
+        if address := self.add_bundle(output.data):
+            return address
+        if PLOTLY in output.data:
+            return self.add("json", msgspec.json.format(output.data[PLOTLY], indent=-1))
+        if any(mime_type.startswith("image/") for mime_type in output.data):
+            return "see-the-notebook"
         return ""
 
     def with_pasted_ones(self, text: str, attachments: bytes) -> str:
+        """Add the pictures that were pasted into a cell, and return its text with their new addresses."""
         with contextlib.suppress(msgspec.MsgspecError):
             bundles = msgspec.json.decode(attachments, type=dict[str, Bundle])
-            for name, bundle in list(bundles.items())[: MAX_PICTURES * 5]:
+            for name, bundle in list(bundles.items())[:MAX_ATTACHMENTS]:
                 if address := self.add_bundle(bundle):
-                    text = text.replace(f"attachment:{name}", address).replace(f"attachment:{quote(name)}", address)
-        text = INLINE_DATA.sub(lambda data: self.add_encoded(*data.groups()) if data[1] in KINDS else "data", text)
+                    text = text.replace(f"attachment:{name}", address)
+                    text = text.replace(f"attachment:{quote(name)}", address)
+        text = INLINE_DATA.sub(self.add_inline, text)
         return IMAGE_TAG.sub(r"![picture](\1)", text)
 
     def with_photos(self, text: str, photos: dict[str, bytes]) -> str:
-        def shown(picture: re.Match[str]) -> str:
-            if (path := file_of(picture)) not in photos:
-                return picture[0]
-            return f"![picture]({self.add(PICTURE_KINDS[path.rpartition('.')[2].lower()], photos[path])})"
+        """Add those of the upload's photos that the text links, and return it with their new addresses."""
 
-        return PICTURE.sub(shown, text)
+        def relinked(link: re.Match[str]) -> str:
+            path = file_of(link)
+            if path not in photos:
+                return link[0]
+            suffix = path.rpartition(".")[2].lower()
+            address = self.add(PICTURE_KINDS[suffix], photos[path])
+            return f"![picture]({address})"
+
+        return PICTURE.sub(relinked, text)
 
     def figures_in(self, outputs: bytes) -> list[str]:
         """Return the Markdown for each figure among a cell's saved outputs."""
         addresses = []
         with contextlib.suppress(msgspec.MsgspecError):
             for output in msgspec.json.decode(outputs, type=list[Output]):
-                if address := self.add_bundle(output.data):
+                if address := self.add_figure(output):
                     addresses.append(address)
-                elif PLOTLY in output.data:
-                    addresses.append(self.add("json", msgspec.json.format(output.data[PLOTLY], indent=-1)))
-                elif any(kind.startswith("image/") for kind in output.data):
-                    addresses.append("see-the-notebook")
         return [f"![figure]({address})" for address in addresses[:MAX_PICTURES]]

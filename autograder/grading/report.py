@@ -9,6 +9,8 @@ from msgspec import Struct
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line
 from gdkit.judging.verdicts import Verdict
 
+DECIMALS = 5  # of a score
+
 
 class Adjustment(Struct, omit_defaults=True):
     """A score that a person gave."""
@@ -20,6 +22,8 @@ class Adjustment(Struct, omit_defaults=True):
 
 
 class QuestionResult(Struct):
+    """The score and the feedback of one answer."""
+
     name: str
     possible: float
     public: Feedback  # depends on no hidden input
@@ -38,16 +42,21 @@ class QuestionResult(Struct):
 
     @property
     def score(self) -> float:
-        return self.adjustment.score if self.adjustment else round(self.automatic, 5)
+        """This is the score that counts: a person's if there is one, and else the grader's."""
+        if self.adjustment:
+            return self.adjustment.score
+        return round(self.automatic, DECIMALS)
 
     @property
     def has_full_marks(self) -> bool:
-        return self.score >= round(self.possible, 5)
+        return self.score >= round(self.possible, DECIMALS)
 
     @property
     def is_settled(self) -> bool:
         """A person has looked at this answer, or has made that needless."""
-        return self.adjustment is not None and (self.has_full_marks or not self.adjustment.is_for_everyone)
+        if self.adjustment is None:
+            return False
+        return self.has_full_marks or not self.adjustment.is_for_everyone
 
     @property
     def as_marked(self) -> str:
@@ -56,12 +65,15 @@ class QuestionResult(Struct):
 
     @property
     def is_unmarked(self) -> bool:
+        """It is a written answer that still waits for a person."""
         return self.is_written and not self.adjustment
 
     def as_returned(self, show_hidden: bool) -> Feedback:
-        """What the student reads beside the final score."""
-        if show_hidden or not self.public.ran:
-            return self.final if show_hidden else self.public
+        """Return the feedback that the student reads beside the final score."""
+        if show_hidden:
+            return self.final
+        if not self.public.ran:
+            return self.public
         notes = [note for note in self.public.notes if note != HIDDEN_REMAIN]
         if any(check.hidden and not check.passed for check in self.checks):
             share = "the" if self.public.passed else "some of the"
@@ -74,14 +86,18 @@ class QuestionResult(Struct):
 
     @property
     def failure(self) -> Failure:
+        """This is the first failure, or an empty one if there is none."""
         return self.final.failures[0] if self.final.failures else Failure([])
 
     @property
     def label(self) -> str:
+        """This is the short name of what went wrong, if that is known."""
         return self.accident or self.failure.label
 
 
 class Report(Struct):
+    """The results of all the questions of one submission, or the reason why there are none."""
+
     # "refused" is the student's to mend and scores 0. The last three have no automatic score.
     status: Literal["graded", "refused", "fault", "withheld", "by hand"]
     questions: list[QuestionResult] = []
@@ -97,39 +113,52 @@ class Report(Struct):
 
     @property
     def choice(self) -> str:
-        """It depends on hidden checks, so it is no part of the preface."""
-        return f"Of {' and '.join(self.versions)}, {self.graded_file} counted." if self.versions else ""
+        """This says which of several files counted. It depends on hidden checks, so it is no part of the preface."""
+        if not self.versions:
+            return ""
+        return f"Of {' and '.join(self.versions)}, {self.graded_file} counted."
 
     @property
     def possible(self) -> float:
-        return round(sum(question.possible for question in self.questions), 5)
+        return round(sum(question.possible for question in self.questions), DECIMALS)
 
     @property
     def automatic(self) -> float:
+        """This is the total, before a person changed anything."""
         return self.total_of([question.automatic for question in self.questions])
 
     @property
     def score(self) -> float:
-        return self.adjustment.score if self.adjustment else self.of_questions
+        """This is the total that counts."""
+        if self.adjustment:
+            return self.adjustment.score
+        return self.of_questions
 
     @property
     def of_questions(self) -> float:
-        """The total, before a person changed that."""
-        return self.total_of([each.adjustment.score if each.adjustment else each.automatic for each in self.questions])
+        """This is the total of the questions' scores, before a person changed the total itself."""
+        scores = []
+        for question in self.questions:
+            # Not `question.score`, because only the sum is rounded.
+            scores.append(question.adjustment.score if question.adjustment else question.automatic)
+        return self.total_of(scores)
 
     def total_of(self, scores: list[float]) -> float:
-        total = round(float(sum(scores)), 5)
+        """Add up the scores. With a threshold, the total is all the points or none."""
+        total = round(float(sum(scores)), DECIMALS)
         if self.threshold is None:
             return total
-        return self.possible if total >= round(self.threshold * self.possible, 5) else 0.0
+        needed = round(self.threshold * self.possible, DECIMALS)
+        return self.possible if total >= needed else 0.0
 
     @property
     def is_scored(self) -> bool:
-        """By the grader itself."""
+        """The grader itself gave it a score."""
         return self.status in ("graded", "refused")
 
     @property
     def has_score(self) -> bool:
+        """The grader or a person gave it a score."""
         return self.is_scored or self.adjustment is not None
 
     @property
@@ -138,27 +167,34 @@ class Report(Struct):
 
     @property
     def unmarked(self) -> list[str]:
+        """These are the written questions that wait for a person. A total that was set by hand leaves none."""
         if self.adjustment and not self.adjustment.is_relative:
             return []
         return [question.name for question in self.questions if question.is_unmarked]
 
     @property
     def preface(self) -> str:
-        graded = self.graded_file and f"Graded {self.graded_file}."
+        """This is the text above the results, which the student sees at once."""
+        lines = [self.message]
         if self.versions:
-            graded = f"{' and '.join(self.versions)} hold different answers. The one whose functions do best counts."
-        lines = [self.message, graded, *self.notes, *self.not_run]
+            files = " and ".join(self.versions)
+            lines.append(f"{files} hold different answers. The one whose functions do best counts.")
+        elif self.graded_file:
+            lines.append(f"Graded {self.graded_file}.")
+        lines += self.notes + self.not_run
         if self.threshold is not None:
             lines.append(f"This is pass or fail: {self.threshold:.0%} of the points earns all of them.")
         return "\n".join(filter(None, lines))
 
 
 def fault(cause: str) -> Report:
+    """Return the report for a submission on which the grader failed."""
     message = f"The grader failed, so there is no score yet. This is not your fault: tell your instructor. {cause}"
     return Report("fault", message=message)
 
 
 def withheld(graded_file: str, question: str, feature: str) -> Report:
+    """Return the report for a submission that needs a newer Python than the grader has."""
     message = (
         f"The score is withheld: {question} uses {feature}, which the grader's Python {python_version()} lacks. "
         "This is not the student's fault. Grade it with `gdlab grade --docker` or `otter grade`, which have "
@@ -168,6 +204,7 @@ def withheld(graded_file: str, question: str, feature: str) -> Report:
 
 
 def out_of_time(graded_file: str, seconds: float, slowest: list[str]) -> Report:
+    """Return the report for a submission that used up its time."""
     message = (
         f"There is no score, because the notebook used up its {seconds:g} seconds. It is run twice in that time. "
         f"Take out or shorten what is slow, and hand it in again. The first run spent most on: {'; '.join(slowest)}."

@@ -10,47 +10,63 @@ from autograder.course import Course
 from autograder.grading.choosing import best_attempts
 from autograder.grading.explaining import Scored
 from autograder.grading.hidden_pass import HiddenPass, judge
-from autograder.grading.newer_python import newer_feature
+from autograder.grading.newer_python import PlacedError, newer_feature
 from autograder.grading.report import QuestionResult, Report, fault, out_of_time, withheld
-from autograder.grading.results import not_run, scored, unscored
+from autograder.grading.results import result_of_attempts, result_without_an_attempt, unscored_result
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.written import course_of, written_results
+from autograder.grading.written import course_mark_of, written_results
 from autograder.problems import Refusal
+from gdkit.feedback.record import Feedback
 from gdkit.passes import PublicPass
 from gdkit.passes.misses import errors_in, missed_by, skipped_in
-from gdkit.running.calls import Error, Usage
+from gdkit.running.calls import Usage
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.run import Program
 from gdkit.running.scratch import DiskFull
-from gdkit.running.statements import Statement
 
 ANOTHER_COURSE = (
     "This notebook was handed out for another course, or another edition of it, than the one that graded it. "
     "Its questions may differ, so the score may be too low."
 )
+MAX_ERRORS_EXAMINED = 10  # of each kind, for a sign of a newer Python
 
 
 def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
-    """Raises only when the grader itself is at fault."""
-    names = list(course.questions)
+    """Grade one upload. This raises only when the grader itself is at fault."""
     try:
         notebooks, notes = read_upload(files, course.answer_names, course.limits.file_mb)
     except Refusal as refusal:
-        results = [unscored(name, course, f"not graded. {refusal}") for name in names]
-        return Report("refused", results + written_results([], course), str(refusal))
-    by_code: dict[tuple[str, ...], Notebook] = {}
-    for notebook in notebooks:
-        by_code.setdefault(tuple(notebook.code_of(course.answer_names)) if notebooks[1:] else (), notebook)
-    report = grade_versions(list(by_code.values()), names, course, sandbox)
-    report.is_from_another_course = not course.recognises_mark(course_of(notebooks[0]))
-    report.notes[:0] = [ANOTHER_COURSE, *notes] if report.is_from_another_course else notes
+        return refused(refusal, course)
+    report = grade_versions(with_different_answers(notebooks, course), list(course.questions), course, sandbox)
+    report.is_from_another_course = not course.recognises_mark(course_mark_of(notebooks[0]))
+    report.notes = notes + report.notes
+    if report.is_from_another_course:
+        report.notes.insert(0, ANOTHER_COURSE)
     if report.is_scored:
         report.questions += written_results(notebooks, course)
         report.threshold = course.settings.otter.score_threshold
     return report
+
+
+def refused(refusal: Refusal, course: Course) -> Report:
+    """Return the report for an upload that cannot be graded, in which each question scores 0."""
+    results = [unscored_result(name, course, f"not graded. {refusal}") for name in course.questions]
+    results += written_results([], course)
+    return Report("refused", results, message=str(refusal))
+
+
+def with_different_answers(notebooks: list[Notebook], course: Course) -> list[Notebook]:
+    """Return the notebooks, less any whose answers are those of an earlier one."""
+    if len(notebooks) == 1:  # the usual case, in which no code needs comparing
+        return notebooks
+    by_code: dict[tuple[str, ...], Notebook] = {}
+    for notebook in notebooks:
+        code = tuple(notebook.code_of(course.answer_names))
+        by_code.setdefault(code, notebook)
+    return list(by_code.values())
 
 
 def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
@@ -80,12 +96,16 @@ class Version:
     def __init__(
         self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock
     ) -> None:
-        self.notebook, self.names, self.course = notebook, names, course
-        start_worker, seeding = partial(sandbox.start_worker, course), course.environment.before_each_cell
+        self.notebook = notebook
+        self.names = names  # of the questions to grade
+        self.course = course
+        start_worker = partial(sandbox.start_worker, course)
+        seeding = course.environment.before_each_cell
         program = Program(notebook.statements, dict(notebook.cells), start_worker, clock, seeding)
-        self.public_pass = PublicPass(program, {name: course.questions[name].public for name in names}, judge)
-        self.public: dict[str, Scored] = {}
-        self.final: dict[str, Scored] = {}
+        public_questions = {name: course.questions[name].public for name in names}
+        self.public_pass = PublicPass(program, public_questions, judge)
+        self.public: dict[str, Scored] = {}  # each answer's best attempt on the public checks
+        self.final: dict[str, Scored] = {}  # and on all the checks
 
     def run_public_pass(self) -> None:
         with closing(self.public_pass):
@@ -93,75 +113,97 @@ class Version:
             self.public = best_attempts(self.public_pass, self.course)
 
     def run_hidden_pass(self) -> None:
-        with closing(HiddenPass(self.public_pass, self.course)) as self.hidden_pass:
+        self.hidden_pass = HiddenPass(self.public_pass, self.course)
+        with closing(self.hidden_pass):
             self.hidden_pass.go()
             self.final = best_attempts(self.hidden_pass, self.course, self.public)
 
     def withheld_for_a_newer_python(self) -> Report | None:
+        """Return a report with no score if an answer failed for something that the student's Python has."""
         for name in self.names:
-            if feature := newer_feature(self.notebook.python, self.failures_of(name), self.notebook.statements):
+            feature = newer_feature(self.notebook.python, self.errors_of(name), self.notebook.statements)
+            if feature:
                 return withheld(self.notebook.name, name, feature)
         return None
 
-    def failures_of(self, name: str) -> list[tuple[Statement | None, Error]]:
+    def errors_of(self, name: str) -> list[PlacedError]:
         """Return the first few errors that may have cost this answer its public checks."""
-        best = self.public.get(name)
-        missed = best.missed if best else missed_by(name, Usage(), self.public_pass.run)
-        failures: list[tuple[Statement | None, Error]] = [(miss.cause, miss.error) for miss in missed.values()]
-        return failures[:10] + [(None, error) for error in (best.attempt.errors[:10] if best else [])]
+        if best := self.public.get(name):
+            missed = best.missed
+            call_errors = best.attempt.errors
+        else:
+            missed = missed_by(name, Usage(), self.public_pass.run)
+            call_errors = []
+        in_statements: list[PlacedError] = [(miss.cause, miss.error) for miss in missed.values()]
+        in_calls: list[PlacedError] = [(None, error) for error in call_errors]
+        return in_statements[:MAX_ERRORS_EXAMINED] + in_calls[:MAX_ERRORS_EXAMINED]
 
     def is_untouched(self, name: str) -> bool:
-        """Test cells run even on a blank notebook, so only its text can say whether there is an answer."""
+        """Say whether a question that is tested by cells has no answer.
+
+        Test cells run even on a blank notebook, so only its text can say that.
+        """
         question = self.course.questions[name]
         return question.convention.is_tested_by_cells and not question.is_answered_in(self.notebook.statements)
 
     def is_left_blank(self, name: str) -> bool:
         """Say whether the question is untouched, and a `...` in it stopped its tests."""
-        return self.is_untouched(name) and not self.final[name].score and bool(self.final[name].attempt.errors)
+        best = self.final[name]
+        return self.is_untouched(name) and not best.score and bool(best.attempt.errors)
 
     def results(self) -> list[QuestionResult]:
-        """Nothing says which answers a skipped statement would have changed, so each that lost points notes it."""
-        skipped = list(dict.fromkeys(skipped_in(self.public_pass.run) + skipped_in(self.hidden_pass.run)))
+        """Return each question's result, once both passes are over."""
+        skipped = skipped_in(self.public_pass.run) + skipped_in(self.hidden_pass.run)
+        skipped = list(dict.fromkeys(skipped))
         results: list[QuestionResult] = []
         for name in self.names:
-            question = self.course.questions[name]
-            if name in self.final and not self.is_left_blank(name):
-                result = scored(self.public[name], self.final[name], self.course, self.public_pass.program.sources)
-                result.answered = result.final.passed or not self.is_untouched(name)
-                result.wrong_results = result.wrong_results if result.answered else ""
-                note_earlier_failures(result, [each for each in results if each.name in question.facts.builds_on])
-            else:
-                result = not_run(name, self.course, self.notebook, self.public_pass)
+            result = self.result_of(name, earlier_results=results)
+            # Nothing says which answers a skipped statement would have changed, so each that lost points notes it.
             if not result.final.passed:
                 result.limits += skipped
             results.append(result)
         return results
 
+    def result_of(self, name: str, earlier_results: list[QuestionResult]) -> QuestionResult:
+        if name not in self.final or self.is_left_blank(name):
+            return result_without_an_attempt(name, self.course, self.notebook, self.public_pass)
+        result = result_of_attempts(self.public[name], self.final[name], self.course, self.public_pass.program.sources)
+        result.answered = result.final.passed or not self.is_untouched(name)
+        if not result.answered:
+            result.wrong_results = ""
+        builds_on = self.course.questions[name].facts.builds_on
+        foundations = [earlier for earlier in earlier_results if earlier.name in builds_on]
+        # Before publication, only what the public tests show is told.
+        note_earlier_failures(result.public, [earlier.name for earlier in foundations if not earlier.public.passed])
+        note_earlier_failures(result.final, [earlier.name for earlier in foundations if not earlier.final.passed])
+        return result
 
-def note_earlier_failures(result: QuestionResult, earlier: list[QuestionResult]) -> None:
-    """Before publication, only what the public tests show is told."""
-    for stage in ("public", "final"):
-        feedback, failing = getattr(result, stage), [each.name for each in earlier if not getattr(each, stage).passed]
-        if failing and not feedback.passed:
-            feedback.notes.append(
-                f"This builds on {' and '.join(failing)}, where something is wrong too. Look there first."
-            )
+
+def note_earlier_failures(feedback: Feedback, failing: list[str]) -> None:
+    """If this answer fails, send the student first to the `failing` ones that it builds on."""
+    if failing and not feedback.passed:
+        names = " and ".join(failing)
+        feedback.notes.append(f"This builds on {names}, where something is wrong too. Look there first.")
 
 
-def total_of(best: dict[str, Scored]) -> float:
+def total_of_functions(best: dict[str, Scored]) -> float:
     """Add up all but the values, or a student could hand in a file for each option of a choice."""
-    return sum(each.score for each in best.values() if not each.attempt.question.convention.is_tested_by_cells)
+    return sum(scored.score for scored in best.values() if not scored.attempt.question.convention.is_tested_by_cells)
 
 
 def report_on(versions: list[Version]) -> Report:
-    """The best counts. What is shown before publication comes from the one that does best on the public checks."""
-    shown = max(versions, key=lambda version: total_of(version.public))
-    counted = max([shown, *versions], key=lambda version: total_of(version.final))
+    """Return the report on the version that does best.
+
+    What is shown before publication comes from the one that does best on the public checks, which also wins a tie.
+    """
+    shown = max(versions, key=lambda version: total_of_functions(version.public))
+    counted = max([shown, *versions], key=lambda version: total_of_functions(version.final))
     results = counted.results()
     if shown is not counted:
         for result, shown_result in zip(results, shown.results()):
             result.public = shown_result.public
-    report = Report("graded", results, "", counted.notebook.name)
+    report = Report("graded", results, graded_file=counted.notebook.name)
     report.not_run = skipped_in(shown.public_pass.run) + errors_in(shown.public_pass.run)
-    report.versions = [version.notebook.name for version in versions] if versions[1:] else []
+    if len(versions) > 1:
+        report.versions = [version.notebook.name for version in versions]
     return report
