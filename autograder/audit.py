@@ -15,11 +15,14 @@ from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem
 from gdkit.feedback.record import as_text
 
+DIVIDER = re.compile(r"(?m)^(# ?%%.*)$")  # any line that was meant as a header
 HEADER = re.compile(r"# %% (right|wrong): *(.*?)(?: *-> *(\w+))? *")
 
 
 @dataclass
 class Answer:
+    """An answer to one question, labelled as right or wrong."""
+
     question: str
     is_right: bool
     name: str
@@ -31,37 +34,66 @@ class Answer:
 
 
 def read_answers(paths: Sequence[Path], course: Course) -> Iterator[Answer]:
-    """From files named after their question, or else from the .txt file beside each question's own."""
+    """Yield the answers in files that are named after their question. With no paths, yield the course's own."""
     if not paths:
-        for name, question in course.from_files.items():
-            if (file := Path(question.file.sources.folder or "", question.file.path).with_suffix(".txt")).exists():
-                yield from answers_in(file, name)
+        yield from answers_beside_the_questions(course)
     for path in paths:
-        for file in sorted([*path.glob("*.txt"), *path.glob("*.py")]) if path.is_dir() else [path]:
+        for file in answer_files_at(path):
             if file.stem not in course.from_files:
                 names = ", ".join(course.from_files)
                 raise Problem(f"{file} should be named after a question that the settings ask: {names}.")
             yield from answers_in(file, file.stem)
 
 
+def answers_beside_the_questions(course: Course) -> Iterator[Answer]:
+    """Yield the answers in the .txt file beside each question's own."""
+    for name, question in course.from_files.items():
+        folder = question.file.sources.folder or ""
+        file = Path(folder, question.file.path).with_suffix(".txt")
+        if file.exists():
+            yield from answers_in(file, name)
+
+
+def answer_files_at(path: Path) -> list[Path]:
+    """Return a folder's .txt and .py files, or else the file itself."""
+    if path.is_dir():
+        return sorted([*path.glob("*.txt"), *path.glob("*.py")])
+    return [path]
+
+
 def answers_in(file: Path, question: str) -> Iterator[Answer]:
-    _, *parts = re.split(r"(?m)^(# ?%%.*)$", file.read_text(encoding="utf-8-sig", errors="replace"))
-    for line, source in zip(parts[::2] or [""], parts[1::2] or [""]):
-        if not (header := HEADER.fullmatch(line)):
-            raise Problem(f"{file}: start each answer with `# %% right: NAME` or `# %% wrong: NAME`, not `{line}`.")
-        yield Answer(question, header[1] == "right", header[2], header[3], source.strip("\n"))
+    """Yield the answers in one file, where each stands under a header."""
+    text = file.read_text(encoding="utf-8-sig", errors="replace")
+    _, *parts = DIVIDER.split(text)
+    if not parts:
+        raise bad_header(file, "")
+    for line, source in zip(parts[::2], parts[1::2]):
+        header = HEADER.fullmatch(line)
+        if not header:
+            raise bad_header(file, line)
+        verdict, name, label = header.groups()
+        yield Answer(question, verdict == "right", name, label, source.strip("\n"))
+
+
+def bad_header(file: Path, line: str) -> Problem:
+    return Problem(f"{file}: start each answer with `# %% right: NAME` or `# %% wrong: NAME`, not `{line}`.")
 
 
 def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionResult:
-    """It follows the code that the outline and its question's text give."""
-    blocks = [*course.outline.code, *code_blocks(course.from_files[answer.question].text)]
-    given = [(f"given cell {number}", code) for number, code in enumerate(blocks, 1)]
-    notebook = Notebook(str(answer), [*given, ("cell 1", answer.source)], python=sys.version_info[:2])
-    return grade_versions([notebook], [answer.question], course, sandbox).questions[0]
+    """Grade an answer as a notebook, in which it follows the code that the outline and its question's text give."""
+    question = course.from_files[answer.question]
+    given_code = [*course.outline.code, *code_blocks(question.text)]
+    cells = [(f"given cell {number}", code) for number, code in enumerate(given_code, 1)]
+    cells.append(("cell 1", answer.source))
+    notebook = Notebook(str(answer), cells, python=sys.version_info[:2])
+    report = grade_versions([notebook], [answer.question], course, sandbox)
+    return report.questions[0]
 
 
 @dataclass
 class Graded:
+    """A labelled answer, and what the grader made of it."""
+
     answer: Answer
     result: QuestionResult
 
@@ -71,31 +103,53 @@ class Graded:
 
     @property
     def is_named(self) -> bool:
+        """It got a hint, and the very one that it should get if that is stated."""
         labels = [self.result.label, *(failure.label for failure in self.result.final.failures)]
-        return any(labels) and self.answer.label in (None, *labels)
+        if not any(labels):
+            return False
+        return self.answer.label is None or self.answer.label in labels
 
     @property
     def is_misnamed(self) -> bool:
+        """It should have got a stated hint, and did not."""
         return bool(self.answer.label) and not self.is_named
+
+    @property
+    def is_as_labelled(self) -> bool:
+        """The grader agrees with all that the answer's header says."""
+        return self.is_graded_rightly and not self.is_misnamed
 
 
 def summary(graded: list[Graded]) -> str:
+    """List the answers on which the grader fell short, and then the rates of its success."""
     lines = []
     for each in graded:
-        if not each.is_graded_rightly:
-            lines += [f"{'REJECTED' if each.answer.is_right else 'MISSED'} {each.answer}", as_text(each.result.final)]
-        elif each.is_misnamed:
-            lines.append(f"MISNAMED {each.answer} got {each.result.label or 'no hint'}, not {each.answer.label}")
-        elif not each.answer.is_right and not each.is_named:
-            lines.append(f"no hint  {each.answer}")
+        lines += shortfall(each)
     right = [each for each in graded if each.answer.is_right]
     wrong = [each for each in graded if not each.answer.is_right]
-    for title, outcomes in (
-        ("right accepted", [each.is_graded_rightly for each in right]),
-        ("wrong caught", [each.is_graded_rightly for each in wrong]),
-        ("line found", [bool(each.result.final.lines) for each in wrong]),
-        ("given a hint", [each.is_named for each in wrong]),
-    ):
-        share = f" ({sum(outcomes) / len(outcomes):.1%})" if outcomes else ""
-        lines.append(f"{title:15} {sum(outcomes)} of {len(outcomes)}{share}")
+    lines.append(rate("right accepted", [each.is_graded_rightly for each in right]))
+    lines.append(rate("wrong caught", [each.is_graded_rightly for each in wrong]))
+    lines.append(rate("line found", [bool(each.result.final.lines) for each in wrong]))
+    lines.append(rate("given a hint", [each.is_named for each in wrong]))
     return "\n".join(lines)
+
+
+def shortfall(graded: Graded) -> list[str]:
+    """Return the lines that say how the grader fell short on this answer, if it did."""
+    answer = graded.answer
+    if not graded.is_graded_rightly:
+        verdict = "REJECTED" if answer.is_right else "MISSED"
+        return [f"{verdict} {answer}", as_text(graded.result.final)]
+    if graded.is_misnamed:
+        return [f"MISNAMED {answer} got {graded.result.label or 'no hint'}, not {answer.label}"]
+    if not answer.is_right and not graded.is_named:
+        return [f"no hint  {answer}"]
+    return []
+
+
+def rate(title: str, successes: list[bool]) -> str:
+    """Return a line such as `wrong caught    3 of 4 (75.0%)`."""
+    line = f"{title:15} {sum(successes)} of {len(successes)}"
+    if successes:
+        line += f" ({sum(successes) / len(successes):.1%})"
+    return line

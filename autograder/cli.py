@@ -1,4 +1,4 @@
-"""The `gdlab` command."""
+"""The `gdlab` command. Each subcommand imports what it needs, once `main` has tuned the process."""
 
 import io
 import shlex
@@ -11,7 +11,10 @@ import click
 from autograder.problems import Problem
 from autograder.process import tune_this_process
 
-GRADER_FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# Exit statuses
+GRADER_FAULT = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -24,6 +27,8 @@ unconfined_option = click.option(
 
 
 class Commands(click.Group):
+    """A group of commands that end with a message, not a traceback, on bad input or Ctrl-C."""
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -45,7 +50,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("master", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("master", required=False, type=FILE)
 @click.option("--out", type=FOLDER, default="dist", show_default=True)
 @config_option
 def build(master: Path | None, out: Path, config: Path | None) -> None:
@@ -57,11 +62,11 @@ def build(master: Path | None, out: Path, config: Path | None) -> None:
         raise Problem(f"{master} is no .ipynb or .md notebook. Give settings with --config.")
     course = load_master(master, config) if master else load_course(config)
     built = building.build(course, out)
-    written = f" ({course.possible:g} with the written questions)" if course.written else ""
+    score = f"{built.score:g}"
+    if course.written:
+        score += f" ({course.possible:g} with the written questions)"
     outputs = ", ".join(building.outputs_of(course))
-    click.echo(
-        f"The solution scores {built.score:g}{written} and the blank {built.blank_score:g}. Wrote {outputs} to {out}."
-    )
+    click.echo(f"The solution scores {score} and the blank {built.blank_score:g}. Wrote {outputs} to {out}.")
     for notice in built.notices:
         click.echo(notice)
     if course.settings.edition is not None and not course.is_generated:
@@ -95,18 +100,28 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
     from autograder.classroom import Options, grade_class
     from autograder.classroom.given import course_given_to
     from autograder.course import course_in
-    from autograder.grading.upload.files import readable_name
 
     if autograder and config:
         raise Problem("--autograder brings its own settings, so it cannot go with --config.")
-    path = autograder or config or course_given_to(options["out"])
-    again = ["gdlab", "grade", "--out", str(options["out"])]
-    again += ["--docker", "--image", image] if docker else []
-    again += ["--allow-unconfined"] if options["allow_unconfined"] else []
-    options |= dict(course=path, image=image if docker else None, command=readable_name(shlex.join(again)))
-    summary, faults = grade_class(course_in(path), Options(**options))
+    course_path = autograder or config or course_given_to(options["out"])
+    options["course"] = course_path
+    options["image"] = image if docker else None
+    options["command"] = command_to_run_again(options["out"], options["image"], options["allow_unconfined"])
+    summary, faults = grade_class(course_in(course_path), Options(**options))
     click.echo(summary)
     sys.exit(GRADER_FAULT if faults else 0)
+
+
+def command_to_run_again(out: Path, docker_image: str | None, allow_unconfined: bool) -> str:
+    """Return the command that brings this output folder up to date."""
+    from autograder.grading.upload.files import readable_name
+
+    words = ["gdlab", "grade", "--out", str(out)]
+    if docker_image is not None:
+        words += ["--docker", "--image", docker_image]
+    if allow_unconfined:
+        words.append("--allow-unconfined")
+    return readable_name(shlex.join(words))
 
 
 @main.command()
@@ -126,10 +141,12 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
     answers = list(read_answers(paths, course))
     if not answers:
         raise Problem("No answers were found. Each .txt or .py file should be named after its question.")
-    with Sandbox(course.limits, allow_unconfined or not paths) as sandbox:
+    are_the_courses_own = not paths
+    with Sandbox(course.limits, allow_unconfined or are_the_courses_own) as sandbox:
         graded = [Graded(answer, grade_answer(answer, course, sandbox)) for answer in answers]
     click.echo(summary(graded))
-    sys.exit(0 if all(each.is_graded_rightly and not each.is_misnamed for each in graded) else GRADER_FAULT)
+    all_agree = all(each.is_as_labelled for each in graded)
+    sys.exit(0 if all_agree else GRADER_FAULT)
 
 
 @main.command(hidden=True)

@@ -11,9 +11,9 @@ def gdlab_set_up(more_modules: dict[str, str], files: list[str], packed: str) ->
     import zipfile
     from pathlib import Path
 
+    # Unpack the kit, and put the data files beside the notebook.
     home = Path.home() / ".cache" / "gdkit"
     kit = home / hashlib.sha256(packed.encode()).hexdigest()[:12]
-    libraries = home / f"libraries-{sys.version_info.major}.{sys.version_info.minor}-{sysconfig.get_platform()}"
     zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall(kit)
     for file in map(Path, files):
         if not file.exists():
@@ -21,23 +21,29 @@ def gdlab_set_up(more_modules: dict[str, str], files: list[str], packed: str) ->
             file.write_bytes((kit / file).read_bytes())
         elif file.read_bytes() != (kit / file).read_bytes():
             print(f"Your {file} differs from the one that grades your work. Delete it, and run this cell again.")
+
+    # The libraries that we install come last, so that this computer's own always win.
+    libraries = home / f"libraries-{sys.version_info.major}.{sys.version_info.minor}-{sysconfig.get_platform()}"
     libraries.mkdir(exist_ok=True)
-    # Ours come last, so that this computer's own libraries always win.
-    sys.path[:] = [str(kit), *(entry for entry in sys.path if entry not in (str(kit), str(libraries))), str(libraries)]
+    other_paths = [entry for entry in sys.path if entry not in (str(kit), str(libraries))]
+    sys.path[:] = [str(kit), *other_paths, str(libraries)]
     importlib.invalidate_caches()
 
+    # Install each library whose module cannot be found.
     modules = dict(
         numpy="numpy", pandas="pandas", plotly="plotly", hypothesis="hypothesis", pillow="PIL", nbformat="nbformat"
     )
     modules |= more_modules
-    if missing := [name for name, module in modules.items() if not importlib.util.find_spec(module)]:
+    missing = [library for library, module in modules.items() if not importlib.util.find_spec(module)]
+    if missing:
         print(f"Installing {', '.join(missing)}. This is needed only once.")
         command = [sys.executable, "-m", "pip", "install", "--upgrade", "--no-user", "--target", str(libraries)]
         command += ["--quiet", "--no-compile", "--only-binary=:all:", "--retries=1", "--disable-pip-version-check"]
         command += ["--constraint", str(kit / "requirements.txt"), *missing]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        if done.returncode:
-            print(f"pip says:\n{done.stderr.strip()[-1500:]}", file=sys.stderr)
+        pip = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if pip.returncode:
+            last_words = pip.stderr.strip()[-1500:]
+            print(f"pip says:\n{last_words}", file=sys.stderr)
             raise SystemExit(
                 f"They could not be installed. Ask your instructor, or whoever runs this hub, for: {' '.join(missing)}"
             )
