@@ -59,7 +59,10 @@ def parse_json(text: str) -> Document:
     if "worksheets" in parsed:  # as format 3 and those before it have
         import nbformat
 
-        parsed = nbformat.convert(nbformat.reader.reads(text), to_version=4)
+        try:
+            parsed = nbformat.convert(nbformat.reader.reads(text), to_version=4)
+        except nbformat.ValidationError:
+            raise Unreadable("is a damaged notebook of an old format") from None
     if "cells" not in parsed:
         raise Unreadable("is not a notebook: it has no cells")
     return as_document(parsed)

@@ -181,3 +181,7 @@ def test_an_answer_in_a_text_cell_is_pointed_out(kind, grade):
     report = grade(json.dumps(document))
     assert lost(report) == {"gradient"}
     assert "cell 5, a Markdown or raw cell" in as_text(report.questions[4].public)
+
+
+def test_a_damaged_notebook_of_an_old_format_does_not_spoil_the_one_beside_it(grade):
+    assert lost(grade({"old.ipynb": '{"worksheets": []}', "hw.ipynb": notebook()}, patiently=True)) == set()
