@@ -5,7 +5,7 @@ what is `going_back`. In between, a `pool` gives each submission to a `job`, her
 """
 
 from autograder.classroom.container import grade_in_container
-from autograder.classroom.folder import holding
+from autograder.classroom.folder import locked
 from autograder.classroom.given import Options, given_so_far
 from autograder.classroom.run import grade_here
 from autograder.course import Course
@@ -15,6 +15,8 @@ __all__ = ["Options", "grade_class"]
 
 def grade_class(course: Course, options: Options) -> tuple[str, int]:
     """Bring the output folder up to date. Return a summary, and how many submissions the grader could not score."""
-    with holding(options.out):
+    with locked(options.out):
         given = given_so_far(options)
-        return grade_in_container(course, options, given) if options.image else grade_here(course, options, given)
+        if options.image:
+            return grade_in_container(course, options, given)
+        return grade_here(course, options, given)

@@ -5,71 +5,38 @@ Before a finished result, or a file that a person has changed, is replaced or re
 
 import contextlib
 import hashlib
-import itertools
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import filelock
 import msgspec
 
 from autograder.classroom.handed_in.submissions import Submission
+from autograder.classroom.ledger import LEDGER, read_ledger
 from autograder.grading.formats import Stored, decode_results
 from autograder.grading.report import Report
 from autograder.output import write_whole
 from autograder.problems import Problem
 
-LEDGER, LOCK, STAGED = ".gdlab.json", ".gdlab.lock", ".staged"
-
-
-class FirstApplied(msgspec.Struct, omit_defaults=True):
-    """What a row of a sheet found when it was first applied to one submission."""
-
-    automatic: float | None
-    out_of: float | None = None
-    sheet: str = ""  # which 0.4.0 kept here, and not in the list
-
-
-class Arrival(msgspec.Struct):
-    """An upload that the folder has seen."""
-
-    run: int  # that first saw it
-    name: str
-    whose: str = ""  # by the platform's word
-    order: float = 0
-    size: int = -1
-
-
-class Ledger(msgspec.Struct):
-    """What earlier runs found out. No person needs to read it."""
-
-    digests: dict[str, str] = {}  # of each file, as gdlab wrote it
-    stems: dict[str, str] = {}  # by owner
-    arrivals: dict[str, Arrival] = {}  # by their paths from the output folder
-    followed: dict[str, FirstApplied] = {}
-    adjusted_by: list[str] = []  # the names of the sheets that 0.3.0 followed
-    totals: dict[str, float | None] = {}  # by identity
-    imported: dict[str, dict[str, list[float]]] = {}  # by column, and then as `Import` takes them
-
-
-def read_ledger(root: Path) -> Ledger:
-    with contextlib.suppress(FileNotFoundError, msgspec.MsgspecError):
-        return msgspec.json.decode((root / LEDGER).read_bytes(), type=Ledger)
-    return Ledger()
+LOCK = ".gdlab.lock"
+STAGED = ".staged"
+TAG_LENGTH = 12  # of what tells apart the files of one name in earlier/
 
 
 @contextlib.contextmanager
-def holding(root: Path) -> Iterator[None]:
+def locked(root: Path) -> Iterator[None]:
     """Keep other runs out of the folder. A run that cannot start leaves no new folder behind."""
     is_new = not root.exists()
     root.mkdir(parents=True, exist_ok=True)
     try:
-        held = filelock.FileLock(root / LOCK).acquire(blocking=False)
+        lock = filelock.FileLock(root / LOCK).acquire(blocking=False)
     except filelock.Timeout:
         raise Problem(f"Another run is using {root}. Run this again when it has finished.") from None
     try:
-        with held:
+        with lock:
             yield
     finally:
         if is_new and set(os.listdir(root)) <= {LOCK}:
@@ -88,46 +55,66 @@ def page_name(stem: str) -> str:
     return f"feedback/{stem}.html"
 
 
+class StagedFile(NamedTuple):
+    """A file that waits to be put in place at the end of the run."""
+
+    digest: str
+    key: str  # if it is a result
+
+
 class OutputFolder:
+    """The files of an output folder, each known by its name there, such as `results/ana.json`."""
+
     def __init__(self, root: Path) -> None:
-        self.root, self.ledger = root, read_ledger(root)
-        self.staged: dict[str, tuple[str, str]] = {}  # by name: each file's digest, and its key if it is a result
+        self.root = root
+        self.ledger = read_ledger(root)
+        self.staged: dict[str, StagedFile] = {}  # by name
         self.moved: list[str] = []  # files that a person may have changed
 
     def path(self, name: str) -> Path:
-        return self.root / os.fsdecode(name.encode())  # the same name on disk in every locale
+        """Return the path of a file, which has the same name on disk in every locale."""
+        return self.root / os.fsdecode(name.encode())
 
     def give_stems(self, submissions: Sequence[Submission]) -> None:
-        """No two are equal, even on a disk that ignores case, and a student keeps theirs from run to run."""
+        """Give each submission a stem of its own, even on a disk that ignores case.
+
+        A student keeps theirs from run to run, so those who have one choose first.
+        """
         taken: set[str] = set()
-        for submission in sorted(submissions, key=lambda each: each.owner not in self.ledger.stems):
-            wish, earlier = submission.stem, self.ledger.stems.get(submission.owner, "")
-            numbered = (f"{wish}-{number}" for number in itertools.count(1))
-            choices = itertools.chain([earlier if earlier.startswith(wish) else wish, wish], numbered)
-            submission.stem = next(stem for stem in choices if stem.casefold() not in taken)
+        newcomers_last = sorted(submissions, key=lambda submission: submission.owner not in self.ledger.stems)
+        for submission in newcomers_last:
+            earlier = self.ledger.stems.get(submission.owner, "")
+            submission.stem = free_stem(submission.stem, earlier, taken)
             taken.add(submission.stem.casefold())
         self.ledger.stems = {submission.owner: submission.stem for submission in submissions}
 
     def stems_with_results(self) -> list[str]:
-        return sorted(os.fsencode(path.stem).decode(errors="replace") for path in self.root.glob("results/*.json"))
+        paths = self.root.glob("results/*.json")
+        return sorted(os.fsencode(path.stem).decode(errors="replace") for path in paths)
 
-    def stored(self, name: str) -> Stored | None:
+    def read_result(self, name: str) -> Stored | None:
+        """Return the result in a file, or None if the file is missing or holds something else."""
         try:
             return decode_results(self.path(name).read_bytes())
         except (FileNotFoundError, KeyError, msgspec.MsgspecError):
             return None
 
-    def finished(self, stem: str, key: str) -> Report | None:
+    def finished_report(self, stem: str, key: str) -> Report | None:
         """Return the report of an earlier run on the same files and the same course."""
-        for name in (result_name(stem), f"earlier/{result_name(f'{stem}.{key[:12]}')}"):
-            if (stored := self.stored(name)) and stored.key == key and stored.report.is_scored:
+        archived = "earlier/" + result_name(f"{stem}.{key[:TAG_LENGTH]}")
+        for name in (result_name(stem), archived):
+            stored = self.read_result(name)
+            if stored and stored.key == key and stored.report.is_scored:
                 return stored.report
         return None
 
     def holds(self, name: str, data: bytes) -> bool:
-        return self.path(name).exists() and self.path(name).read_bytes() == data
+        """Say whether the file is there with exactly these contents."""
+        path = self.path(name)
+        return path.exists() and path.read_bytes() == data
 
     def write(self, name: str, data: bytes, key: str = "") -> None:
+        """Put a file in place now."""
         if not self.holds(name, data):
             self.delete_or_archive(name, key)
             write_whole(self.path(name), data)
@@ -139,45 +126,69 @@ class OutputFolder:
             self.ledger.digests[name] = digest(data)
         else:
             write_whole(self.path(f"{STAGED}/{name}"), data)
-            self.staged[name] = digest(data), key
+            self.staged[name] = StagedFile(digest(data), key)
 
     def publish(self, submissions: Sequence[Submission]) -> None:
         """Put the staged files in place, and clear away those of submissions that no longer count."""
-        for name, (new_digest, key) in self.staged.items():
-            self.delete_or_archive(name, key)
+        for name, staged in self.staged.items():
+            self.delete_or_archive(name, staged.key)
             self.path(name).parent.mkdir(exist_ok=True)
             self.path(f"{STAGED}/{name}").replace(self.path(name))
-            self.ledger.digests[name] = new_digest
-        for stem in set(self.stems_with_results()) - {submission.stem for submission in submissions}:
-            if self.stored(result_name(stem)):
+            self.ledger.digests[name] = staged.digest
+
+        counting = {submission.stem for submission in submissions}
+        for stem in set(self.stems_with_results()) - counting:
+            if self.read_result(result_name(stem)):
                 self.delete_or_archive(page_name(stem))
                 self.delete_or_archive(result_name(stem))
 
     def is_untouched(self, name: str) -> bool:
+        """Say whether a file is as gdlab wrote it."""
         return self.ledger.digests.get(name) == digest(self.path(name).read_bytes())
 
     def delete_or_archive(self, name: str, key: str = "") -> None:
-        """`key` is that of the result that will take the file's place."""
+        """Delete a file if it can be made again, and otherwise move it to earlier/.
+
+        `key` is that of the result that will take the file's place.
+        """
         path = self.path(name)
         if not path.exists():
             return
         is_untouched = self.is_untouched(name)
         self.ledger.digests.pop(name, "")
-        stored = self.stored(name) if path.suffix == ".json" else None
-        can_be_remade = is_untouched and (not stored or stored.key == key)
-        if can_be_remade:
-            path.unlink()
-            return
-        self.archive(path, stored.key[:12] if stored and is_untouched else "")
         if not is_untouched:
+            self.archive(path)
             self.moved.append(name)
+            return
 
-    def archive(self, path: Path, mark: str = "") -> None:
-        mark = mark or digest(path.read_bytes())[:12]
-        kept = self.root / "earlier" / path.relative_to(self.root).with_suffix(f".{mark}{path.suffix}")
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        path.replace(kept)
+        stored = self.read_result(name) if path.suffix == ".json" else None
+        if stored and stored.key != key:
+            self.archive(path, tag=stored.key)
+        else:
+            path.unlink()
+
+    def archive(self, path: Path, tag: str = "") -> None:
+        """Move a file to earlier/, with the tag or else a digest of its contents in its name."""
+        if not tag:
+            tag = digest(path.read_bytes())
+        name = path.relative_to(self.root).with_suffix(f".{tag[:TAG_LENGTH]}{path.suffix}")
+        archived = self.root / "earlier" / name
+        archived.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(archived)
 
     def close(self) -> None:
+        """Drop whatever is still staged, and save the ledger."""
         shutil.rmtree(self.root / STAGED, ignore_errors=True)
         write_whole(self.root / LEDGER, msgspec.json.encode(self.ledger))
+
+
+def free_stem(wish: str, earlier: str, taken: set[str]) -> str:
+    """Return the earlier stem if it still fits, or else the wish, with a number if that is taken."""
+    if earlier.startswith(wish) and earlier.casefold() not in taken:
+        return earlier
+    stem = wish
+    number = 0
+    while stem.casefold() in taken:
+        number += 1
+        stem = f"{wish}-{number}"
+    return stem

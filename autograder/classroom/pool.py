@@ -19,31 +19,47 @@ _job: Job  # in a process of the pool
 
 
 def run_all(job: Job, submissions: Sequence[Submission], jobs: int | None) -> Generator[tuple[Submission, Result]]:
-    """Gives results as they come. Closing it ends every process."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Yield results as they come. Closing the generator ends every process."""
+    processes = min(jobs or usable_cores(), len(submissions))
     with contextlib.ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())
         gc.freeze()  # or each process's collector would copy every page
         stack.callback(gc.unfreeze)
-        pool = ProcessPool(
-            min(jobs or cores, len(submissions)), 0, start, (job, scratch), multiprocessing.get_context("fork")
-        )
+        forking = multiprocessing.get_context("fork")
+        pool = ProcessPool(processes, initializer=start_process, initargs=(job, scratch), context=forking)
         stack.callback(pool.join)
         stack.callback(pool.stop)
-        waiting: dict[Future[Result], Submission] = {
-            pool.schedule(run, [submission]): submission for submission in submissions
-        }
-        for future in as_completed(waiting):
-            has_died = isinstance(future.exception(), ProcessExpired)
-            yield waiting.pop(future), Result(fault("Its process died.")) if has_died else future.result()
+
+        waiting: dict[Future[Result], Submission] = {}
+        for submission in submissions:
+            future = pool.schedule(run_one, [submission])
+            waiting[future] = submission
+        for done in as_completed(waiting):
+            yield waiting.pop(done), result_of(done)
 
 
-def start(job: Job, scratch: str) -> None:
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def result_of(future: Future[Result]) -> Result:
+    """Return what a process gave back, or a fault if it died."""
+    if isinstance(future.exception(), ProcessExpired):
+        return Result(fault("Its process died."))
+    return future.result()
+
+
+def start_process(job: Job, scratch: str) -> None:
+    """Prepare a new process of the pool."""
     global _job
-    _job, tempfile.tempdir = job, scratch  # which the parent clears, however this process ends
+    _job = job
+    tempfile.tempdir = scratch  # which the parent clears, however this process ends
     with contextlib.suppress(AttributeError, OSError):  # so that a worker is not interrupted at each reply
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def run(submission: Submission) -> Result:
+def run_one(submission: Submission) -> Result:
+    """Run the job on one submission, in a process of the pool."""
     return _job.run(submission)

@@ -2,21 +2,22 @@
 
 import os
 from contextlib import closing
-from pathlib import Path
 
 from tqdm import tqdm
 
 from autograder.classroom.folder import OutputFolder, page_name, result_name
-from autograder.classroom.given import LIST, Given, Options
+from autograder.classroom.given import Given, Options
+from autograder.classroom.given_list import GIVEN_FILE
 from autograder.classroom.going_back import tables
-from autograder.classroom.going_back.canvas import canvas_import, read_gradebook
+from autograder.classroom.going_back.canvas import canvas_import
 from autograder.classroom.going_back.feedback import FeedbackZip, feedback_page
+from autograder.classroom.going_back.gradebook import read_gradebook
 from autograder.classroom.going_back.moodle import moodle_import, read_worksheet
 from autograder.classroom.going_back.overview import Overview
 from autograder.classroom.handed_in.arrivals import Arrivals
 from autograder.classroom.handed_in.downloads import Downloads
 from autograder.classroom.handed_in.roster import Roster
-from autograder.classroom.handed_in.submissions import Submission
+from autograder.classroom.handed_in.submissions import Enrolled, Submission
 from autograder.classroom.job import Job, Result
 from autograder.classroom.marks.adjustments import Adjustments
 from autograder.classroom.marks.markers import keep_markers_sheets
@@ -29,11 +30,14 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.output import write_whole
 from autograder.problems import Problem
 
+NAMES_SHOWN = 5  # in one message
+
 
 def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int]:
-    """Return a summary, and how many submissions the grader could not score."""
+    """Do a run on this machine. Return a summary, and how many submissions the grader could not score."""
     run = Run(course, options, given)
-    job = Job(course, run.folder, Sandbox(course.limits, options.allow_unconfined, options.is_in_container))
+    sandbox = Sandbox(course.limits, options.allow_unconfined, options.is_in_container)
+    job = Job(course, run.folder, sandbox)
     try:
         with closing(run_all(job, run.submissions, options.jobs)) as results:
             for submission, result in tqdm(results, total=len(run.submissions), leave=False, disable=None):
@@ -43,82 +47,123 @@ def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int
         if run.has_begun:
             run.folder.close()
     lines = [*run.overview.summary(), f"Open {options.out / 'report.html'}"]
-    return "\n".join(map(printable, lines)), run.overview.counts["failed"]
+    return "\n".join(map(printable, lines)), run.overview.failed
 
 
 class Run:
+    """One run on an output folder. It takes each result with `add`, and writes the rest with `finish`."""
+
     def __init__(self, course: Course, options: Options, given: Given) -> None:
         """Read all that was given, so that a mistake there stops the run before it writes anything."""
-        self.course, self.options, self.given = course, options, given
+        self.course = course
+        self.options = options
+        self.given = given
         self.show_hidden = course.settings.otter.show_hidden
         self.folder = OutputFolder(options.out)
-        self.gradebook = given.canvas and read_gradebook(given.canvas, given.assignment, course.title)
-        self.worksheet = given.moodle and read_worksheet(given.moodle)
-        self.roster = Roster(person for each in (self.gradebook, self.worksheet) if each for person in each.people)
+
+        self.gradebook = read_gradebook(given.canvas, given.assignment, course.title) if given.canvas else None
+        self.worksheet = read_worksheet(given.moodle) if given.moodle else None
+        self.roster = Roster(self.enrolled())
         downloads = self.read_downloads()
-        present = {person for submission in downloads.submissions for person in submission.people}
-        absent = [Submission.of_absent(person) for person in self.roster.people.values() if person not in present]
-        sheets = [*filter(Path.exists, given.sheets), *typed_sheets(self.folder), *given.saves]
+        absent = self.absent_from(downloads)
+
+        sheets = [sheet for sheet in given.sheets if sheet.exists()]
+        sheets += typed_sheets(self.folder) + given.saves
         self.marks = Marks(sheets, downloads.submissions + absent, course)
-        self.submissions = downloads.submissions + [each for each in absent if each in self.marks.given]
+        absent_with_marks = [submission for submission in absent if submission in self.marks.by_submission]
+        self.submissions = downloads.submissions + absent_with_marks
         self.folder.give_stems(self.submissions)
+
         self.adjustments = Adjustments(self.marks, self.folder.ledger)
         self.overview = Overview(course, downloads, self.folder)
-        self.to_return = FeedbackZip(course.title, self.show_hidden)
-        self.written: list[WrittenAnswer] = []
+        self.feedback_zip = FeedbackZip(course.title, self.show_hidden)
+        self.written_answers: list[WrittenAnswer] = []
         self.has_begun = False
 
+    def enrolled(self) -> list[Enrolled]:
+        """Return everyone whom the gradebook or the worksheet lists."""
+        people = []
+        if self.gradebook:
+            people += self.gradebook.people
+        if self.worksheet:
+            people += self.worksheet.people
+        return people
+
     def read_downloads(self) -> Downloads:
-        paths, questions = self.given.uploads, self.course.answer_names
+        """Find the submissions. Raise Problem if there are none."""
+        paths = self.given.uploads
         arrivals = Arrivals(self.folder, paths, self.given.left_out)
+        questions = self.course.answer_names
         downloads = Downloads(paths, self.options.out, questions, self.course.limits.file_mb, self.roster, arrivals)
         if not downloads.submissions:
-            left_out = "".join(f" {name} is {reason}." for name, reason in downloads.left_out[:5])
-            raise Problem(printable(f"No submissions were found in {', '.join(map(str, paths))}.{left_out}"))
+            places = ", ".join(map(str, paths))
+            left_out = "".join(f" {name} is {reason}." for name, reason in downloads.left_out[:NAMES_SHOWN])
+            raise Problem(printable(f"No submissions were found in {places}.{left_out}"))
         return downloads
+
+    def absent_from(self, downloads: Downloads) -> list[Submission]:
+        """Return an empty submission for each person on the roster who handed in nothing."""
+        present: set[Enrolled] = set()
+        for submission in downloads.submissions:
+            present.update(submission.people)
+        return [Submission.of_absent(person) for person in self.roster.people.values() if person not in present]
 
     def begin(self) -> None:
         """Remember what was given. This waits for the first result, so a run that cannot start changes nothing."""
         keep_markers_sheets(self.marks, self.folder)
-        write_whole(self.folder.root / LIST, os.fsencode(self.given.text))
+        write_whole(self.folder.root / GIVEN_FILE, os.fsencode(self.given.text))
         self.has_begun = True
 
     def add(self, submission: Submission, result: Result) -> None:
+        """Put people's marks on one result, save it with its feedback, and count it in the overview."""
         if not self.has_begun:
             self.begin()
-        report, stem = result.report, submission.stem
+        report = result.report
         self.adjustments.apply(submission, report)
+
         page = feedback_page("feedback.html", self.course.title, submission.who, report, self.show_hidden).encode()
-        self.folder.stage(page_name(stem), page)
-        save = self.folder.stage if result.is_kept else self.folder.write  # new grading outlasts any stop
-        save(result_name(stem), encode_results(report, self.show_hidden, result.key), result.key)
-        self.to_return.add(self.overview.add(submission, result), report, page)
+        self.folder.stage(page_name(submission.stem), page)
+        encoded = encode_results(report, self.show_hidden, result.key)
+        if result.is_kept:
+            self.folder.stage(result_name(submission.stem), encoded, result.key)
+        else:  # new grading outlasts any stop
+            self.folder.write(result_name(submission.stem), encoded, result.key)
+
+        row = self.overview.add(submission, result)
+        self.feedback_zip.add(row, report, page)
         for answer in report.questions:
             if answer.is_written:
-                self.written.append(WrittenAnswer.of(submission, answer, self.marks))
+                self.written_answers.append(WrittenAnswer.of(submission, answer, self.marks))
                 for name, data in answer.pictures.items():
                     self.folder.stage(f"pictures/{name}", data)
 
     def finish(self) -> None:
-        course, folder, notes = self.course, self.folder, self.overview.notes
-        rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
-        notes += self.marks.notes + self.adjustments.finish()  # which is the last thing that may stop the run
+        """Publish the feedback, and write the files that speak of the whole class."""
+        self.adjustments.finish()  # which is the last thing that may stop the run
+        self.overview.notes += self.marks.notes + self.adjustments.notes
         self.overview.concerns += self.adjustments.concerns
-        folder.publish(self.submissions)
-        folder.write("final_grades.csv", tables.final_grades(rows, course))
-        folder.write("students.csv", tables.students(rows))
+        rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
+
+        self.folder.publish(self.submissions)
+        self.folder.write("final_grades.csv", tables.final_grades(rows, self.course))
+        self.folder.write("students.csv", tables.students(rows))
         self.write_answers_to_mark()
-        self.overview.note_changes(rows, folder.ledger.totals)
+        self.overview.note_changes(rows, self.folder.ledger.totals)
         self.write_imports(rows)
-        self.write_if_any("feedback.zip", self.to_return.finish(), self.to_return.notes)
-        if folder.moved:
-            notes.append(f"Moved to earlier/, as they may have been edited: {', '.join(folder.moved[:5])}.")
-        folder.write("report.html", self.overview.page().encode())
+        self.write_or_remove("feedback.zip", self.feedback_zip.finish())
+        self.overview.notes += self.feedback_zip.notes
+        if self.folder.moved:
+            names = ", ".join(self.folder.moved[:NAMES_SHOWN])
+            self.overview.notes.append(f"Moved to earlier/, as they may have been edited: {names}.")
+        self.folder.write("report.html", self.overview.page().encode())
 
     def write_answers_to_mark(self) -> None:
-        sheet = write_sheet_to_type_in(self.folder, self.written, self.course)
-        page = marking_page(self.written, self.course, self.options.command) if self.written else ""
-        self.write_if_any("marking.html", page.encode(), [])
+        """Write the marking page, and the sheet to type marks into."""
+        sheet = write_sheet_to_type_in(self.folder, self.written_answers, self.course)
+        page = ""
+        if self.written_answers:
+            page = marking_page(self.written_answers, self.course, self.options.command)
+        self.write_or_remove("marking.html", page.encode())
         if self.overview.unmarked:
             self.overview.notes.append(
                 f"Written answers without a mark: {self.overview.unmarked}. Their students stay out of any import. "
@@ -126,32 +171,48 @@ class Run:
             )
 
     def write_imports(self, rows: list[tables.Row]) -> None:
-        possible, overwrite, imported = self.course.possible, self.options.overwrite, self.folder.ledger.imported
-        for_canvas: tuple[bytes, list[str]] = b"", []
-        for_moodle: tuple[bytes, list[str]] = b"", []
+        """Write a file to import for each platform whose gradebook or worksheet was given."""
+        possible = self.course.possible
+        overwrite = self.options.overwrite
+        imported = self.folder.ledger.imported
+        for_canvas = for_moodle = b""
         if self.gradebook:
-            written = imported.setdefault(f"Canvas {self.gradebook.column}", {})
-            for_canvas = canvas_import(self.gradebook, rows, possible, written, overwrite, self.given.individually)
+            history = imported.setdefault(f"Canvas {self.gradebook.column}", {})
+            individually = self.given.individually
+            for_canvas, notes = canvas_import(self.gradebook, rows, possible, history, overwrite, individually)
+            self.overview.notes += notes
         if self.worksheet:
-            for_moodle = moodle_import(self.worksheet, rows, possible, imported.setdefault("Moodle", {}), overwrite)
-        self.write_if_any("canvas_import.csv", *for_canvas)
-        self.write_if_any("moodle_import.csv", *for_moodle)
-        for row in rows if self.gradebook or self.worksheet else []:
-            if len(row.submission.people) < max(1, len(row.submission.students)):
-                book = "gradebook" if self.gradebook else "worksheet"
-                names = [each.name for each in row.submission.students if not self.roster.people_behind(each)]
-                self.overview.notes.append(f"Matches nobody in the {book}: {row.file} {', '.join(names)}".strip())
-                row.reasons.append(self.overview.notes[-1])
+            history = imported.setdefault("Moodle", {})
+            for_moodle, notes = moodle_import(self.worksheet, rows, possible, history, overwrite)
+            self.overview.notes += notes
+        self.write_or_remove("canvas_import.csv", for_canvas)
+        self.write_or_remove("moodle_import.csv", for_moodle)
 
-    def write_if_any(self, name: str, data: bytes, notes: list[str]) -> None:
-        """Write the file, or else take away the last run's."""
+        if self.gradebook:
+            self.note_unmatched(rows, "gradebook")
+        elif self.worksheet:
+            self.note_unmatched(rows, "worksheet")
+
+    def note_unmatched(self, rows: list[tables.Row], book: str) -> None:
+        """Note each submission that has no student, or a student who is not on the roster."""
+        for row in rows:
+            students = row.submission.students
+            people = row.submission.people
+            if people and len(people) >= len(students):
+                continue
+            names = [student.name for student in students if not self.roster.people_meant_by(student)]
+            note = f"Matches nobody in the {book}: {row.file} {', '.join(names)}".strip()
+            self.overview.notes.append(note)
+            row.reasons.append(note)
+
+    def write_or_remove(self, name: str, data: bytes) -> None:
+        """Write the file. If there is nothing to write, take away the last run's."""
         if data:
             self.folder.write(name, data)
         else:
             self.folder.delete_or_archive(name)
-        self.overview.notes += notes
 
 
 def printable(line: str) -> str:
-    """A name must not steer the terminal."""
+    """Put spaces for the characters that cannot be printed, so that a name cannot steer the terminal."""
     return "".join(character if character.isprintable() else " " for character in line)

@@ -17,8 +17,11 @@ from autograder.output import zipped
 from autograder.templating import render
 from gdkit.feedback.record import as_points, as_text
 
+FASTEST_COMPRESSION = 1
+
 
 def feedback_page(template: str, title: str, who: str, report: Report, show_hidden: bool) -> str:
+    """Render one submission's feedback, as a whole page or as the body of one."""
     written = {answer.name: as_the_marker_saw_it(answer) for answer in report.questions if answer.as_marked}
     return render(template, title=title, who=who, report=report, show_hidden=show_hidden, written=written)
 
@@ -27,71 +30,95 @@ def as_the_marker_saw_it(answer: QuestionResult) -> Markup:
     """Render a written answer with its pictures inside, since the page is sent alone."""
     from autograder.classroom.marks.rendering import as_html  # slow to import, and many courses have no use for it
 
-    addresses = {
-        name: f"data:image/{name.rpartition('.')[2]};base64,{base64.b64encode(data).decode()}"
-        for name, data in answer.pictures.items()
-    }
+    addresses = {}
+    for name, data in answer.pictures.items():
+        suffix = name.rpartition(".")[2]
+        addresses[name] = f"data:image/{suffix};base64,{base64.b64encode(data).decode()}"
     return Markup(as_html(answer.as_marked, addresses))
 
 
 class FeedbackZip:
+    """The zip that hands feedback back through Canvas or Moodle. It grows on disk as the reports come."""
+
     def __init__(self, title: str, show_hidden: bool) -> None:
-        self.title, self.show_hidden = title, show_hidden
+        self.title = title
+        self.show_hidden = show_hidden
         self.file = tempfile.TemporaryFile()  # noqa: SIM115
         self.archive = zipfile.ZipFile(self.file, "w")
         self.notes: list[str] = []
 
     def add(self, row: Row, report: Report, page: bytes) -> None:
-        student = row.submission.students[0] if row.submission.students else None
-        if not student or not report.has_score or row.submission.is_absent:
+        """Add a submission's feedback, if it has a score and its platform takes feedback in bulk."""
+        submission = row.submission
+        if not submission.students or not report.has_score or submission.is_absent:
             return
-        if student.platform == "Moodle" and row.submission.doubt:
+        platform = submission.students[0].platform
+        if platform == "Moodle":
+            self.add_for_moodle(row, page)
+        elif platform.endswith("Canvas"):
+            self.add_for_canvas(row, report, page)
+
+    def add_for_moodle(self, row: Row, page: bytes) -> None:
+        """Add the page in a folder that is named as the student's was in the download."""
+        student = row.submission.students[0]
+        if row.submission.doubt:
             self.notes.append(f"Not in feedback.zip, because {student.name} has several submissions: {row.file}")
-        elif student.platform == "Moodle" and not student.id:
+        elif not student.id:
             self.notes.append(f"Not in feedback.zip, because Moodle gives {student.name} no number: {row.file}")
-        elif student.platform == "Moodle":
+        else:
             name = re.sub(r"[_/\\]", " ", student.name)
             self.write(f"{name}_{student.id}_assignsubmission_file_/feedback.html", page)
-        elif student.platform.endswith("Canvas"):
-            # Canvas hands it back under the name of the student's own upload, so it must be that kind of file.
-            names = [upload.name for upload in row.submission.uploads if not upload.is_named_by_login]
-            name = report.upload if report.upload in names else next(iter(names), "")
-            match PurePosixPath(name).suffix.lower():
-                case ".ipynb":
-                    self.write(name, self.as_notebook(row, report))
-                case ".zip":
-                    self.write(name, zipped({"feedback.html": page}))
-                case ".py" | ".txt" | ".md":
-                    self.write(name, textwrap.indent(self.as_text(report), "# ", bool).encode())
-                case _ if not name:
-                    self.notes.append(f"Not in feedback.zip, because it did not come through Canvas: {row.file}")
-                case _:
-                    self.notes.append(f"Not in feedback.zip, because Canvas would give it this name: {name}")
+
+    def add_for_canvas(self, row: Row, report: Report, page: bytes) -> None:
+        """Add the feedback as the kind of file that the student uploaded, since Canvas returns it under that name."""
+        names = [upload.name for upload in row.submission.uploads if not upload.is_named_by_login]
+        if not names:
+            self.notes.append(f"Not in feedback.zip, because it did not come through Canvas: {row.file}")
+            return
+        name = report.upload if report.upload in names else names[0]
+        match PurePosixPath(name).suffix.lower():
+            case ".ipynb":
+                self.write(name, self.as_notebook(row, report))
+            case ".zip":
+                self.write(name, zipped({"feedback.html": page}))
+            case ".py" | ".txt" | ".md":
+                self.write(name, self.as_comments(report))
+            case _:
+                self.notes.append(f"Not in feedback.zip, because Canvas would give it this name: {name}")
 
     def write(self, name: str, data: bytes) -> None:
-        self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+        self.archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, FASTEST_COMPRESSION)
 
-    def as_text(self, report: Report) -> str:
-        total = f"{as_points(report.score)} of {as_points(report.possible)}" + " so far" * bool(report.unmarked)
-        parts = [f"{self.title}: {total}", report.preface, report.choice]
-        parts.append(adjusted(report.adjustment, report.of_questions))
-        for each in report.questions:
-            parts += [as_text(each.as_returned(self.show_hidden)), adjusted(each.adjustment, each.automatic)]
-        return "\n\n".join(filter(None, parts)) + "\n"
+    def plain_feedback(self, report: Report) -> str:
+        """Return all of a report's feedback as plain text."""
+        heading = f"{self.title}: {as_points(report.score)} of {as_points(report.possible)}"
+        if report.unmarked:
+            heading += " so far"
+        paragraphs = [heading, report.preface, report.choice, adjusted(report.adjustment, report.of_questions)]
+        for question in report.questions:
+            paragraphs.append(as_text(question.as_returned(self.show_hidden)))
+            paragraphs.append(adjusted(question.adjustment, question.automatic))
+        return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
+
+    def as_comments(self, report: Report) -> bytes:
+        """Return the feedback with each line as a comment, even an empty one."""
+        return textwrap.indent(self.plain_feedback(report), "# ", predicate=lambda line: True).encode()
 
     def as_notebook(self, row: Row, report: Report) -> bytes:
-        """In an output, where nothing is read as Markdown."""
+        """Return a notebook with the feedback in an output, where nothing is read as Markdown."""
         html = feedback_page("feedback_body.html", self.title, row.submission.who, report, self.show_hidden)
-        output = dict(
-            output_type="display_data", metadata={}, data={"text/html": html, "text/plain": self.as_text(report)}
+        data = {"text/html": html, "text/plain": self.plain_feedback(report)}
+        output = dict(output_type="display_data", metadata={}, data=data)
+        cell: dict[str, object] = dict(
+            cell_type="code", source="# Your feedback", metadata={}, outputs=[output], execution_count=None
         )
-        cell: dict[str, object] = dict(cell_type="code", source="# Your feedback", metadata={}, outputs=[output])
-        cell["execution_count"] = None
         return json.dumps(dict(cells=[cell], metadata={}, nbformat=4, nbformat_minor=4)).encode()
 
     def finish(self) -> bytes:
-        """Empty if no upload came from a platform that takes one."""
+        """Return the zip, or nothing if no upload came from a platform that takes one."""
         with self.file:
             self.archive.close()
+            if not self.archive.namelist():
+                return b""
             self.file.seek(0)
-            return self.file.read() if self.archive.namelist() else b""
+            return self.file.read()

@@ -27,125 +27,197 @@ ACCIDENTS = {
     "out_of_memory": "ran out of memory",
     "unavailable_library": "imports a library that is not available",
 }
-GROUPS_WITH_CODE, CHANGES_SHOWN = 30, 20
+GROUPS_WITH_CODE = 30  # in the report; the rest are only named
+HISTOGRAM_BARS = 10
+# How many of each the summary lists.
+CHANGES_SHOWN = 20
+DOUBTS_SHOWN = 5
+FAILURES_SHOWN = 3
 
 
 class Overview:
+    """What the summary in the terminal and the class report say."""
+
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
-        self.course, self.left_out = course, downloads.left_out
+        self.course = course
+        self.left_out = downloads.left_out
         self.notes: list[str] = []
         self.changes: list[str] = []  # of totals, since the last run
         self.rows: dict[str, Row] = {}  # by stem
         # What needs a person, and belongs to no one row.
         self.concerns = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
-        self.counts: Counter[str] = Counter()
-        self.questions = {
-            name: QuestionSummary(name, question_title(course.number_of(name), name), course.worth(name))
-            for name in course.all_questions
-        }
+        self.kept = 0  # from an earlier run
+        self.failed = 0  # for the grader's own reasons
+        self.from_another_course = 0
+        self.questions: dict[str, QuestionSummary] = {}
+        for name in course.all_questions:
+            title = question_title(course.number_of(name), name)
+            self.questions[name] = QuestionSummary(name, title, course.worth(name))
         self.shared_code = SharedCode()
-        self.stored = lru_cache(MOST_SHARERS)(folder.stored)
+        self.read_result = lru_cache(MOST_SHARERS)(folder.read_result)
 
     def add(self, submission: Submission, result: Result) -> Row:
+        """Count one submission, and return its row."""
         report = result.report
-        row = self.rows[submission.stem] = Row.of(submission, report)
-        self.counts["kept"] += result.is_kept
-        self.counts["failed"] += report.status in ("fault", "withheld") and not report.has_score
-        self.counts["from another course"] += report.is_from_another_course
-        self.shared_code.add(submission.stem, result.shapes, submission.students)
+        row = Row.of(submission, report)
         row.reasons = reasons_to_look(submission, report)
-        row.with_syntax_error = [each.name for each in still_open(report) if each.accident == "syntax_error"]
+        row.with_syntax_error = [answer.name for answer in still_open(report) if answer.accident == "syntax_error"]
+        self.rows[submission.stem] = row
+
+        if result.is_kept:
+            self.kept += 1
+        if report.status in ("fault", "withheld") and not report.has_score:
+            self.failed += 1
+        if report.is_from_another_course:
+            self.from_another_course += 1
+        if report.graded_file:
+            self.note_files_not_graded(submission, report.graded_file)
+        if report.status == "graded":
+            for answer in report.questions:
+                self.questions[answer.name].add(row, answer)
+        self.shared_code.add(submission.stem, result.shapes, submission.students)
+        return row
+
+    def note_files_not_graded(self, submission: Submission, graded_file: str) -> None:
+        """List each of a submission's files that neither is the graded file nor, as a zip, holds it."""
         for upload in submission.uploads:
             for file in upload.files:
-                if report.graded_file and not f"{report.graded_file}/".startswith(f"{file.name}/"):
-                    self.left_out.append((file.name, f"{report.graded_file} was graded in its place"))
-        for question in report.questions if report.status == "graded" else []:
-            self.questions[question.name].add(row, question)
-        return row
+                is_graded = graded_file == file.name or graded_file.startswith(f"{file.name}/")
+                if not is_graded:
+                    self.left_out.append((file.name, f"{graded_file} was graded in its place"))
+
+    def note_changes(self, rows: list[Row], totals: dict[str, float | None]) -> None:
+        """Note each total that has changed. `totals` are those of the run before, and become this one's."""
+        for row in rows:
+            before = totals.get(row.submission.identity, row.total)
+            if before != row.total:
+                change = f"from {describe_total(before)} to {describe_total(row.total)}"
+                self.changes.append(f"{row.submission.who}: {change}")
+        for row in rows:
+            totals[row.submission.identity] = row.total
 
     @property
     def totals(self) -> list[float]:
+        """The totals of those who have one."""
         return [row.total for row in self.rows.values() if row.total is not None]
 
     @property
     def unmarked(self) -> int:
+        """The number of written answers without a mark."""
         return sum(len(row.unmarked) for row in self.rows.values())
 
     @property
     def need_a_person(self) -> list[Row]:
-        return sorted((row for row in self.rows.values() if row.reasons), key=lambda row: row.file)
+        """The rows that have a reason for a person to look."""
+        rows = [row for row in self.rows.values() if row.reasons]
+        return sorted(rows, key=lambda row: row.file)
+
+    @property
+    def questions_in_doubt(self) -> list[QuestionSummary]:
+        """The questions on which many wrong answers agree."""
+        return [question for question in self.questions.values() if question.in_agreement]
 
     @property
     def count_for_a_person(self) -> int:
-        doubted = [each for each in self.questions.values() if each.in_agreement]
-        return len(self.need_a_person) + len(self.concerns) + len(doubted) + bool(self.unmarked)
+        """The length of the report's list of what needs a person. All unmarked answers are one item there."""
+        count = len(self.need_a_person) + len(self.concerns) + len(self.questions_in_doubt)
+        if self.unmarked:
+            count += 1
+        return count
 
     def costliest_first(self) -> list[QuestionSummary]:
-        return sorted(self.questions.values(), key=lambda each: -round(each.lost, 5))
+        """Return the questions, with the one on which most points were lost first."""
+        return sorted(self.questions.values(), key=lambda question: -round(question.lost, 5))
 
     def averages(self) -> str:
+        """Return a sentence with the mean and the median."""
         if not self.totals:
             return "No scores."
-        mean, median = as_points(statistics.mean(self.totals)), as_points(statistics.median(self.totals))
-        return (
-            f"Mean {mean}, median {median}{' so far' * bool(self.unmarked)}, out of {as_points(self.course.possible)}."
-        )
+        mean = as_points(statistics.mean(self.totals))
+        median = as_points(statistics.median(self.totals))
+        so_far = " so far" if self.unmarked else ""
+        return f"Mean {mean}, median {median}{so_far}, out of {as_points(self.course.possible)}."
 
     def summary(self) -> list[str]:
-        earlier = f" ({self.counts['kept']} kept from an earlier run)" if self.counts["kept"] else ""
-        lines = [f"Graded {len(self.totals)} of {len(self.rows)} submissions{earlier}. {self.averages()}"]
-        if self.counts["failed"]:
-            lines.append(f"The grader could not score {self.counts['failed']}. Running again retries them.")
-            lines += [f"{row.file}: {row.status}" for row in self.rows.values() if row.total is None][:3]
-        if count := self.counts["from another course"]:
+        """Return the lines to print at the end of a run."""
+        kept = f" ({self.kept} kept from an earlier run)" if self.kept else ""
+        lines = [f"Graded {len(self.totals)} of {len(self.rows)} submissions{kept}. {self.averages()}"]
+        if self.failed:
+            lines.append(f"The grader could not score {self.failed}. Running again retries them.")
+            unscored = [row for row in self.rows.values() if row.total is None]
+            lines += [f"{row.file}: {row.status}" for row in unscored[:FAILURES_SHOWN]]
+        if count := self.from_another_course:
             lines.append(f"From another course or edition than these settings describe: {count}. Check --config or -a.")
-        if (worst := self.costliest_first()[0]).lost:
-            lines.append(f"Most points were lost on {worst.title}: {as_points(worst.lost)}.")
-        lines += [each.doubt for each in self.questions.values() if each.in_agreement]
-        lines += sorted({row.submission.doubt for row in self.rows.values()} - {""})[:5]
+
+        costliest = self.costliest_first()[0]
+        if costliest.lost:
+            lines.append(f"Most points were lost on {costliest.title}: {as_points(costliest.lost)}.")
+        lines += [question.doubt for question in self.questions_in_doubt]
+        doubts = {row.submission.doubt for row in self.rows.values() if row.submission.doubt}
+        lines += sorted(doubts)[:DOUBTS_SHOWN]
+
         lines += [f"Changed since the last run, {change}" for change in self.changes[:CHANGES_SHOWN]]
-        if self.changes[CHANGES_SHOWN:]:
+        if len(self.changes) > CHANGES_SHOWN:
             lines.append(f"The report lists {len(self.changes) - CHANGES_SHOWN} more totals that changed.")
         lines += self.notes + self.concerns
-        return lines + [f"The report lists what needs a person: {self.count_for_a_person}."] * bool(
-            self.count_for_a_person
-        )
-
-    def note_changes(self, rows: list[Row], totals: dict[str, float | None]) -> None:
-        """`totals` are those of the run before, and become this one's."""
-        for row in rows:
-            before = totals.get(row.submission.identity, row.total)
-            if before != row.total:
-                old, new = ("no score" if total is None else as_points(total) for total in (before, row.total))
-                self.changes.append(f"{row.submission.who}: from {old} to {new}")
-        totals.update((row.submission.identity, row.total) for row in rows)
+        if count := self.count_for_a_person:
+            lines.append(f"The report lists what needs a person: {count}.")
+        return lines
 
     def answer_of(self, stem: str, name: str) -> QuestionResult | None:
-        stored = self.stored(result_name(stem))
-        return next((each for each in stored.report.questions if each.name == name), None) if stored else None
+        """Read one submission's answer to a question back from its stored result."""
+        if stored := self.read_result(result_name(stem)):
+            for answer in stored.report.questions:
+                if answer.name == name:
+                    return answer
+        return None
+
+    def histogram(self) -> list[int]:
+        """Return how many totals lie in each tenth of the points. Full marks or more count in the last."""
+        heights: Counter[int] = Counter()
+        for total in self.totals:
+            bar = int(HISTOGRAM_BARS * total / self.course.possible + 1e-9)  # so that one on an edge counts above it
+            heights[min(bar, HISTOGRAM_BARS - 1)] += 1
+        return [heights[bar] for bar in range(HISTOGRAM_BARS)]
 
     def page(self) -> str:
-        tenths = Counter(min(9, int(10 * total / self.course.possible + 1e-9)) for total in self.totals)
-        bins, groups = [tenths[k] for k in range(10)], self.shared_code.groups()
+        """Render the class report."""
+        bins = self.histogram()
+        groups = self.shared_code.groups()
         return render(
             "report.html", overview=self, course=self.course, bins=bins, groups=groups, with_code=GROUPS_WITH_CODE
         )
 
 
+def describe_total(total: float | None) -> str:
+    return "no score" if total is None else as_points(total)
+
+
 def still_open(report: Report) -> list[QuestionResult]:
     """Return the questions that no person has settled, by a row for that student or by a score for the total."""
     total = report.adjustment
-    if total and not total.is_relative and not total.is_for_everyone:
+    has_own_total = total and not total.is_relative and not total.is_for_everyone
+    if has_own_total:
         return []
-    return [each for each in report.questions if not each.is_settled]
+    return [answer for answer in report.questions if not answer.is_settled]
 
 
 def reasons_to_look(submission: Submission, report: Report) -> list[str]:
-    reasons = [submission.doubt, "" if report.adjustment else report.message, report.choice]
-    reasons += [f"{q.name} {ACCIDENTS[q.label]}." for q in still_open(report) if q.label in ACCIDENTS]
-    if limited := [question for question in still_open(report) if question.limits]:
-        names = ", ".join(question.name for question in limited)
+    """Return a sentence for each reason that a person should look at this submission."""
+    reasons = [submission.doubt]
+    if not report.adjustment:
+        reasons.append(report.message)
+    reasons.append(report.choice)
+
+    answers = still_open(report)
+    for answer in answers:
+        if answer.label in ACCIDENTS:
+            reasons.append(f"{answer.name} {ACCIDENTS[answer.label]}.")
+    limited = [answer for answer in answers if answer.limits]
+    if limited:
+        names = ", ".join(answer.name for answer in limited)
         reasons.append(f"What the grader lacks may have cost points in {names}. {limited[0].limits[0]}")
     if report.status == "graded" and not report.has_answers and not report.adjustment:
         reasons.append("No question is answered. It may be the blank notebook, or the wrong file.")
-    return list(filter(None, reasons + report.notes))
+    reasons += report.notes
+    return [reason for reason in reasons if reason]

@@ -1,16 +1,13 @@
-"""How each learning platform names the files in its download, and when two of them are surely one student's."""
+"""How each learning platform names the files in its download."""
 
 import re
 from collections.abc import Container, Sequence
 from pathlib import PurePosixPath
 
 import dateutil.parser
-import yaml
 
-from autograder.classroom.handed_in.submissions import Student, Upload, emailed_files_come_last
-from autograder.grading.upload.files import File
+from autograder.classroom.handed_in.submissions import Student, Upload
 from autograder.grading.upload.finding import WORK
-from autograder.problems import Problem
 
 # Canvas writes a name in lower case, without spaces or punctuation. Other scripts keep their combining marks.
 LETTER = r"[a-z\x80-\U0010ffff]"
@@ -25,130 +22,95 @@ MOODLE = re.compile(r"(?P<name>[^/]+?)(?:_(?P<id>\d*))?_assignsubmission_(?P<kin
 GRADESCOPE = re.compile(r"submission_(?P<upload>\d+)/.+")
 BLACKBOARD = re.compile(r"(?P<upload>(?P<who>[^/]+?)_(?P<attempt>[^/_]+)_(?P<time>\d{4}(?:-\d\d){5}))(?:_[^/]+|\.txt)")
 BRIGHTSPACE = re.compile(r"(?P<folder>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/]*?\d[^/]*?))(?:/| - ).+")
-MOST_BYTES_COMPARED = 2**30
 GRADESCOPE_METADATA = "submission_metadata.yml"
 PLATFORMS_OWN_FILES = (GRADESCOPE_METADATA, "index.html")
 
 
-def from_canvas(name: str, match: re.Match[str], student: Student) -> Upload:
-    return Upload(name, [], int(match["upload"] or 0), bool(match["late"]), not match["upload"], (student,))
-
-
-def canvas_readings(name: str) -> list[Upload]:
-    """Every way to split it into a name, a student's id, an upload's id and the rest."""
-    found = []
-    for end in (each.start() for each in re.finditer("_", name)):
-        match = AFTER_THE_NAME.fullmatch(name, end)
-        if match and ANY_NAME.fullmatch(name[:end]) and not name[:end].endswith("_late"):
-            found.append(from_canvas(name, match, Student(name[:end], match["id"], "Canvas")))
-    return found
-
-
-def from_moodle(match: re.Match[str]) -> Upload:
-    is_text, student = match["kind"] != "file", Student(match["name"], match["id"] or "", "Moodle")
-    parts = [student.name, student.id, match["kind"] if is_text else ""]
-    return Upload("_".join(filter(None, parts)), is_text_or_link=is_text, students=(student,))
-
-
-def from_blackboard(match: re.Match[str]) -> Upload:
-    """The title and the user name may both hold underscores. The receipt tells them apart, where there is one."""
-    student = Student(match["who"], match["who"].rpartition("_")[2], "Blackboard")
-    order = int(match["time"].replace("-", ""))
-    return Upload(match["upload"], order=order, students=(student,))
-
-
-def from_brightspace(match: re.Match[str]) -> Upload:
-    try:
-        order = dateutil.parser.parse(re.sub(r"(\d{1,2})(\d\d)( ?[AP]M)$", r"\1:\2\3", match["time"])).timestamp()
-    except (ValueError, OverflowError):
-        order = 0
-    return Upload(match["folder"], order=order, students=(Student(match["name"], match["id"], "Brightspace"),))
-
-
 def platform_upload(name: str, beside: Container[str] = ()) -> Upload | None:
-    """The upload, still empty, that a file of this name belongs to. `beside` has the names of the other files."""
+    """Return the upload, still empty, that a file of this name belongs to. `beside` has the other files' names."""
     if match := MOODLE.fullmatch(name):
         return from_moodle(match)
     if match := GRADESCOPE.fullmatch(name):
         return Upload(f"submission_{match['upload']}", order=int(match["upload"]))
-    # Blackboard translates "attempt". In any language, each comes with a receipt.
-    if (match := BLACKBOARD.fullmatch(name)) and (match["attempt"] == "attempt" or f"{match['upload']}.txt" in beside):
-        return from_blackboard(match)
+    if match := BLACKBOARD.fullmatch(name):
+        # Blackboard translates "attempt". In any language, each comes with a receipt.
+        has_a_receipt = f"{match['upload']}.txt" in beside
+        if match["attempt"] == "attempt" or has_a_receipt:
+            return from_blackboard(match)
     if match := BRIGHTSPACE.fullmatch(name):
         return from_brightspace(match)
     if match := ANONYMOUS_CANVAS.fullmatch(name):
         return from_canvas(name, match, Student(f"anon {match['id']}", match["id"], "anonymous Canvas"))
     # Canvas comes last, because other names can look like its own.
-    return next((each for each in canvas_readings(name) if NAME_WITHOUT_NUMBERS.fullmatch(each.students[0].name)), None)
+    for reading in canvas_readings(name):
+        if NAME_WITHOUT_NUMBERS.fullmatch(reading.students[0].name):
+            return reading
+    return None
+
+
+def canvas_readings(name: str) -> list[Upload]:
+    """Return an upload for every way to split a file's name into a name, a student's id, an upload's id and a rest."""
+    readings = []
+    for underscore in re.finditer("_", name):
+        who = name[: underscore.start()]
+        rest = AFTER_THE_NAME.fullmatch(name, underscore.start())
+        if rest and ANY_NAME.fullmatch(who) and not who.endswith("_late"):
+            readings.append(from_canvas(name, rest, Student(who, rest["id"], "Canvas")))
+    return readings
+
+
+def from_canvas(name: str, match: re.Match[str], student: Student) -> Upload:
+    """Return the upload of a file from Canvas. Text or a link has no id of its own."""
+    upload_id = match["upload"]
+    order = int(upload_id) if upload_id else 0
+    return Upload(name, order=order, is_late=bool(match["late"]), is_text_or_link=not upload_id, students=(student,))
+
+
+def from_moodle(match: re.Match[str]) -> Upload:
+    """Return the upload of a file from Moodle. A student's text is another upload than their files."""
+    student = Student(match["name"], match["id"] or "", "Moodle")
+    is_text = match["kind"] != "file"
+    name = student.name
+    if student.id:
+        name += f"_{student.id}"
+    if is_text:
+        name += f"_{match['kind']}"
+    return Upload(name, is_text_or_link=is_text, students=(student,))
+
+
+def from_blackboard(match: re.Match[str]) -> Upload:
+    """Return the upload of a file from Blackboard.
+
+    The title and the user name may both hold underscores. The receipt tells them apart, where there is one.
+    """
+    user_name = match["who"].rpartition("_")[2]
+    student = Student(match["who"], user_name, "Blackboard")
+    order = int(match["time"].replace("-", ""))
+    return Upload(match["upload"], order=order, students=(student,))
+
+
+def from_brightspace(match: re.Match[str]) -> Upload:
+    """Return the upload of a file from Brightspace. Its order is 0 if its time cannot be read."""
+    student = Student(match["name"], match["id"], "Brightspace")
+    time_with_colon = re.sub(r"(\d{1,2})(\d\d)( ?[AP]M)$", r"\1:\2\3", match["time"])
+    try:
+        order = dateutil.parser.parse(time_with_colon).timestamp()
+    except (ValueError, OverflowError):
+        order = 0
+    return Upload(match["folder"], order=order, students=(student,))
 
 
 def is_a_download(names: Sequence[str]) -> bool:
-    """A platform has named the work among these files, for several students."""
+    """Say whether a platform has named the work among these files, for several students."""
     if any(PurePosixPath(name).name == GRADESCOPE_METADATA for name in names):
         return True
     work = [name for name in names if name.lower().endswith(WORK)]
-    if any("/" not in name and not platform_upload(name) for name in work):
-        return False
-    students = [student for upload in filter(None, map(platform_upload, work)) for student in upload.students]
-    return len({each.id for each in students}) > 1 and len({each.name for each in students}) > 1
-
-
-def add_names(uploads: Sequence[Upload], files: Sequence[File]) -> list[str]:
-    """Gradescope and Blackboard say who is who in files of their own. Gives the names of the receipts that it took."""
-    submitters = next((gradescope_submitters(file) for file in files if file.name == GRADESCOPE_METADATA), {})
-    receipts, taken = {}, []
-    for upload in uploads:
-        upload.students = submitters.get(upload.name, upload.students)
-        for receipt in [file for file in upload.files if file.name == f"{upload.name}.txt" and upload.students]:
-            upload.files.remove(receipt)
-            taken.append(receipt.name)
-            upload.is_text_or_link = not upload.files
-            with receipt.open() as stream:
-                named = re.match(r"[^:\n]*: *(.+) \((.+)\)", stream.read(500).decode(errors="replace"))
-            if named and upload.students[0].name.endswith(f"_{named[2]}"):
-                receipts[upload.students] = (Student(named[1], named[2], "Blackboard"),)
-    for upload in uploads:
-        upload.students = receipts.get(upload.students, upload.students)
-    return taken
-
-
-def gradescope_submitters(metadata: File) -> dict[str, tuple[Student, ...]]:
-    try:
-        with metadata.open() as stream:
-            # The base loader builds no objects, and keeps an id's leading zeros.
-            table = yaml.load(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return {
-            folder: tuple(
-                Student(each.get(":name", ""), each.get(":sid", ""), "Gradescope", each.get(":email", ""))
-                for each in details[":submitters"]
-            )
-            for folder, details in table.items()
-        }
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
-        raise Problem(f"{GRADESCOPE_METADATA} is damaged ({error}). Download it again.") from None
-
-
-def belong_together(uploads: Sequence[Upload], is_confirmed: bool) -> bool:
-    """Say whether uploads that name one student are surely theirs, and it is known which is the latest.
-
-    hw_3_1001_ann.ipynb has Canvas's form by chance, so there a gradebook must have confirmed the student.
-    """
-    student = uploads[0].students[0]
-    if any(upload.is_named_by_login for upload in uploads):
-        return emailed_files_come_last(uploads)
-    match student.platform:
-        case "Moodle":  # its names hold no time, so the download that was given last counts
-            files = [upload for upload in uploads if not upload.is_text_or_link]
-            last = max((upload.arrived for upload in files), default=0)
-            return len({contents(upload) for upload in files if upload.arrived == last}) <= 1
-        case "Brightspace":
-            return all(upload.order for upload in uploads)
-        case "Gradescope":
-            return bool(student.id or student.email)
-        case "Canvas":
-            return is_confirmed
-    return True
-
-
-def contents(upload: Upload) -> tuple[str, ...]:
-    return tuple(sorted(file.digest(MOST_BYTES_COMPARED) for file in upload.files))
+    students: list[Student] = []
+    for name in work:
+        if upload := platform_upload(name):
+            students += upload.students
+        elif "/" not in name:
+            return False  # a platform would have named all the work at the top
+    ids = {student.id for student in students}
+    student_names = {student.name for student in students}
+    return len(ids) > 1 and len(student_names) > 1

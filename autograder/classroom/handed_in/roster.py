@@ -1,85 +1,115 @@
 """The class as its gradebook or worksheet lists it. Where there is one, it decides whose an upload is."""
 
 import html
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
+from autograder.classroom.cells import folded
 from autograder.classroom.handed_in.platforms import canvas_readings
 from autograder.classroom.handed_in.submissions import Enrolled, Student, Upload
-from autograder.classroom.sheets import folded
+
+DROPPED_BY_MOODLE = re.compile(r"""[&<>"`|':\\/*?]""")
 
 
 def name_letters(name: str) -> list[str]:
-    """Equal for "Sample, Ána" and Canvas's "sampleána", and whichever name comes first."""
-    return sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    """Return a name's letters, sorted, so that "Sample, Ána" equals Canvas's "sampleána" whichever name comes first."""
+    decomposed = unicodedata.normalize("NFKD", name).casefold()
+    return sorted(filter(str.isalnum, decomposed))
 
 
 def as_moodle_names_it(name: str) -> str:
-    """The worksheet has `Ed&#039;s team_1` where a file's name has `Eds team 1`."""
-    return folded(re.sub(r"""[&<>"`|':\\/*?]""", "", html.unescape(name).replace("_", " ")))
+    """Return a name as a file from Moodle has it. The worksheet's `Ed&#039;s team_1` is `Eds team 1` there."""
+    with_spaces = html.unescape(name).replace("_", " ")
+    return folded(DROPPED_BY_MOODLE.sub("", with_spaces))
 
 
 def name_words(name: str) -> str:
-    """Equal for "Sample, Ana" and "Ana Sample"."""
-    return " ".join(sorted(as_moodle_names_it(name).replace(",", " ").split()))
+    """Return a name's words, sorted, so that "Sample, Ana" equals "Ana Sample"."""
+    words = as_moodle_names_it(name).replace(",", " ").split()
+    return " ".join(sorted(words))
 
 
-def comparable(id: str) -> str:
-    return folded(id).lstrip("0")  # Excel drops leading zeros
+def login_key(login: str) -> str:
+    """Return an id or an email in a form to compare. It has no leading zeros, which Excel drops."""
+    return folded(login).lstrip("0")
 
 
 class Roster:
+    """Everyone who is enrolled, to be found by id, login or group."""
+
     def __init__(self, people: Iterable[Enrolled] = ()) -> None:
-        self.people = {(each.student.platform, each.student.id): each for each in people}
+        self.people = {person.student.key: person for person in people}
         self.by_login: dict[str, set[Enrolled]] = defaultdict(set)
         self.by_group: dict[str, dict[str, list[Enrolled]]] = defaultdict(dict)  # then by its exact name
         for person in self.people.values():
-            for login in filter(None, map(comparable, person.logins)):
-                self.by_login[login].add(person)
+            for login in person.logins:
+                if key := login_key(login):
+                    self.by_login[key].add(person)
             for group in person.groups:
-                self.by_group[as_moodle_names_it(group)].setdefault(group, []).append(person)
+                namesakes = self.by_group[as_moodle_names_it(group)]
+                namesakes.setdefault(group, []).append(person)
 
     def canvas_upload(self, name: str) -> Upload | None:
-        """A name can be split in several ways, as a group's may hold numbers. An id of the gradebook's settles it."""
-        readings = [each for each in canvas_readings(name) if ("Canvas", each.students[0].id) in self.people]
-        own = [each for each in readings if self.has_own_name(each.students[0])]
-        if len(fitting := own or readings) > 1:
+        """Return the upload that a file's name from Canvas stands for, if it holds an id of the gradebook's.
+
+        A name can be split in several ways, as a group's may hold numbers. The gradebook settles which is meant.
+        """
+        enrolled = [reading for reading in canvas_readings(name) if reading.students[0].key in self.people]
+        under_own_name = [reading for reading in enrolled if self.has_own_name(reading.students[0])]
+        fitting = under_own_name or enrolled
+        if not fitting:
+            return None
+        if len(fitting) > 1:
             return Upload(name)  # nobody can say whose
-        return fitting[0] if fitting else None
+        return fitting[0]
 
     def has_own_name(self, student: Student) -> bool:
-        """Its id is on the roster, under the same name."""
-        person = self.people.get((student.platform, student.id))
+        """Say whether the student's id is on the roster, under the same name."""
+        person = self.people.get(student.key)
         if not person:
             return False
         if student.platform == "Canvas":
             return name_letters(student.name) == name_letters(person.student.name)
-        # A group's id may equal a participant's number. Older versions put the group before the name.
-        ends = [student.name[dash.end() :] for dash in re.finditer("^|-", student.name)]
-        return name_words(person.student.name) in map(name_words, ends)
+        # A group's id may equal a participant's number. Older versions put the group and a dash before the name.
+        names = [student.name[start.end() :] for start in re.finditer("^|-", student.name)]
+        return name_words(person.student.name) in map(name_words, names)
 
     def recognise(self, upload: Upload) -> None:
-        """Gives an upload its student's real name, or its student if it is named after an id or a login."""
+        """Give an upload its student's real name, or its student if it is named after an id or a login."""
         if upload.students:
-            if self.has_own_name(student := upload.students[0]):
-                upload.students = (self.people[student.platform, student.id].student,)
+            student = upload.students[0]
+            if self.has_own_name(student):
+                upload.students = (self.people[student.key].student,)
             return
-        key = comparable(upload.name if upload.is_a_folder else PurePosixPath(upload.name).stem)
-        found = {*self.by_login.get(key, ()), *filter(None, [self.people.get(("Canvas", key))])}
-        if len(found) == 1:
-            upload.students, upload.order, upload.is_named_by_login = (found.pop().student,), float("inf"), True
 
-    def people_behind(self, student: Student) -> list[Enrolled]:
-        """Several for a team, and none if it is not certain who is meant."""
-        person = self.people.get((student.platform, student.id))
+        found = self.people_with_login(upload.stem)
+        if person := self.people.get(("Canvas", login_key(upload.stem))):
+            found.add(person)
+        if len(found) == 1:
+            upload.students = (found.pop().student,)
+            upload.order = math.inf
+            upload.is_named_by_login = True
+
+    def people_with_login(self, login: str) -> set[Enrolled]:
+        return set(self.by_login.get(login_key(login), ()))
+
+    def people_meant_by(self, student: Student) -> list[Enrolled]:
+        """Return whom a platform's name stands for: several for a team, and nobody if it is not certain."""
         if student.platform == "Gradescope":
-            found = {each for login in (student.id, student.email) for each in self.by_login.get(comparable(login), ())}
+            found = self.people_with_login(student.id) | self.people_with_login(student.email)
             return list(found) if len(found) == 1 else []
-        is_blind = person and name_words(f"{student.name} {student.id}") == name_words(person.anonymous_name)
-        if person and (student.platform == "Canvas" or student == person.student or is_blind):
-            return [person]
-        groups = list(self.by_group.get(as_moodle_names_it(student.name), {}).values())
-        return groups[0] if student.platform == "Moodle" and len(groups) == 1 else []
+
+        if person := self.people.get(student.key):
+            is_anonymous = name_words(f"{student.name} {student.id}") == name_words(person.anonymous_name)
+            if student.platform == "Canvas" or student == person.student or is_anonymous:
+                return [person]
+
+        if student.platform == "Moodle":
+            namesakes = self.by_group.get(as_moodle_names_it(student.name), {})
+            if len(namesakes) == 1:
+                [members] = namesakes.values()
+                return members
+        return []

@@ -2,16 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from autograder.grading.upload.files import File
+
+MOST_BYTES_COMPARED = 2**30
 
 
 @dataclass(frozen=True, slots=True)
 class Student:
+    """A student or a group, as a platform names them."""
+
     name: str
     id: str
     platform: str
     email: str = ""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The platform and the id, by which the roster lists them."""
+        return self.platform, self.id
 
 
 @dataclass(eq=False, slots=True)
@@ -49,15 +59,39 @@ class Upload:
     def is_a_folder(self) -> bool:
         return all(file.name != self.name for file in self.files)
 
+    @property
+    def stem(self) -> str:
+        """The name of its folder, or that of its file without the suffix."""
+        if self.is_a_folder:
+            return self.name
+        return PurePosixPath(self.name).stem
+
+    def contents(self) -> tuple[str, ...]:
+        """Return the digests of its files, which are equal for two uploads of the same work."""
+        return tuple(sorted(file.digest(MOST_BYTES_COMPARED) for file in self.files))
+
+
+def identity_of(students: Sequence[Student]) -> str:
+    """Return text that stands for these students in every run."""
+    parts = []
+    for student in students:
+        surest = student.id or student.email or student.name
+        parts.append(f"{student.platform} {surest}")
+    return ", ".join(parts)
+
 
 def emailed_files_come_last(uploads: Sequence[Upload]) -> bool:
     """Say whether one student has a file that the instructor named, and no upload that arrived after it."""
     emailed = [upload.arrived for upload in uploads if upload.is_named_by_login]
-    return bool(emailed) and max(emailed) == max(upload.arrived for upload in uploads)
+    if not emailed:
+        return False
+    return max(emailed) == max(upload.arrived for upload in uploads)
 
 
 @dataclass(eq=False, slots=True)
 class Submission:
+    """All the uploads of one student or group, which get one score."""
+
     uploads: list[Upload]  # the latest first
     doubt: str = ""  # about whose it is
     name: str = ""  # unlike any other's
@@ -67,28 +101,54 @@ class Submission:
 
     @classmethod
     def of_absent(cls, person: Enrolled) -> "Submission":
+        """Return an empty submission, which lets a sheet give a score to someone who uploaded nothing."""
         name = f"no_upload_{person.student.id}"
-        return cls([Upload(name, students=(person.student,))], "", name, name, [person], is_absent=True)
+        upload = Upload(name, students=(person.student,))
+        return cls([upload], name=name, stem=name, people=[person], is_absent=True)
+
+    @property
+    def latest(self) -> Upload:
+        return self.uploads[0]
 
     @property
     def students(self) -> tuple[Student, ...]:
-        return self.uploads[0].students
+        return self.latest.students
 
     @property
     def ids_and_emails(self) -> list[str]:
-        return [text for student in self.students for text in (student.id, student.email) if text]
+        found = []
+        for student in self.students:
+            found += [student.id, student.email]
+        return [text for text in found if text]
+
+    @property
+    def logins(self) -> list[str]:
+        """The other ids and emails that the roster has for its people."""
+        found = []
+        for person in self.people:
+            found += person.logins
+        return found
 
     @property
     def who(self) -> str:
-        return ", ".join(student.name for student in self.students) or self.name
+        """The names of its students, or else its own."""
+        names = ", ".join(student.name for student in self.students)
+        return names or self.name
+
+    @property
+    def has_known_students(self) -> bool:
+        return bool(self.students) and not self.doubt
 
     @property
     def identity(self) -> str:
-        """The same in every run, even for a later upload in another folder."""
-        ids = [f"{each.platform} {each.id or each.email or each.name}" for each in self.students]
-        return ", ".join(ids) if ids and not self.doubt else self.name
+        """Text that stands for it in every run, even for a later upload in another folder."""
+        if self.has_known_students:
+            return identity_of(self.students)
+        return self.name
 
     @property
     def owner(self) -> str:
-        """Also tells apart plain files of one name, which come and go from run to run."""
-        return self.identity if self.students and not self.doubt else repr((self.uploads[0].home, self.uploads[0].name))
+        """An identity that also tells apart plain files of one name, which come and go from run to run."""
+        if self.has_known_students:
+            return self.identity
+        return repr((self.latest.home, self.latest.name))

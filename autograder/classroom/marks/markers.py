@@ -4,9 +4,12 @@ import re
 from pathlib import Path
 
 from autograder.classroom.folder import OutputFolder
-from autograder.classroom.marks.reading import MARKERS_COLUMNS, Marks, is_from_the_page, read_marks
+from autograder.classroom.marks.reading import Marks
+from autograder.classroom.marks.rows import MARKERS_COLUMNS, is_from_the_page, read_marks
 from autograder.classroom.sheets import csv_bytes
 from autograder.output import write_whole
+
+LONGEST_SHEET_NAME = 60
 
 
 def markers_in(path: Path) -> list[str]:
@@ -14,18 +17,22 @@ def markers_in(path: Path) -> list[str]:
     sheet = read_marks(path)
     if not is_from_the_page(sheet):
         return []
-    return list(dict.fromkeys(sheet.cells(row, "marker")[0] for _, row in sheet.rows))
+    markers = [sheet.cell(row, "marker") for _, row in sheet.rows]
+    return list(dict.fromkeys(markers))
 
 
 def kept_sheet_of(marker: str, out: Path) -> Path:
-    return out / "marks" / (re.sub(r"\W+", "_", marker, flags=re.ASCII)[:60] + ".csv")
+    """Return where the output folder keeps this marker's sheet."""
+    name = re.sub(r"\W+", "_", marker, flags=re.ASCII)
+    return out / "marks" / f"{name[:LONGEST_SHEET_NAME]}.csv"
 
 
 def keep_markers_sheets(marks: Marks, folder: OutputFolder) -> None:
     """Write each marker's latest marks as their sheet. What it held before moves to earlier/."""
     tables: dict[Path, list[list[str]]] = {}
     for row in marks.latest_of_markers.values():
-        tables.setdefault(kept_sheet_of(row.marker, folder.root), []).append(row.cells_to_keep)
+        path = kept_sheet_of(row.marker, folder.root)
+        tables.setdefault(path, []).append(row.cells_to_keep)
     for path, rows in tables.items():
         data = csv_bytes([MARKERS_COLUMNS, *sorted(rows)], for_excel=True)
         if path.exists() and path.read_bytes() != data:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
+from autograder.classroom.cells import folded
 from autograder.classroom.folder import digest
-from autograder.classroom.sheets import folded
 from autograder.grading.report import QuestionResult
 from gdkit.feedback.record import as_points
 
 
 @dataclass(frozen=True)
 class Mark:
+    """A score, or a change to one, that a row of a sheet gives."""
+
     question: str  # or empty, for the total
     points: float
     is_change: bool
@@ -31,46 +33,80 @@ class Mark:
     def __str__(self) -> str:
         return f"{self.sheet}, row {self.row}"
 
+    @property
+    def subject(self) -> str:
+        """The name of its question, or "total"."""
+        return self.question or "total"
+
     def is_for(self, answer: QuestionResult) -> bool:
-        """Before 0.5.0, a version stood for the words alone, without the figures."""
-        versions = ["", version_of(answer.as_marked), *([] if self.marker else [version_of(answer.text)])]
-        return self.question == answer.name and self.version in versions
+        """Say whether the mark is for this question, and for its answer as that is now."""
+        if self.question != answer.name:
+            return False
+        if not self.version or self.version == version_of(answer.as_marked):
+            return True
+        # Before 0.5.0, a version stood for the words alone, without the figures.
+        return not self.marker and self.version == version_of(answer.text)
 
     def takes_the_place_of(self, other: "Mark") -> bool:
-        """Two markers who agree both keep their words."""
+        """Say whether this mark was given to replace the other. Two markers who agree both keep their words."""
+        if other.id not in self.replaces.split():
+            return False
         is_a_colleagues = bool(other.marker) and other.marker_name != self.marker_name
-        return other.id in self.replaces.split() and not (is_a_colleagues and not self.clashes_with(other))
+        if is_a_colleagues:
+            return self.clashes_with(other)
+        return True
 
     def clashes_with(self, other: "Mark") -> bool:
         """Say whether they are two scores for one thing, or one change given twice."""
-        is_same_answer = self.version == other.version or not self.version or not other.version
-        if (self.question, self.is_change) != (other.question, other.is_change) or not is_same_answer:
+        if self.question != other.question or self.is_change != other.is_change:
+            return False
+        are_for_different_answers = self.version and other.version and self.version != other.version
+        if are_for_different_answers:
             return False
         if self.is_change:
-            return (self.points, self.reason) == (other.points, other.reason)
+            return self.points == other.points and self.reason == other.reason
         return as_points(self.points) != as_points(other.points)
+
+
+def short_digest(text: str) -> str:
+    """Return a digest that is short enough for a cell of a sheet."""
+    return digest(text.encode())[:8]
 
 
 def version_of(answer: str) -> str:
     """Return what ties a mark to the text that was marked, whatever a spreadsheet does to that text."""
-    return f"v{digest(folded(answer).encode())[:8]}"
+    return "v" + short_digest(folded(answer))
 
 
 def standing(marks: Sequence[Mark]) -> list[Mark]:
     """Return one student's marks, without those that were replaced on the marking page."""
-    replacing = [mark for mark in marks if mark.replaces]
-    return [mark for mark in marks if not any(each.takes_the_place_of(mark) for each in replacing)]
+    replacements = [mark for mark in marks if mark.replaces]
+    kept = []
+    for mark in marks:
+        is_replaced = any(replacement.takes_the_place_of(mark) for replacement in replacements)
+        if not is_replaced:
+            kept.append(mark)
+    return kept
 
 
 def conflicts_among(marks: Sequence[Mark], who: str) -> Iterator[tuple[Mark, str]]:
     """Yield each of a student's marks that conflicts with an earlier one, and what to say of it."""
     for old, new in combinations(standing(marks), 2):
-        if not new.clashes_with(old):
-            continue
-        what = f"{who}'s {new.question or 'total'}"
-        if new.is_change:
-            yield new, f"it conflicts with {old}: the same change twice for {what}."
-            continue
-        scores = [f"{as_points(each.points)}{each.marker and f' from {each.marker_name}'}" for each in (old, new)]
-        advice = " To settle it, mark it again on the marking page, with one sheet given." if new.version else ""
-        yield new, f"it conflicts with {old}: {what} has two scores, {scores[0]} and {scores[1]}.{advice}"
+        if new.clashes_with(old):
+            yield new, describe_conflict(old, new, who)
+
+
+def describe_conflict(old: Mark, new: Mark, who: str) -> str:
+    subject = f"{who}'s {new.subject}"
+    if new.is_change:
+        return f"it conflicts with {old}: the same change twice for {subject}."
+    message = f"it conflicts with {old}: {subject} has two scores, {describe_score(old)} and {describe_score(new)}."
+    if new.version:
+        message += " To settle it, mark it again on the marking page, with one sheet given."
+    return message
+
+
+def describe_score(mark: Mark) -> str:
+    if mark.marker:
+        return f"{as_points(mark.points)} from {mark.marker_name}"
+    return as_points(mark.points)

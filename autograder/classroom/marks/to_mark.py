@@ -1,17 +1,18 @@
 """The written answers of a class, as a page to mark them on and as a sheet to type marks into."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.classroom.cells import folded
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.handed_in.submissions import Submission
-from autograder.classroom.marks.reading import COLUMNS, Marks, key_of, read_marks
-from autograder.classroom.marks.settling import standing, version_of
-from autograder.classroom.sheets import csv_bytes, folded
+from autograder.classroom.marks.reading import Marks, student_key
+from autograder.classroom.marks.rows import COLUMNS, read_marks
+from autograder.classroom.marks.settling import Mark, standing, version_of
+from autograder.classroom.sheets import csv_bytes
 from autograder.course import Course
 from autograder.grading.report import QuestionResult
 from autograder.grading.written import NOT_LOCATED
@@ -22,6 +23,8 @@ SHEET_TO_TYPE_IN = re.compile(r"written_answers(-\d+)?\.csv")
 
 @dataclass
 class WrittenAnswer:
+    """One student's answer to a written question. The marking page reads its fields by these names."""
+
     student: str  # as a sheet calls them
     question: str
     text: str  # Markdown, with its figures
@@ -35,47 +38,68 @@ class WrittenAnswer:
 
     @classmethod
     def of(cls, submission: Submission, answer: QuestionResult, marks: Marks) -> "WrittenAnswer":
-        scores = [each for each in marks.scores_for(submission) if each.is_for(answer)]
-        stand = standing(scores)
-        logins = [login for person in submission.people for login in person.logins]
-        shown = [
-            dict(id=each.id, score=each.points, reason=each.reason, stands=each in stand)
-            | dict(marker=each.marker, name=each.marker_name, marked=each.marked)
-            for each in scores
-        ]
+        """Return a submission's answer, with the scores that sheets hold for it."""
+        scores = [mark for mark in marks.scores_for(submission) if mark.is_for(answer)]
+        still_standing = standing(scores)
+        figures = {name: data.decode() for name, data in answer.pictures.items() if name.endswith(".json")}
         return cls(
             student=marks.name_for(submission),
             question=answer.name,
             text=answer.as_marked,
             who=submission.who,
-            ids=list(dict.fromkeys(submission.ids_and_emails + logins)),
+            ids=list(dict.fromkeys(submission.ids_and_emails + submission.logins)),
             known_as=[submission.identity, submission.name],
             old_version=version_of(answer.text),
             pictures=list(answer.pictures),
-            figures={name: data.decode() for name, data in answer.pictures.items() if name.endswith(".json")},
-            marks=shown,
+            figures=figures,
+            marks=[mark_for_the_page(mark, stands=mark in still_standing) for mark in scores],
         )
 
 
 def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str) -> str:
-    from autograder.classroom.marks.rendering import as_html  # slow to import, and many courses have no use for it
-
-    def for_the_page(answer: WrittenAnswer) -> dict[str, Any]:
-        addresses = {name: f"pictures/{name}" for name in answer.pictures}
-        return vars(answer) | dict(version=version_of(answer.text), html=as_html(answer.text, addresses))
-
-    questions = []
-    for name, question in course.written.items():
-        theirs = [for_the_page(each) for each in answers if each.question == name]
-        theirs.sort(key=lambda each: (each["version"], each["student"]))  # equal answers together, and not by name
-        texts = dict(prompt=as_html(question.text), solution=as_html(question.solution))
-        title = f"Question {course.number_of(name)}: {question.heading}"
-        questions.append(dict(texts, name=name, title=title, outOf=round(course.worth(name), 2), answers=theirs))
+    """Return the page on which people mark the answers. `command` is what brings the output folder up to date."""
+    questions = [question_for_the_page(name, answers, course) for name in course.written]
     data = dict(course=course.mark, command=command, questions=questions, notLocated=NOT_LOCATED)
     return render("marking.html", course=course, data=data, plotly=plotly_if_needed(answers))
 
 
+def question_for_the_page(name: str, answers: Sequence[WrittenAnswer], course: Course) -> dict[str, Any]:
+    """Return one question and its answers, as the page's script reads them."""
+    from autograder.classroom.marks.rendering import as_html  # slow to import, and many courses have no use for it
+
+    shown = []
+    for answer in answers:
+        if answer.question == name:
+            addresses = {picture: f"pictures/{picture}" for picture in answer.pictures}
+            shown.append(dict(vars(answer), version=version_of(answer.text), html=as_html(answer.text, addresses)))
+    shown.sort(key=lambda answer: (answer["version"], answer["student"]))  # equal answers together, and not by name
+
+    question = course.written[name]
+    return dict(
+        prompt=as_html(question.text),
+        solution=as_html(question.solution),
+        name=name,
+        title=f"Question {course.number_of(name)}: {question.heading}",
+        outOf=round(course.worth(name), 2),
+        answers=shown,
+    )
+
+
+def mark_for_the_page(mark: Mark, stands: bool) -> dict[str, Any]:
+    """Return a mark as the page's script reads it."""
+    return dict(
+        id=mark.id,
+        score=mark.points,
+        reason=mark.reason,
+        stands=stands,
+        marker=mark.marker,
+        name=mark.marker_name,
+        marked=mark.marked,
+    )
+
+
 def plotly_if_needed(answers: Sequence[WrittenAnswer]) -> str:
+    """Return Plotly's script, if an answer has a figure for it to draw."""
     if not any(answer.figures for answer in answers):
         return ""
     import plotly.offline
@@ -84,7 +108,8 @@ def plotly_if_needed(answers: Sequence[WrittenAnswer]) -> str:
 
 
 def is_a_sheet_to_type_in(path: Path, out: Path) -> bool:
-    return path.parent.resolve() == out.resolve() and bool(SHEET_TO_TYPE_IN.fullmatch(path.name))
+    is_in_the_folder = path.parent.resolve() == out.resolve()
+    return is_in_the_folder and bool(SHEET_TO_TYPE_IN.fullmatch(path.name))
 
 
 def sheets_to_type_in(folder: OutputFolder) -> list[Path]:
@@ -98,21 +123,44 @@ def typed_sheets(folder: OutputFolder) -> list[Path]:
 
 def write_sheet_to_type_in(folder: OutputFolder, answers: Sequence[WrittenAnswer], course: Course) -> Path:
     """Write the answers that no typed sheet holds into a new one, and return the newest. A typed one never changes."""
-    typed, covered = typed_sheets(folder), set()
+    typed = typed_sheets(folder)
     for path in sheets_to_type_in(folder):
         if path not in typed:
             folder.delete_or_archive(path.name)
-    for sheet in map(read_marks, typed):
+
+    covered = answers_held_by(typed)
+    rows = []
+    for student, question, text in sorted((answer.student, answer.question, answer.text) for answer in answers):
+        version = version_of(text)
+        if (student_key(student), question, version) not in covered:
+            out_of = round(course.worth(question), 2)
+            rows.append([student, question, "", "", text, out_of, version])
+
+    name = free_sheet_name(folder)
+    if rows:
+        header = [*COLUMNS, "answer", "out_of", "version"]
+        folder.write(name, csv_bytes([header, *rows], for_excel=True))
+    elif typed:
+        return typed[-1]
+    return folder.path(name)
+
+
+def answers_held_by(paths: Sequence[Path]) -> set[tuple[str, str, str]]:
+    """Return the student, question and version of each answer that has a row in these sheets."""
+    held = set()
+    for path in paths:
+        sheet = read_marks(path)
         for _, row in sheet.rows:
             student, question, text, version = sheet.cells(row, "student", "question", "answer", "version")
-            covered.add((key_of(student), question, folded(version) or version_of(text)))
-    rows = [
-        [student, question, "", "", text, round(course.worth(question), 2), version_of(text)]
-        for student, question, text in sorted((each.student, each.question, each.text) for each in answers)
-        if (key_of(student), question, version_of(text)) not in covered
-    ]
-    names = itertools.chain(["written_answers.csv"], (f"written_answers-{k}.csv" for k in itertools.count(2)))
-    name = next(name for name in names if not folder.path(name).exists())
-    if rows:
-        folder.write(name, csv_bytes([[*COLUMNS, "answer", "out_of", "version"], *rows], for_excel=True))
-    return typed[-1] if typed and not rows else folder.path(name)
+            version = folded(version) or version_of(text)
+            held.add((student_key(student), question, version))
+    return held
+
+
+def free_sheet_name(folder: OutputFolder) -> str:
+    name = "written_answers.csv"
+    number = 1
+    while folder.path(name).exists():
+        number += 1
+        name = f"written_answers-{number}.csv"
+    return name

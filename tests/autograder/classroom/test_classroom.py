@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from autograder.classroom import Options, grade_class, job
-from autograder.classroom.going_back import canvas
+from autograder.classroom.going_back import gradebook as canvas_gradebook
 from autograder.problems import Problem
 from support import BIN, HALVED_GRADIENT, RIGHT, cells, gdlab, notebook, table, with_first_line, write, zipped
 
@@ -66,7 +66,7 @@ def graded(course, tmp_path):
 
 
 def read_gradebook(path, assignment):
-    return canvas.read_gradebook(path, assignment, "Gradient descent")
+    return canvas_gradebook.read_gradebook(path, assignment, "Gradient descent")
 
 
 def totals(out):
@@ -177,10 +177,10 @@ def test_a_lone_column_with_another_title_is_taken_only_if_it_is_empty(tmp_path)
 def test_a_column_is_chosen_only_by_a_title_that_tells_it_from_others(title, heading, fits, tmp_path):
     book = write(tmp_path, {"book.csv": f"Student,ID,{heading} (5),Quiz (6)\nSample,1,,\n"}) / "book.csv"
     if fits:
-        assert canvas.read_gradebook(book, None, title).column == f"{heading} (5)"
+        assert canvas_gradebook.read_gradebook(book, None, title).column == f"{heading} (5)"
     else:
         with pytest.raises(Problem, match="--assignment"):
-            canvas.read_gradebook(book, None, title)
+            canvas_gradebook.read_gradebook(book, None, title)
 
 
 def test_files_with_one_name_are_kept_apart(graded, tmp_path):

@@ -13,7 +13,8 @@ from autograder.audit import read_answers
 from autograder.building import handout
 from autograder.classroom import Options, grade_class
 from autograder.classroom.going_back.moodle import read_worksheet
-from autograder.classroom.going_back.shared_code import SharedCode, shape_of
+from autograder.classroom.going_back.shapes import shape_of
+from autograder.classroom.going_back.shared_code import SharedCode
 from autograder.problems import Problem
 from gdkit.feedback.record import Line
 from support import COURSE, HALVED_GRADIENT, NAMES, RIGHT, course_with, table, write, zipped
@@ -147,7 +148,7 @@ def test_moodles_sheet_is_filled_in_and_spares_what_is_there(week, tmp_path):
 def test_a_worksheet_saved_with_semicolons_and_decimal_commas(tmp_path):
     text = "Identifier;Status;Grade;Maximum Grade;Last modified\nParticipant 1;ok;1,5;50,00;Monday, 1 May, 9:00\n"
     worksheet = read_worksheet(write(tmp_path, {"sheet.csv": text}) / "sheet.csv")
-    assert (worksheet.grade, worksheet.out_of) == (2, 50)
+    assert (worksheet.grade_column, worksheet.out_of) == (2, 50)
 
 
 def test_canvas_gets_back_the_kind_of_file_that_each_student_uploaded(week, tmp_path):

@@ -1,0 +1,131 @@
+"""Reads and edits given.txt, the list of what an output folder was given."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.classroom.ledger import read_ledger
+from autograder.classroom.marks.to_mark import is_a_sheet_to_type_in
+from autograder.classroom.paths import from_working_folder, resolved_but_for_a_link
+from autograder.classroom.sheets import require_no_faults
+from autograder.problems import Problem
+
+GIVEN_FILE = "given.txt"
+HEADING = """# What this folder was given. Every line counts until you delete it. Paths start from this folder.
+# To keep one upload from counting, add a line such as: leave out: NAME"""
+PATH_KINDS = ("course", "uploads", "sheet", "canvas", "moodle")
+KINDS = (*PATH_KINDS, "assignment", "groups", "leave out")
+OWN_LESSON = "gdlab's own lesson"
+
+
+class Entry(NamedTuple):
+    """One line of the list. A comment or an empty line has its text as its kind, and no value."""
+
+    kind: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.value}" if self.value else self.kind
+
+
+class GivenList:
+    """The lines of an output folder's given.txt."""
+
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self.file = out / GIVEN_FILE
+        if self.file.exists():
+            data = self.file.read_bytes().removeprefix(codecs.BOM_UTF8)
+            self.entries = self.parse(os.fsdecode(data))
+        else:
+            self.entries = self.parse(HEADING)
+            self.entries += [Entry("sheet", sheet) for sheet in sheets_of_an_older_folder(out)]
+
+    def parse(self, text: str) -> list[Entry]:
+        lines = text.rstrip().split("\n")
+        return [self.parse_line(line.strip(), number) for number, line in enumerate(lines, 1)]
+
+    def parse_line(self, line: str, number: int) -> Entry:
+        if not line or line.startswith("#"):
+            return Entry(line)
+        kind, _, value = line.partition(":")
+        entry = Entry(kind.strip().lower(), value.strip())
+        if entry.kind not in KINDS or not entry.value:
+            kinds = ", ".join(KINDS)
+            raise Problem(f"{self.file}, line {number}: write it like `sheet: ../late.csv`. The kinds are {kinds}.")
+        return entry
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{entry}\n" for entry in self.entries)
+
+    def values(self, kind: str) -> list[str]:
+        return [entry.value for entry in self.entries if entry.kind == kind]
+
+    def first_value(self, kind: str) -> str | None:
+        return next(iter(self.values(kind)), None)
+
+    def paths(self, kind: str) -> list[Path]:
+        return [self.path_of(value) for value in self.values(kind) if value != OWN_LESSON]
+
+    def first_path(self, kind: str) -> Path | None:
+        return next(iter(self.paths(kind)), None)
+
+    def path_of(self, value: str) -> Path:
+        """Return a listed path as a person would type it in the working folder."""
+        whole = self.out.resolve() / value.replace("\\", "/")
+        return from_working_folder(Path(os.path.normpath(whole)))
+
+    def value_for(self, path: Path) -> str:
+        """Return a path as the list holds it, which starts from the output folder."""
+        whole = resolved_but_for_a_link(path)
+        if "\n" in str(whole) or "\r" in str(whole):
+            raise Problem(f"{str(path)!r} has a line break in its name. Rename it, or pass its folder.")
+        is_on_another_drive = whole.anchor != self.out.resolve().anchor
+        if is_on_another_drive:
+            return whole.as_posix()
+        return Path(os.path.relpath(whole, self.out.resolve())).as_posix()
+
+    def set(self, kind: str, value: str) -> None:
+        """Replace the one line of this kind."""
+        if self.values(kind) != [value]:
+            self.entries = [entry for entry in self.entries if entry.kind != kind]
+            self.entries.append(Entry(kind, value))
+
+    def add(self, kind: str, paths: Sequence[Path]) -> None:
+        """Add paths. One takes the place of any of its name that is missing, as a file that has moved is."""
+        listed = set(self.values(kind))
+        values = dict.fromkeys(self.value_for(path) for path in paths)
+        new = [value for value in values if value not in listed]
+        new_names = {Path(value).name for value in new}
+
+        moved = set()
+        for value in listed:
+            if Path(value).name in new_names and not self.path_of(value).exists():
+                moved.add(Entry(kind, value))
+        self.entries = [entry for entry in self.entries if entry not in moved]
+        self.entries += [Entry(kind, value) for value in new]
+
+    def require_all_there(self, but: Sequence[Path]) -> None:
+        """Raise Problem if a listed path is missing, other than those that this run will write."""
+        to_come = {self.value_for(path) for path in but}
+        missing = []
+        for kind, value in self.entries:
+            is_a_path = kind in PATH_KINDS and value != OWN_LESSON
+            if is_a_path and value not in to_come and not self.path_of(value).exists():
+                missing.append(f"{self.path_of(value)} is missing.")
+        if self.file.exists():
+            advice = f"Put each back, give it again from its new place, or delete its line in {self.file}."
+        else:
+            advice = "An earlier run followed each. Give it with --adjust. To drop its rows, give it without them."
+        require_no_faults(missing, advice)
+
+
+def sheets_of_an_older_folder(out: Path) -> list[str]:
+    """Return the sheets that a version before 0.5.0 followed. 0.3.0 kept only their names."""
+    ledger = read_ledger(out)
+    sheets = [first.sheet for first in ledger.followed.values() if first.sheet]
+    sheets += ledger.adjusted_by
+    return [sheet for sheet in dict.fromkeys(sheets) if not is_a_sheet_to_type_in(out / sheet, out)]
