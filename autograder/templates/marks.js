@@ -1,24 +1,33 @@
-// What one marker has given: how this browser keeps it, what it comes to, and the sheet that it is saved as.
+// What one marker has given: how this browser keeps it, and what it comes to.
+//
+// Their `work` on a question holds its `comments`, each with the points that it takes `off`, and their `marks`.
+// A mark holds the ids of its comments, and may hold a score and a note of its own.
 const { course, command, questions, notLocated } = JSON.parse(document.getElementById("data").textContent);
 const STORAGE_KEY = `gdlab marking ${course}`;
 const STORAGE_KEY_OF_0_4 = `gdlab marks ${course}`;
+let state; // all that the browser keeps
+let stored; // the state's text, as this tab last read or wrote it
+
 const now = () => new Date().toISOString();
 const rounded = (points) => Math.round(points * 100) / 100;
-let state, stored;
+const idsOf = (items) => items.map((item) => item.id);
+const workOn = (question) => state.work[question.name];
+const emptyMark = () => ({ comments: [], score: null, note: "" });
+const wasChangedInAnotherTab = () => localStorage.getItem(STORAGE_KEY) !== stored;
 
-function load() {
+// Reads the state from the browser, and brings it up to date with this page.
+function loadState() {
   stored = localStorage.getItem(STORAGE_KEY);
-  const marker = `m${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
-  state = JSON.parse(stored) ?? { marker, name: "", question: 0, hidesNames: false, work: {} };
+  state = JSON.parse(stored) ?? newState();
   for (const question of questions) {
-    state.work[question.name] ??= workOf0_4(question) ?? newWork(question);
+    if (!workOn(question)) state.work[question.name] = workOf0_4(question) ?? newWork(question);
     scaleTo(question.outOf, workOn(question));
     for (const answer of question.answers) forgetIfOverruled(question, answer);
   }
 }
 
-// Returns whether the browser had room.
-function keep() {
+// Writes the state to the browser, and returns whether it had room.
+function keepState() {
   const text = JSON.stringify(state);
   try {
     localStorage.setItem(STORAGE_KEY, text);
@@ -29,8 +38,10 @@ function keep() {
   return true;
 }
 
-const wasChangedInAnotherTab = () => localStorage.getItem(STORAGE_KEY) !== stored;
-const workOn = (question) => state.work[question.name];
+function newState() {
+  const [random] = crypto.getRandomValues(new Uint32Array(1));
+  return { marker: `m${random.toString(36)}`, name: "", question: 0, hidesNames: false, work: {} };
+}
 
 function newWork({ outOf }) {
   const comments = [
@@ -40,118 +51,127 @@ function newWork({ outOf }) {
   return { outOf, comments, marks: {}, position: 0 };
 }
 
+// Returns the work on a question that the page of 0.4.0 left in this browser, in today's form.
 function workOf0_4(question) {
-  const old = JSON.parse(localStorage.getItem(STORAGE_KEY_OF_0_4))?.work[`${question.name} ${question.outOf}`];
+  const oldState = JSON.parse(localStorage.getItem(STORAGE_KEY_OF_0_4));
+  const old = oldState?.work[`${question.name} ${question.outOf}`];
   if (!old) return null;
+
   const comments = old.comments.map((comment, id) => ({ ...comment, id, off: Math.abs(comment.off), edited: "" }));
   const work = { outOf: question.outOf, comments, marks: {}, position: old.position };
   for (const answer of question.answers) {
-    const mark = old.marks[keyOf({ ...answer, version: answer.old_version }, old.marks)];
-    const score = mark && verdictIn(work, mark)?.score;
-    if (score === undefined) continue;
-    const replaces = answer.marks.filter((each) => !each.marker && rounded(each.score) === score).map(({ id }) => id);
-    work.marks[keyOf(answer, {})] = { ...mark, marked: now(), replaces };
+    const asItWas = { ...answer, version: answer.old_version };
+    const mark = old.marks[keyOf(asItWas, old.marks)];
+    const verdict = verdictOf(work, mark);
+    if (!verdict) continue;
+    const savedCopies = answer.marks.filter((given) => !given.marker && rounded(given.score) === verdict.score);
+    work.marks[keyOf(answer, {})] = { ...mark, marked: now(), replaces: idsOf(savedCopies) };
   }
   return work;
 }
 
+// Scales the work's points, if its question is now worth something else.
 function scaleTo(outOf, work) {
-  const scaled = (points) => (points === null ? null : rounded((points * outOf) / (work.outOf || 1)));
   if (work.outOf === outOf) return;
+  const before = work.outOf || 1;
+  const scaled = (points) => (points === null ? null : rounded((points * outOf) / before));
   for (const comment of work.comments) comment.off = scaled(comment.off);
   for (const mark of Object.values(work.marks)) mark.score = scaled(mark.score);
   work.outOf = outOf;
 }
 
-// The marker's own sheet in the folder shows whether a colleague has replaced a mark since it was saved.
+// Forgets a mark that a colleague has replaced since it was saved, as the marker's own sheet in the folder shows,
+// or one that is older than what that sheet holds.
 function forgetIfOverruled(question, answer) {
-  const [work, mark] = [workOn(question), markOn(question, answer)];
-  const saved = answer.marks.find(({ marker }) => marker === state.marker);
+  const work = workOn(question);
+  const mark = markOn(question, answer);
+  const saved = answer.marks.find(isMine);
   if (!mark || !saved) return;
   const isOverruled = !saved.stands && saved.marked >= mark.marked;
-  if (isOverruled || saved.marked > lastChanged(work, mark)) delete work.marks[keyOf(answer, work.marks)];
+  const isStale = saved.marked > lastChanged(work, mark);
+  if (isOverruled || isStale) delete work.marks[keyOf(answer, work.marks)];
 }
 
-// A mark holds only for the answer that was marked, by whichever name its student was known then.
-function keyOf({ known_as, version }, marks) {
-  const keys = known_as.map((name) => `${version} ${name}`);
+// Says whether a mark from a sheet is this marker's.
+function isMine(given) {
+  return given.marker === state.marker;
+}
+
+// Returns an answer's key among the marks. A mark holds only for the answer that was marked, by whichever name its
+// student was known then.
+function keyOf(answer, marks) {
+  const keys = answer.known_as.map((name) => `${answer.version} ${name}`);
   return keys.find((key) => key in marks) ?? keys[0];
 }
 
-const markOn = (question, answer) => workOn(question).marks[keyOf(answer, workOn(question).marks)];
-const commentsIn = (work, mark) => work.comments.filter(({ id }) => mark.comments.includes(id));
-const lastChanged = (work, mark) => [mark.marked, ...commentsIn(work, mark).map(({ edited }) => edited)].sort().at(-1);
-
-// A mark replaces those of others that the page held when it was given.
-function change(question, answer, changes) {
+function markOn(question, answer) {
   const { marks } = workOn(question);
-  const replaces = answer.marks.filter(({ marker }) => marker !== state.marker).map(({ id }) => id);
-  const before = markOn(question, answer) ?? { comments: [], score: null, note: "" };
-  marks[keyOf(answer, marks)] = { ...before, ...changes, marked: now(), replaces };
+  return marks[keyOf(answer, marks)];
 }
 
+function commentsIn(work, mark) {
+  return work.comments.filter((comment) => mark.comments.includes(comment.id));
+}
+
+// Returns when the mark, or one of its comments, was last changed.
+function lastChanged(work, mark) {
+  const edits = commentsIn(work, mark).map((comment) => comment.edited);
+  return [mark.marked, ...edits].sort().at(-1);
+}
+
+// Changes the mark on an answer. It then replaces the marks of others that the page holds.
+function changeMark(question, answer, changes) {
+  const { marks } = workOn(question);
+  const others = answer.marks.filter((given) => !isMine(given));
+  const before = markOn(question, answer) ?? emptyMark();
+  marks[keyOf(answer, marks)] = { ...before, ...changes, marked: now(), replaces: idsOf(others) };
+}
+
+// Deletes a comment, and takes it off each answer that has it.
 function deleteComment(work, comment) {
-  for (const mark of Object.values(work.marks).filter(({ comments }) => comments.includes(comment.id))) {
-    Object.assign(mark, { comments: mark.comments.filter((id) => id !== comment.id), marked: now() });
+  for (const mark of Object.values(work.marks)) {
+    if (!mark.comments.includes(comment.id)) continue;
+    mark.comments = mark.comments.filter((id) => id !== comment.id);
+    mark.marked = now();
   }
-  work.comments = work.comments.filter((each) => each !== comment);
+  work.comments = work.comments.filter((other) => other !== comment);
 }
 
-function verdictIn(work, mark) {
-  if (!mark || (mark.score === null && !mark.comments.length)) return null;
-  const applied = commentsIn(work, mark);
-  const score = mark.score ?? applied.reduce((left, comment) => left - comment.off, work.outOf);
-  const reason = [...applied.map((comment) => comment.text), mark.note].join(" ").trim();
-  return { score: rounded(Math.max(0, score)), reason };
+// Returns the score and the reason that a mark comes to, or null if it gives no score.
+function verdictOf(work, mark) {
+  if (!mark) return null;
+  if (mark.score === null && !mark.comments.length) return null;
+  let pointsLeft = work.outOf;
+  const sentences = [];
+  for (const comment of commentsIn(work, mark)) {
+    pointsLeft -= comment.off;
+    sentences.push(comment.text);
+  }
+  sentences.push(mark.note);
+  const score = mark.score ?? pointsLeft;
+  return { score: rounded(Math.max(0, score)), reason: sentences.join(" ").trim() };
 }
 
-const verdict = (question, answer) => verdictIn(workOn(question), markOn(question, answer));
+function verdictOn(question, answer) {
+  return verdictOf(workOn(question), markOn(question, answer));
+}
 
-// The marks that sheets hold, without the marker's own if this browser has it.
+// Returns the marks that sheets hold, without the marker's own if this browser has it.
 function givenBySheets(question, answer) {
-  const isHere = ({ marker }) => marker === state.marker && markOn(question, answer);
-  return answer.marks.filter((each) => each.stands && !isHere(each));
+  const isInThisBrowser = (given) => isMine(given) && markOn(question, answer);
+  return answer.marks.filter((given) => given.stands && !isInThisBrowser(given));
 }
 
-// Someone else gave another score, and neither marker has seen the other's.
+// Says whether someone else gave another score, and neither marker has seen the other's.
 function isDisputed(question, answer) {
-  const mine = verdict(question, answer);
-  const isUnseen = ({ id }) => !markOn(question, answer).replaces.includes(id);
-  const differs = (each) => rounded(each.score) !== mine.score && isUnseen(each);
-  return Boolean(mine) && givenBySheets(question, answer).some(differs);
+  const mine = verdictOn(question, answer);
+  if (!mine) return false;
+  const seen = markOn(question, answer).replaces;
+  const differing = givenBySheets(question, answer).filter((given) => rounded(given.score) !== mine.score);
+  return differing.some((given) => !seen.includes(given.id));
 }
 
 function needsAMark(question, answer) {
-  return verdict(question, answer) ? isDisputed(question, answer) : !givenBySheets(question, answer).length;
-}
-
-// A spreadsheet would run a cell that starts like a formula.
-const asCell = (value) => `"${String(value).replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-
-// A mark that was taken back has a row with no score.
-function rowOfTheSheet(question, answer) {
-  const mark = markOn(question, answer);
-  const { score, reason } = verdict(question, answer) ?? { score: "", reason: "" };
-  return {
-    student: answer.student,
-    question: question.name,
-    score,
-    reason: /^[\d.,+-]+$/.test(reason) ? `(${reason})` : reason, // gdlab refuses a bare number
-    out_of: question.outOf,
-    version: answer.version,
-    marker_name: state.name,
-    marker: state.marker,
-    marked: lastChanged(workOn(question), mark),
-    replaces: mark.replaces.join(" "),
-  };
-}
-
-function rowsOfTheSheet() {
-  const touched = (question) => question.answers.filter((answer) => markOn(question, answer));
-  return questions.flatMap((question) => touched(question).map((answer) => rowOfTheSheet(question, answer)));
-}
-
-function asCsv(rows) {
-  const lines = [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(asCell))];
-  return `\ufeff${lines.join("\r\n")}\r\n`;
+  if (verdictOn(question, answer)) return isDisputed(question, answer);
+  return givenBySheets(question, answer).length === 0;
 }
