@@ -10,131 +10,198 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from sample_class import sample_notebooks
-from timing import BIN, CORES, otter_rate, run, seconds_for, stock_otter_rate, stock_otter_rate_on_the_class
+from timing import (
+    BIN,
+    CORES,
+    OTTER,
+    otter_rate,
+    seconds_and_memory,
+    seconds_for,
+    stock_otter_rate,
+    stock_otter_rate_on_the_class,
+)
 
 from autograder.audit import read_answers
 from autograder.building import handout
 from autograder.classroom.marks.to_mark import WrittenAnswer, marking_page
-from autograder.course import load_course, load_master
+from autograder.course import Course, load_course, load_master
 
 EXAMPLE = Path(__file__).parent.parent / "examples/classification/otter_config.json"
 MASTER = Path(__file__).parent.parent / "examples/bike_hires/bike_hires.ipynb"
 EXPERIMENT = "total = 0\nfor k in range(30_000_000):\n    total += k % 7"  # a few seconds
+GDLAB = BIN / "gdlab"
+FEW = 4 * CORES  # notebooks, for what is too slow to do to a whole class
+BLANK_SHARE = 0.2  # of the cells in a master's class
+ANSWERS_MARKED = 200
 
 
 def write_class(folder: Path, notebooks: Iterable[str]) -> list[Path]:
+    """Write the notebooks into a new folder, and return their paths."""
     folder.mkdir()
     for number, text in enumerate(notebooks):
         (folder / f"sample_{number}.ipynb").write_text(text)
     return sorted(folder.iterdir())
 
 
-def time_class(folder: Path, answers: list[Path], size: int) -> None:
-    course, gdlab = load_course(), [BIN / "gdlab", "grade", f"class_{size}", "--out", f"out_{size}"]
-    files = write_class(folder / f"class_{size}", sample_notebooks(course, list(read_answers(answers, course)), size))
-    before = stock_otter_rate(folder / f"stock_{size}", 4 * CORES)
-    seconds, memory = run(folder, *gdlab)
-    stock = (before + stock_otter_rate(folder / f"stock_again_{size}", 4 * CORES)) / 2
+def print_against_otter(what: str, otters_rate: float, our_rate: float) -> None:
+    print(f"    otter run on {what}: {otters_rate:.2f} a second, so {our_rate / otters_rate:.1f} times as fast")
+
+
+def time_class(folder: Path, answer_files: list[Path], size: int) -> None:
+    """Time `gdlab grade` on a class, between two timings of Otter, since a machine's speed drifts."""
+    course = load_course()
+    answers = list(read_answers(answer_files, course))
+    files = write_class(folder / f"class_{size}", sample_notebooks(course, answers, size))
+    grade = [GDLAB, "grade", f"class_{size}", "--out", f"out_{size}"]
+
+    rate_before = stock_otter_rate(folder / f"stock_{size}", FEW)
+    seconds, memory = seconds_and_memory(folder, *grade)
+    rate_after = stock_otter_rate(folder / f"stock_again_{size}", FEW)
     print(f"{size} submissions: {seconds:.0f} s; {memory}")
-    on_the_class = stock_otter_rate_on_the_class(folder / f"stock_{size}", files[: 4 * CORES])
-    for name, rate in (("a bare notebook", stock), ("the same notebooks", on_the_class)):
-        print(f"    otter run on {name}: {rate:.2f} a second, so {size / seconds / rate:.1f} times as fast")
+    rate_on_the_class = stock_otter_rate_on_the_class(folder / f"stock_{size}", files[:FEW])
+    print_against_otter("a bare notebook", (rate_before + rate_after) / 2, size / seconds)
+    print_against_otter("the same notebooks", rate_on_the_class, size / seconds)
+
     (folder / "adjust.csv").write_text("student,question,score,reason\nsample_0.ipynb,,50,A sample")
-    again, adjusted = seconds_for(folder, *gdlab), seconds_for(folder, *gdlab, "--adjust", "adjust.csv")
+    again = seconds_for(folder, *grade)
+    adjusted = seconds_for(folder, *grade, "--adjust", "adjust.csv")
     print(f"    again: {again:.1f} s; with --adjust: {adjusted:.1f} s")
 
 
 def time_experiments(folder: Path, size: int) -> None:
-    """The class's first notebooks, each with one slow cell in its middle."""
-    documents = [nbformat.read(path, 4) for path in sorted((folder / f"class_{size}").iterdir())[: 4 * CORES]]
-    for document in documents:
+    """Time the class's first notebooks, each with one slow cell in its middle."""
+    notebooks = []
+    for path in sorted((folder / f"class_{size}").iterdir())[:FEW]:
+        document = nbformat.read(path, 4)
         document.cells.insert(len(document.cells) // 2, nbformat.v4.new_code_cell(EXPERIMENT))
-    files = write_class(folder / "slow", map(nbformat.writes, documents))
+        notebooks.append(nbformat.writes(document))
+    files = write_class(folder / "slow", notebooks)
     alone = seconds_for(folder, sys.executable, "-c", EXPERIMENT)
-    each = seconds_for(folder, BIN / "gdlab", "grade", "slow", "--out", "out_slow") * CORES / len(files)
+    ours = seconds_for(folder, GDLAB, "grade", "slow", "--out", "out_slow") * CORES / len(files)
     stock = CORES / stock_otter_rate_on_the_class(folder / f"stock_{size}", files)
-    print(f"With an experiment of {alone:.1f} s: {each:.1f} s of a core for each; otter run {stock:.1f} s")
+    print(f"With an experiment of {alone:.1f} s: {ours:.1f} s of a core for each; otter run {stock:.1f} s")
 
 
 def time_example(folder: Path, size: int) -> None:
+    """Time a class that answers the example on classification."""
     course = load_course(EXAMPLE)
-    write_class(folder / "example", sample_notebooks(course, list(read_answers([], course)), size))
-    seconds, memory = run(folder, BIN / "gdlab", "grade", "example", "--out", "out_example", "--config", EXAMPLE)
+    answers = list(read_answers([], course))
+    write_class(folder / "example", sample_notebooks(course, answers, size))
+    seconds, memory = seconds_and_memory(folder, GDLAB, "grade", "example", "--out", "out_example", "--config", EXAMPLE)
     print(f"{size} submissions to the example with SciPy and a data file: {seconds:.0f} s; {memory}")
 
 
 def time_master(folder: Path, master: Path, size: int) -> None:
-    """Stock Otter gets the same notebooks, and a zip that `otter assign` makes of the master as it has just run."""
-    course, home = load_master(master), shutil.copytree(master.parent, folder / "master")
+    """Time a class that answers a master notebook. Stock Otter gets the same notebooks."""
+    course = load_master(master)
+    home = shutil.copytree(master.parent, folder / "master")
+    assign_with_stock_otter(home / master.name)
+    files = write_class(home / "class", partly_done_notebooks(course, size))
+    seconds, memory = seconds_and_memory(home, GDLAB, "grade", "class", "--out", "out", "--config", master)
+
+    stock_zip = next(home.glob("stock/autograder/*.zip"))
+    stock_zip.rename(home / "autograder.zip")
+    stock = otter_rate(home, files[:FEW])
+    print(f"{size} submissions to {master.name}: {seconds:.0f} s; {memory}")
+    print_against_otter("the same notebooks", stock, size / seconds)
+
+
+def assign_with_stock_otter(master: Path) -> None:
+    """Run a master in place, and let `otter assign` make its zip in stock/ beside it."""
     document = nbformat.read(master, 4)
     if "generate:" not in document.cells[0].source:
         document.cells[0].source += "\ngenerate: true\nrun_tests: false"
-    NotebookClient(document, resources=dict(metadata=dict(path=home))).execute()
-    nbformat.write(document, home / master.name)
-    seconds_for(home, BIN / "otter", "assign", master.name, "stock", "--no-pdfs", "--no-run-tests")
-    blank, worked = (
-        nbformat.reads(text, 4) for text in (handout.notebook(course, {}), handout.solution_notebook(course))
-    )
+    NotebookClient(document, resources={"metadata": {"path": master.parent}}).execute()
+    nbformat.write(document, master)
+    seconds_for(master.parent, OTTER, "assign", master.name, "stock", "--no-pdfs", "--no-run-tests")
+
+
+def partly_done_notebooks(course: Course, count: int) -> Iterator[str]:
+    """Yield copies of the solution, each with some cells as the handout has them."""
+    blank = nbformat.reads(handout.notebook(course, {}), 4)
+    worked = nbformat.reads(handout.solution_notebook(course), 4)
     for cell in worked.cells + blank.cells:  # stock Otter has no gdkit
         cell.source = re.sub(r"(?m)^.*hand_in.*$", "", cell.source)
-    chance, stubs = random.Random(0), {cell.id: cell for cell in blank.cells}
+    stubs = {cell.id: cell for cell in blank.cells}
+    chance = random.Random(0)
+    for _ in range(count):
+        cells = []
+        for cell in worked.cells:
+            if chance.random() < BLANK_SHARE:
+                cells.append(stubs.get(cell.id, cell))
+            else:
+                cells.append(cell)
+        yield nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=worked.metadata))
 
-    def sample() -> str:
-        cells = [stubs.get(cell.id, cell) if chance.random() < 0.2 else cell for cell in worked.cells]
-        return nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=worked.metadata))
 
-    files = write_class(home / "class", (sample() for _ in range(size)))
-    seconds, memory = run(home, BIN / "gdlab", "grade", "class", "--out", "out", "--config", master)
-    next(home.glob("stock/autograder/*.zip")).rename(home / "autograder.zip")
-    stock = otter_rate(home, files[: 4 * CORES])
-    print(f"{size} submissions to {master.name}: {seconds:.0f} s; {memory}")
-    print(f"    otter run on the same notebooks: {stock:.2f} a second, so {size / seconds / stock:.1f} times as fast")
+def sample_written_answer(number: int) -> WrittenAnswer:
+    text = "Tag a bird if $p > \\frac{c}{1 + c}$, **not** at one half. " * 8
+    return WrittenAnswer(
+        student=str(number),
+        question="threshold",
+        text=f"{text} {number}",
+        who=f"Sample {number}",
+        ids=[],
+        known_as=[f"{number}.ipynb"],
+        old_version="",
+        pictures=[],
+        figures={},
+        marks=[],
+    )
 
 
 def time_marking(folder: Path, size: int = 2000) -> None:
+    """Time writing the marking page, opening it, and pressing its keys."""
     from playwright.sync_api import sync_playwright
 
-    text = "Tag a bird if $p > \\frac{c}{1 + c}$, **not** at one half. " * 8
-    answers = [
-        WrittenAnswer(str(k), "threshold", f"{text} {k}", f"Sample {k}", [], [f"{k}.ipynb"], "", [], {}, [])
-        for k in range(size)
-    ]
-    course, times = load_course(EXAMPLE), [time.perf_counter()]
+    answers = [sample_written_answer(number) for number in range(size)]
+    course = load_course(EXAMPLE)
+    start = time.perf_counter()
     (folder / "marking.html").write_text(marking_page(answers, course, "gdlab grade"))
-    print(f"The marking page with {size} answers: written in {time.perf_counter() - times[0]:.1f} s")
-    if not (chromium := shutil.which("chromium")):
-        return print("    There is no chromium to open it in.")
+    print(f"The marking page with {size} answers: written in {time.perf_counter() - start:.1f} s")
+    chromium = shutil.which("chromium")
+    if not chromium:
+        print("    There is no chromium to open it in.")
+        return
+
+    keys = "1\n" * ANSWERS_MARKED
     with sync_playwright() as playwright:
-        page, times = playwright.chromium.launch(executable_path=chromium).new_page(), [time.perf_counter()]
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        start = time.perf_counter()
         page.goto((folder / "marking.html").as_uri())
-        times.append(time.perf_counter())
-        page.keyboard.type("1\n" * 200)
-        assert page.inner_text("#progress").startswith("200 marked")
-        print(f"    opened in {times[1] - times[0]:.1f} s; {(time.perf_counter() - times[1]) / 0.4:.0f} ms a key")
+        opened = time.perf_counter()
+        page.keyboard.type(keys)
+        assert page.inner_text("#progress").startswith(f"{ANSWERS_MARKED} marked")
+        milliseconds = 1000 * (time.perf_counter() - opened) / len(keys)
+        print(f"    opened in {opened - start:.1f} s; {milliseconds:.0f} ms a key")
 
 
 def time_one_file(folder: Path, size: int) -> None:
+    """Time each way to grade a single file, as the median of five."""
     files = [f"class_{size}/sample_{number}.ipynb" for number in range(5)]
-    ours = [seconds_for(folder, BIN / "gdlab", "grade", file, "--out", f"one_{k}") for k, file in enumerate(files)]
-    stock = [seconds_for(folder / f"stock_{size}", BIN / "otter", "run", "hw.ipynb") for _ in files]
-    plugin = [seconds_for(folder, BIN / "otter", "run", "-a", "dist/autograder.zip", file) for file in files]
+    ours = [seconds_for(folder, GDLAB, "grade", file, "--out", f"one_{number}") for number, file in enumerate(files)]
+    stock = [seconds_for(folder / f"stock_{size}", OTTER, "run", "hw.ipynb") for _ in files]
+    plugin = [seconds_for(folder, OTTER, "run", "-a", "dist/autograder.zip", file) for file in files]
     for name, times in (("gdlab grade", ours), ("stock otter run", stock), ("otter run with gdlab", plugin)):
         print(f"One file, {name}: {statistics.median(times):.1f} s")
 
 
 def seconds_of(cell: nbformat.NotebookNode) -> float:
-    began, ended = (datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{k}"]) for k in ("busy", "idle"))
+    """Return how long a cell kept the kernel busy."""
+    began = datetime.fromisoformat(cell.metadata.execution["iopub.status.busy"])
+    ended = datetime.fromisoformat(cell.metadata.execution["iopub.status.idle"])
     return (ended - began).total_seconds()
 
 
 def time_set_up(folder: Path) -> None:
+    """Time the handout's first cell."""
     document = nbformat.read(folder / "dist/gradient_descent.ipynb", 4)
     del document.cells[1:]
     NotebookClient(document).execute(env=os.environ | dict(HOME=str(folder)))
@@ -142,27 +209,28 @@ def time_set_up(folder: Path) -> None:
 
 
 def time_notebook(folder: Path, path: Path) -> None:
-    document, start = nbformat.read(path, 4), time.perf_counter()
+    """Time Run All on a notebook, and its slowest checks."""
+    document = nbformat.read(path, 4)
+    start = time.perf_counter()
     nbformat.write(document, folder / "timed.ipynb")
     NotebookClient(document, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
-    checks: dict[bool, list[float]] = {True: [], False: []}
+    checks: dict[str, list[float]] = {"passing": [], "failing": []}
     for cell in document.cells:
         if cell.source.startswith("grader.check"):
-            checks["✗" not in str(cell.outputs)].append(seconds_of(cell))
-    slowest = [
-        f"slowest {'passing' if passed else 'failing'} check {max(times):.1f} s"
-        for passed, times in checks.items()
-        if times
-    ]
+            outcome = "failing" if "✗" in str(cell.outputs) else "passing"
+            checks[outcome].append(seconds_of(cell))
+    slowest = [f"slowest {outcome} check {max(times):.1f} s" for outcome, times in checks.items() if times]
     print(f"Run All on {path.name}: {time.perf_counter() - start:.0f} s; {'; '.join(slowest)}")
 
 
-def main(folder: Path, answers: list[Path], sizes: list[int]) -> None:
+def main(folder: Path, answer_files: list[Path], sizes: list[int]) -> None:
+    """Time everything. Later steps use the build and the first class that earlier ones leave in the folder."""
     os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-    first, again = (seconds_for(folder, BIN / "gdlab", "build") for _ in range(2))
+    first = seconds_for(folder, GDLAB, "build")
+    again = seconds_for(folder, GDLAB, "build")
     print(f"{CORES} cores. Build: {first:.1f} s at first, then {again:.1f} s")
     for size in sizes:
-        time_class(folder, answers, size)
+        time_class(folder, answer_files, size)
     time_experiments(folder, sizes[0])
     time_example(folder, sizes[0])
     time_master(folder, MASTER, sizes[0])

@@ -16,6 +16,9 @@ import solutions
 
 BIN = Path(sys.executable).parent
 CORES = len(os.sched_getaffinity(0))
+OTTER = BIN / "otter"
+SECONDS_BETWEEN_SAMPLES = 2
+TESTS_FOR_EACH = 4
 CORE_QUESTIONS = ("avg_sq_loss", "partial_derivative", "gradient", "minibatches")
 DATA = "np.array([1.0, 2.0]), np.array([0.5, -1.0])"
 FIXED_CALLS = {
@@ -26,27 +29,34 @@ FIXED_CALLS = {
 }
 
 
-def run(folder: Path, *command: object) -> tuple[float, str]:
-    """Seconds taken, and the memory of all its processes every two seconds, with shared pages counted once."""
-    start, samples = time.perf_counter(), []
-    process = psutil.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def seconds_and_memory(folder: Path, *command: object) -> tuple[float, str]:
+    """Run a command. Return the seconds that it took, and the memory of all its processes, in words."""
+    start = time.perf_counter()
+    arguments = [str(part) for part in command]
+    process = psutil.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    samples = []
     while True:
         try:
-            if process.wait(timeout=2):
-                raise SystemExit(f"Failed: {command}")
-            median, peak = np.percentile(samples or [0], [50, 100]) / 2**20
-            return time.perf_counter() - start, f"median {median:.0f} MB, peak {peak:.0f} MB"
+            status = process.wait(timeout=SECONDS_BETWEEN_SAMPLES)
+            break
         except psutil.TimeoutExpired:
-            samples.append(sum(map(memory_of, [process, *process.children(recursive=True)])))
+            family = [process, *process.children(recursive=True)]
+            samples.append(sum(memory_of(member) for member in family))
+    if status:
+        raise SystemExit(f"Failed: {command}")
+    median, peak = np.percentile(samples or [0], [50, 100]) / 2**20
+    return time.perf_counter() - start, f"median {median:.0f} MB, peak {peak:.0f} MB"
 
 
 def seconds_for(folder: Path, *command: object) -> float:
+    """Run a command, and return the seconds that it took."""
     start = time.perf_counter()
-    subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, check=True)
+    subprocess.run([str(part) for part in command], cwd=folder, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
 def memory_of(process: psutil.Process) -> int:
+    """Return a process's bytes of memory, so counted that a sum has each shared page once."""
     try:
         return process.memory_full_info().pss
     except psutil.Error:
@@ -54,38 +64,53 @@ def memory_of(process: psutil.Process) -> int:
 
 
 def stock_otter_rate(folder: Path, count: int) -> float:
-    """The kindest case for Otter: the notebook holds four answers, and no lesson, checks or pictures."""
+    """Return Otter's rate in its kindest case: a notebook with four answers, and no lesson, checks or pictures."""
     (folder / "tests").mkdir(parents=True)
-    for name, template in FIXED_CALLS.items():
-        lines = [
-            "import numpy as np",
-            "from otter.test_files import test_case",
-            "OK_FORMAT = False",
-            f"name = {name!r}",
-        ]
-        for k in range(1, 5):
-            call = template.format(k=k)
-            expected = np.asarray(eval(call, vars(solutions) | {"np": np})).tolist()
-            lines += ["@test_case()", f"def test_{k}({name}):", f"    assert np.allclose({call}, {expected})"]
-        (folder / "tests" / f"{name}.py").write_text("\n".join(lines))
-    setup = "from collections.abc import *\nimport numpy as np\nimport pandas as pd\nVector = list"
-    sources = [setup, *(inspect.getsource(getattr(solutions, name)) for name in ("model", *CORE_QUESTIONS))]
-    nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), folder / "hw.ipynb")
-    run(folder, BIN / "otter", "generate")
-    run(folder, BIN / "otter", "run", "hw.ipynb")  # once untimed, to warm the disk cache
+    for question in FIXED_CALLS:
+        (folder / "tests" / f"{question}.py").write_text(fixed_value_tests(question))
+    nbformat.write(bare_notebook(), folder / "hw.ipynb")
+    seconds_and_memory(folder, OTTER, "generate")
+    seconds_and_memory(folder, OTTER, "run", "hw.ipynb")  # once untimed, to warm the disk cache
     assert (folder / "results.json").read_text().count('"score": 1.0') == len(CORE_QUESTIONS)
     return otter_rate(folder, [folder / "hw.ipynb"] * count)
 
 
+def fixed_value_tests(question: str) -> str:
+    """Return an Otter test file that compares a few calls with what the reference gives."""
+    lines = ["import numpy as np", "from otter.test_files import test_case", "OK_FORMAT = False"]
+    lines.append(f"name = {question!r}")
+    for number in range(1, TESTS_FOR_EACH + 1):
+        call = FIXED_CALLS[question].format(k=number)
+        result = eval(call, vars(solutions) | {"np": np})
+        expected = np.asarray(result).tolist()
+        lines += ["@test_case()", f"def test_{number}({question}):", f"    assert np.allclose({call}, {expected})"]
+    return "\n".join(lines)
+
+
+def bare_notebook() -> nbformat.NotebookNode:
+    """Return a notebook that holds only the reference's answers to the core questions."""
+    sources = ["from collections.abc import *\nimport numpy as np\nimport pandas as pd\nVector = list"]
+    for name in ("model", *CORE_QUESTIONS):
+        sources.append(inspect.getsource(getattr(solutions, name)))
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    return nbformat.v4.new_notebook(cells=cells)
+
+
 def otter_rate(folder: Path, notebooks: list[Path]) -> float:
+    """Return how many of these notebooks `otter run` grades in a second, on all the cores."""
     start = time.perf_counter()
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda path: seconds_for(folder, BIN / "otter", "run", path), notebooks))
+        runs = [pool.submit(seconds_for, folder, OTTER, "run", path) for path in notebooks]
+        for run in runs:
+            run.result()  # which raises if it failed
     return len(notebooks) / (time.perf_counter() - start)
 
 
 def stock_otter_rate_on_the_class(folder: Path, notebooks: list[Path]) -> float:
-    """The same tests, on the class's own notebooks. Otter draws their pictures, but is spared our checks."""
+    """Return Otter's rate with the same tests, on the class's own notebooks.
+
+    It draws their pictures, but is spared our checks.
+    """
     for path in notebooks:
         document = nbformat.read(path, 4)
         document.cells = [cell for cell in document.cells if not cell.source.startswith(("grader.check", "hand_in"))]
