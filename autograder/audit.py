@@ -102,7 +102,7 @@ class Graded:
         return self.result.final.passed == self.answer.is_right
 
     @property
-    def is_named(self) -> bool:
+    def has_its_hint(self) -> bool:
         """It got a hint, and the very one that it should get if that is stated."""
         labels = [self.result.label, *(failure.label for failure in self.result.final.failures)]
         if not any(labels):
@@ -112,7 +112,7 @@ class Graded:
     @property
     def is_misnamed(self) -> bool:
         """It should have got a stated hint, and did not."""
-        return bool(self.answer.label) and not self.is_named
+        return bool(self.answer.label) and not self.has_its_hint
 
     @property
     def is_as_labelled(self) -> bool:
@@ -130,7 +130,7 @@ def summary(graded: list[Graded]) -> str:
     lines.append(rate("right accepted", [each.is_graded_rightly for each in right]))
     lines.append(rate("wrong caught", [each.is_graded_rightly for each in wrong]))
     lines.append(rate("line found", [bool(each.result.final.lines) for each in wrong]))
-    lines.append(rate("given a hint", [each.is_named for each in wrong]))
+    lines.append(rate("given a hint", [each.has_its_hint for each in wrong]))
     return "\n".join(lines)
 
 
@@ -142,7 +142,7 @@ def shortfall(graded: Graded) -> list[str]:
         return [f"{verdict} {answer}", as_text(graded.result.final)]
     if graded.is_misnamed:
         return [f"MISNAMED {answer} got {graded.result.label or 'no hint'}, not {answer.label}"]
-    if not answer.is_right and not graded.is_named:
+    if not answer.is_right and not graded.has_its_hint:
         return [f"no hint  {answer}"]
     return []
 

@@ -8,13 +8,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from gdkit.feedback.record import Feedback, as_points, details_html, example_text, prose
+from gdkit.feedback.record import Feedback, as_points, details_html, example_text, prose_html
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def prose_markup(text: str) -> Markup:
-    return Markup(prose(text))
+    return Markup(prose_html(text))
 
 
 def details_markup(feedback: Feedback) -> Markup:

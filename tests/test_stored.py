@@ -16,7 +16,7 @@ def test_a_released_zip_still_grades_its_own_questions(grade):
     """The stored copy has the two files that are read, from a build of the example by 0.3.0."""
     released = read_course(ROOT / "tests/stored/autograder_format_2.zip")
     example = load_course(ROOT / "examples/own_question/otter_config.json")
-    assert (released.points, released.mark) == (example.points, example.mark)
+    assert (released.points, released.stamp) == (example.points, example.stamp)
     report = grade(handout.solution_notebook(example), released)
     assert (report.score, report.unmarked) == (60, ["step_sizes"])
 

@@ -16,7 +16,7 @@ from autograder.course import Course
 from autograder.course.markdown import for_students, for_the_solution
 from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.course.sources import SourceFile
-from autograder.grading.written import COURSE_MARK
+from autograder.grading.written import COURSE_STAMP
 from autograder.templating import TEMPLATES
 from gdkit.written import END, PLACEHOLDER, marker
 
@@ -64,7 +64,7 @@ class Lesson:
         cells = with_ends_of_answers(self.cells())
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
-        ours = dict(course=self.course.mark, questions=self.placed, prompts=self.prompts)
+        ours = dict(course=self.course.stamp, questions=self.placed, prompts=self.prompts)
         metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
         return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
 
@@ -149,7 +149,7 @@ class Lesson:
             duration=duration_of(course),
             count=f"{'is' if count == 1 else 'are'} {amount(count, 'question')}",
             points=amount(course.possible, "point"),
-            course_mark=f"{COURSE_MARK} {course.mark} ({course.title})",
+            course_stamp=f"{COURSE_STAMP} {course.stamp} ({course.title})",
             single_file=bool(self.set_up),
             course=course,
             may_change=[

@@ -9,12 +9,12 @@ from autograder.classroom.going_back.shapes import Shape, shape_of
 from autograder.classroom.handed_in.submissions import Submission, Upload
 from autograder.course import Course
 from autograder.course.storing import digest_of
-from autograder.grading.report import Report, fault
+from autograder.grading.report import Report, fault_report
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import MEGABYTE
-from autograder.grading.upload.finding import ALL_ZIPS
+from autograder.grading.upload.finding import ZIPS_IN_FILE_LIMITS
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem, Refusal
 
@@ -52,11 +52,11 @@ class Job:
         except Exception as error:
             traceback.print_exc()
             self.sandbox.close()
-            return Result(fault(f"({type(error).__name__})"))
+            return Result(fault_report(f"({type(error).__name__})"))
 
     def key_for(self, submission: Submission) -> str:
         """Return a digest of the course and of all the submission's files."""
-        most_bytes = ALL_ZIPS * self.course.limits.file_mb * MEGABYTE
+        most_bytes = ZIPS_IN_FILE_LIMITS * self.course.limits.file_mb * MEGABYTE
         files = []
         for upload in submission.uploads:
             files += [(file.name, file.digest(most_bytes)) for file in upload.files]

@@ -12,7 +12,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.job import Job, Result
-from autograder.grading.report import fault
+from autograder.grading.report import fault_report
 from autograder.process import scratch_folder
 
 _job: Job  # in a process of the pool
@@ -47,7 +47,7 @@ def usable_cores() -> int:
 def result_of(future: Future[Result]) -> Result:
     """Return what a process gave back, or a fault if it died."""
     if isinstance(future.exception(), ProcessExpired):
-        return Result(fault("Its process died."))
+        return Result(fault_report("Its process died."))
     return future.result()
 
 

@@ -126,18 +126,18 @@ class Course:
         return list(self.all_questions).index(name) + 1
 
     @property
-    def mark(self) -> str:
+    def stamp(self) -> str:
         """A notebook records this, to say which course it is from. Points and wording may change without it."""
-        return self.mark_for(self.title)
+        return self.stamp_for(self.title)
 
-    def mark_for(self, title: str) -> str:
+    def stamp_for(self, title: str) -> str:
         edition = self.settings.edition if self.is_generated else None
         return digest_of(title, sorted(self.all_questions), edition)[:8]
 
-    def recognises_mark(self, mark: str) -> bool:
-        """Say whether a notebook with this mark, or with none, may have been handed out for this course."""
+    def recognises_stamp(self, stamp: str) -> bool:
+        """Say whether a notebook with this stamp, or with none, may have been handed out for this course."""
         title_before_0_4 = self.settings.title or LESSON_DETAILS["title"]
-        return mark in ("", self.mark, self.mark_for(title_before_0_4))
+        return stamp in ("", self.stamp, self.stamp_for(title_before_0_4))
 
     def in_its_folder(self) -> contextlib.AbstractContextManager[object]:
         """Change to the folder that holds the data, to run the instructor's code."""

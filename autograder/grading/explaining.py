@@ -4,7 +4,8 @@ import contextlib
 from dataclasses import dataclass, field
 
 from gdkit.feedback.failures import explain
-from gdkit.feedback.mending.search import Mend, find_a_mend, point_at
+from gdkit.feedback.mending.pointing import point_at
+from gdkit.feedback.mending.search import Mend, find_a_mend
 from gdkit.feedback.mending.testing import PatchTester
 from gdkit.feedback.record import Failure, Feedback
 from gdkit.judging.verdicts import Verdict, cases_to_inspect

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from autograder.grading.report import DECIMALS, Adjustment, QuestionResult, Report
-from gdkit.feedback.record import Failure, Feedback, as_html, as_points, block, paragraph, prose
+from gdkit.feedback.record import Failure, Feedback, as_html, as_points, code_html, paragraph, prose_html
 from gdkit.judging.verdicts import Verdict
 
 FORMAT_VERSION = 3
@@ -17,7 +17,7 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
 
     Gradescope itself `needs_score`: it rejects a result that has none, and shows nothing of it.
     """
-    paragraphs = [report.preface, adjusted(report.adjustment, report.of_questions)]
+    paragraphs = [report.preface, describe_adjustment(report.adjustment, report.total_of_questions)]
     document: dict[str, Any] = {
         "output": "\n".join(filter(None, paragraphs)),
         "output_format": "text",
@@ -30,7 +30,7 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
     if needs_score or report.status == "fault":
         document["score"] = 0
         document["output"] = f"{report.message} The 0 is a placeholder, not a grade."
-    document["tests"] = [entry("Not graded yet", prose(report.message), "visible", status="failed")]
+    document["tests"] = [entry("Not graded yet", prose_html(report.message), "visible", status="failed")]
     return document
 
 
@@ -39,7 +39,7 @@ def entries_of(report: Report, show_hidden: bool) -> list[dict[str, Any]]:
     entries = [public_entry(report)]
     visibility = "after_published" if show_hidden else "hidden"
     if report.choice:
-        entries.append(entry("Which file counted", prose(report.choice), visibility))
+        entries.append(entry("Which file counted", prose_html(report.choice), visibility))
     entries += [question_entry(question, visibility) for question in report.questions]
     return entries
 
@@ -47,7 +47,7 @@ def entries_of(report: Report, show_hidden: bool) -> list[dict[str, Any]]:
 def public_entry(report: Report) -> dict[str, Any]:
     """Return the entry that holds all the public feedback, or else the report's message."""
     feedbacks = [question.public for question in report.questions if not question.is_written]
-    html = prose(report.message) or "".join(as_html(feedback) for feedback in feedbacks)
+    html = prose_html(report.message) or "".join(as_html(feedback) for feedback in feedbacks)
     passed = bool(feedbacks) and all(feedback.passed for feedback in feedbacks)
     return entry("Public Tests", html, "visible", status="passed" if passed else "failed")
 
@@ -56,9 +56,9 @@ def question_entry(question: QuestionResult, visibility: str) -> dict[str, Any]:
     """Return the entry with a question's final feedback. It has no points until a written answer is marked."""
     html = as_html(question.final, with_points=True)
     if question.text:
-        html += block(question.text)
+        html += code_html(question.text)
     if question.adjustment:
-        html += paragraph(prose(adjusted(question.adjustment, question.automatic)))
+        html += paragraph(prose_html(describe_adjustment(question.adjustment, question.automatic)))
     if question.is_unmarked:
         return entry(question.name, html, visibility)
     return entry(question.name, html, visibility, score=question.score, max_score=round(question.possible, DECIMALS))
@@ -69,7 +69,7 @@ def entry(name: str, html: str, visibility: str, **more: Any) -> dict[str, Any]:
     return {"name": name, **more, "visibility": visibility, "output": html, "output_format": "html"}
 
 
-def adjusted(adjustment: Adjustment | None, automatic: float) -> str:
+def describe_adjustment(adjustment: Adjustment | None, automatic: float) -> str:
     """Say how a person changed a score, and why. It is empty if nobody did."""
     if not adjustment:
         return ""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from autograder.course import Course
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER
 from autograder.grading.formats import to_gradescope
-from autograder.grading.report import Report, fault
+from autograder.grading.report import Report, fault_report
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload.files import files_in
@@ -36,10 +36,10 @@ def report_or_fault(submission: Path, course: Course, throwaway_container: bool)
         with Sandbox(course.limits, allow_unconfined, throwaway_container) as sandbox:
             return grade(files_in(submission), course, sandbox)
     except Problem as problem:
-        return fault(str(problem))
+        return fault_report(str(problem))
     except Exception as error:
         traceback.print_exc()
-        return fault(f"({type(error).__name__}; the log has the details.)")
+        return fault_report(f"({type(error).__name__}; the log has the details.)")
 
 
 class Column(NamedTuple):

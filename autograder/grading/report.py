@@ -132,10 +132,10 @@ class Report(Struct):
         """This is the total that counts."""
         if self.adjustment:
             return self.adjustment.score
-        return self.of_questions
+        return self.total_of_questions
 
     @property
-    def of_questions(self) -> float:
+    def total_of_questions(self) -> float:
         """This is the total of the questions' scores, before a person changed the total itself."""
         scores = []
         for question in self.questions:
@@ -187,7 +187,7 @@ class Report(Struct):
         return "\n".join(filter(None, lines))
 
 
-def fault(cause: str) -> Report:
+def fault_report(cause: str) -> Report:
     """Return the report for a submission on which the grader failed."""
     message = f"The grader failed, so there is no score yet. This is not your fault: tell your instructor. {cause}"
     return Report("fault", message=message)

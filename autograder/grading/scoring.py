@@ -11,13 +11,13 @@ from autograder.grading.choosing import best_attempts
 from autograder.grading.explaining import Scored
 from autograder.grading.hidden_pass import HiddenPass, judge
 from autograder.grading.newer_python import PlacedError, newer_feature
-from autograder.grading.report import QuestionResult, Report, fault, out_of_time, withheld
+from autograder.grading.report import QuestionResult, Report, fault_report, out_of_time, withheld
 from autograder.grading.results import result_of_attempts, result_without_an_attempt, unscored_result
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.written import course_mark_of, written_results
+from autograder.grading.written import course_stamp_of, written_results
 from autograder.problems import Refusal
 from gdkit.feedback.record import Feedback
 from gdkit.passes import PublicPass
@@ -41,7 +41,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     except Refusal as refusal:
         return refused(refusal, course)
     report = grade_versions(with_different_answers(notebooks, course), list(course.questions), course, sandbox)
-    report.is_from_another_course = not course.recognises_mark(course_mark_of(notebooks[0]))
+    report.is_from_another_course = not course.recognises_stamp(course_stamp_of(notebooks[0]))
     report.notes = notes + report.notes
     if report.is_from_another_course:
         report.notes.insert(0, ANOTHER_COURSE)
@@ -86,7 +86,7 @@ def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Cour
     except OutOfTime:
         return out_of_time(notebooks[0].name, clock.limits.seconds_per_submission, slowest or clock.slowest())
     except DiskFull as problem:
-        return fault(str(problem))
+        return fault_report(str(problem))
     return report_on(versions)
 
 

@@ -25,7 +25,7 @@ def score(course, sandbox):
 def test_labelled_answer(answer, course, sandbox):
     finding = Graded(answer, grade_answer(answer, course, sandbox))
     assert finding.is_graded_rightly, as_text(finding.result.final)
-    assert not answer.label or finding.is_named, as_text(finding.result.final)
+    assert not answer.label or finding.has_its_hint, as_text(finding.result.final)
     early, late = (
         {each.label for each in feedback.failures} for feedback in (finding.result.public, finding.result.final)
     )

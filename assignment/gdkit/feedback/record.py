@@ -120,7 +120,7 @@ def verdict_text(verdict: Verdict) -> str:
 def as_html(feedback: Feedback, with_points: bool = False) -> str:
     """Return the feedback as HTML, with a coloured bar at its side."""
     style = f"border-left: 4px solid {colour_of(feedback)}; padding: 0.1em 0.8em; margin: 0.5em 0"
-    headline = paragraph(f"<b>{escape(feedback.title)}: {prose(feedback.headline)}</b>")
+    headline = paragraph(f"<b>{escape(feedback.title)}: {prose_html(feedback.headline)}</b>")
     body = headline + details_html(feedback, with_points)
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
 
@@ -137,24 +137,24 @@ def details_html(feedback: Feedback, with_points: bool = False) -> str:
     """Return all but the headline as HTML. Styles are inline, for notebooks and Gradescope."""
     parts = []
     for failure in feedback.failures:
-        parts.append(block(example_text(failure.example)))
+        parts.append(code_html(example_text(failure.example)))
         if failure.hint:
-            parts.append(paragraph(f"<b>Hint:</b> {prose(failure.hint)}"))
+            parts.append(paragraph(f"<b>Hint:</b> {prose_html(failure.hint)}"))
     if feedback.lines:
         code = "\n".join(line.text.strip() for line in feedback.lines)
-        parts.append(paragraph(prose(feedback.pointer)))
-        parts.append(block(code))
+        parts.append(paragraph(prose_html(feedback.pointer)))
+        parts.append(code_html(code))
     parts += [picture_html(failure) for failure in feedback.failures if failure.picture]
     if feedback.ran and feedback.verdicts:
         verdicts = [verdict_html(verdict, with_points) for verdict in feedback.verdicts]
         parts.append(paragraph("<br>".join(verdicts)))
-    parts += [paragraph(prose(note)) for note in feedback.notes]
+    parts += [paragraph(prose_html(note)) for note in feedback.notes]
     return "".join(parts)
 
 
 def picture_html(failure: Failure) -> str:
     image = f'src="data:image/png;base64,{escape(failure.picture)}" alt="{escape(failure.caption)}"'
-    return paragraph(f'<img width="300" {image}><br><small>{prose(failure.caption)}</small>')
+    return paragraph(f'<img width="300" {image}><br><small>{prose_html(failure.caption)}</small>')
 
 
 def verdict_html(verdict: Verdict, with_points: bool) -> str:
@@ -168,18 +168,18 @@ def verdict_html(verdict: Verdict, with_points: bool) -> str:
         asides.append(f"{as_points(earned)} of {as_points(verdict.points)}")
 
     colour = BLUE if verdict.passed else RED
-    html = f'<b style="color: {colour}">{tick_or_cross(verdict)}</b> {prose(verdict.title)}'
+    html = f'<b style="color: {colour}">{tick_or_cross(verdict)}</b> {prose_html(verdict.title)}'
     if asides:
-        html += f" <small>({prose(', '.join(asides))})</small>"
+        html += f" <small>({prose_html(', '.join(asides))})</small>"
     return html
 
 
-def prose(text: str) -> str:
+def prose_html(text: str) -> str:
     """Return text as HTML: escaped, with what stands between backticks as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
 
 
-def block(code: str) -> str:
+def code_html(code: str) -> str:
     """Return code as a shaded block of HTML."""
     style = "white-space: pre-wrap; overflow-wrap: anywhere; margin: 0.4em 0; padding: 0.4em 0.6em; background: #8881"
     return f'<pre style="{style}">{escape(code, quote=False)}</pre>'

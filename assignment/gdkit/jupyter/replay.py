@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gdkit.feedback.mending.patches import editable_code
-from gdkit.feedback.mending.search import find_a_mend, point_at
+from gdkit.feedback.mending.pointing import point_at
+from gdkit.feedback.mending.search import find_a_mend
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question, Trial
 from gdkit.jupyter.differences import differences_from_the_grader

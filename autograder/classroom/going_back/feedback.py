@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from markupsafe import Markup
 
 from autograder.classroom.going_back.tables import Row
-from autograder.grading.formats import adjusted
+from autograder.grading.formats import describe_adjustment
 from autograder.grading.report import QuestionResult, Report
 from autograder.output import zipped
 from autograder.templating import render
@@ -94,10 +94,15 @@ class FeedbackZip:
         heading = f"{self.title}: {as_points(report.score)} of {as_points(report.possible)}"
         if report.unmarked:
             heading += " so far"
-        paragraphs = [heading, report.preface, report.choice, adjusted(report.adjustment, report.of_questions)]
+        paragraphs = [
+            heading,
+            report.preface,
+            report.choice,
+            describe_adjustment(report.adjustment, report.total_of_questions),
+        ]
         for question in report.questions:
             paragraphs.append(as_text(question.as_returned(self.show_hidden)))
-            paragraphs.append(adjusted(question.adjustment, question.automatic))
+            paragraphs.append(describe_adjustment(question.adjustment, question.automatic))
         return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
 
     def as_comments(self, report: Report) -> bytes:

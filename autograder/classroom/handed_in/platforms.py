@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import dateutil.parser
 
 from autograder.classroom.handed_in.submissions import Student, Upload
-from autograder.grading.upload.finding import WORK
+from autograder.grading.upload.finding import WORK_SUFFIXES
 
 # Canvas writes a name in lower case, without spaces or punctuation. Other scripts keep their combining marks.
 LETTER = r"[a-z\x80-\U0010ffff]"
@@ -104,7 +104,7 @@ def is_a_download(names: Sequence[str]) -> bool:
     """Say whether a platform has named the work among these files, for several students."""
     if any(PurePosixPath(name).name == GRADESCOPE_METADATA for name in names):
         return True
-    work = [name for name in names if name.lower().endswith(WORK)]
+    work = [name for name in names if name.lower().endswith(WORK_SUFFIXES)]
     students: list[Student] = []
     for name in work:
         if upload := platform_upload(name):

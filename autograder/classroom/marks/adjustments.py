@@ -41,7 +41,7 @@ class Adjustments:
 
         of_total = [mark for mark in marks if not mark.question]
         automatic = report.automatic if report.is_scored else None
-        start = report.of_questions if report.is_scored else None
+        start = report.total_of_questions if report.is_scored else None
         report.adjustment = self.combine(of_total, submission, automatic, start, report.possible)
 
         if not report.has_score:

@@ -59,7 +59,7 @@ class WrittenAnswer:
 def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str) -> str:
     """Return the page on which people mark the answers. `command` is what brings the output folder up to date."""
     questions = [question_for_the_page(name, answers, course) for name in course.written]
-    data = dict(course=course.mark, command=command, questions=questions, notLocated=NOT_LOCATED)
+    data = dict(course=course.stamp, command=command, questions=questions, notLocated=NOT_LOCATED)
     return render("marking.html", course=course, data=data, plotly=plotly_if_needed(answers))
 
 

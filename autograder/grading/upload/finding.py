@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Literal
 
-from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, Unreadable, members, without_clutter
+from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, Unreadable, files_in_zip, without_clutter
 from autograder.grading.upload.notebooks import TEXT_NOTEBOOKS, Notebook, read_notebook
 from autograder.problems import Refusal
 from gdkit.written import linked_files
@@ -22,13 +22,13 @@ MAX_NESTING = 4
 MAX_PHOTOS = 20
 MAX_PICTURE_MB = 10
 # In times the limit for one file. A student's folder may hold a virtual environment, which is never read.
-ALL_NOTEBOOKS = 3
-ALL_ZIPS = 10
+NOTEBOOKS_IN_FILE_LIMITS = 3
+ZIPS_IN_FILE_LIMITS = 10
 MAX_ZIP_IN_MEMORY = 10 * MEGABYTE
 HEAD_BYTES = 4096  # from which a file's kind is told
 
 # Suffixes
-WORK = (".ipynb", ".py", ".zip")
+WORK_SUFFIXES = (".ipynb", ".py", ".zip")
 MAYBE_WORK = ("", ".json", ".txt", *TEXT_NOTEBOOKS)
 OTHER_ZIPS = (".docx", ".pages", ".odt", ".xlsx")
 
@@ -52,7 +52,10 @@ class Finder:
         self.file_mb = file_mb
         self.problems: list[str] = []
         self.opened = 0
-        self.bytes_left = {"zip": ALL_ZIPS * file_mb * MEGABYTE, "notebook": ALL_NOTEBOOKS * file_mb * MEGABYTE}
+        self.bytes_left = {
+            "zip": ZIPS_IN_FILE_LIMITS * file_mb * MEGABYTE,
+            "notebook": NOTEBOOKS_IN_FILE_LIMITS * file_mb * MEGABYTE,
+        }
 
     def notebooks_among(self, files: Sequence[File], depth: int = 0) -> Iterator[Notebook]:
         """Yield each notebook and script among the files and in their zips. Raise Refusal if the upload is too big."""
@@ -84,8 +87,8 @@ class Finder:
         self.bytes_left[kind] -= file.size
         if self.bytes_left[kind] < 0 or self.opened > MAX_OPENED:
             raise Refusal(
-                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, {ALL_NOTEBOOKS * self.file_mb} MB "
-                f"of notebooks or {ALL_ZIPS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
+                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, {NOTEBOOKS_IN_FILE_LIMITS * self.file_mb} MB "
+                f"of notebooks or {ZIPS_IN_FILE_LIMITS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
             )
 
     def notebooks_in_zip(self, file: File, depth: int) -> Iterator[Notebook]:
@@ -95,7 +98,7 @@ class Finder:
                 archive = zipfile.ZipFile(copy)
             else:
                 archive = zipfile.ZipFile(stream)
-            yield from self.notebooks_among(members(archive, f"{file.name}/"), depth + 1)
+            yield from self.notebooks_among(files_in_zip(archive, f"{file.name}/"), depth + 1)
 
 
 def add_photos(notebook: Notebook, files: Sequence[File]) -> None:
@@ -125,7 +128,7 @@ def linked_file(notebook: Notebook, link: str, files: Sequence[File]) -> File | 
 def kind_of(file: File, is_alone: bool) -> Kind | None:
     """Return the file's kind, or None to pass over it. Raise Unreadable for one that was plainly meant as the work."""
     suffix = PurePosixPath(file.name).suffix.lower()
-    is_meant_as_work = is_alone or suffix in WORK
+    is_meant_as_work = is_alone or suffix in WORK_SUFFIXES
     may_be_work = is_meant_as_work or suffix in MAYBE_WORK or ".ipynb" in file.name.lower()
     if not may_be_work:
         return None
@@ -163,7 +166,7 @@ def holds_code(text: str, suffix: str, is_alone: bool) -> bool:
     if other_format(text) and suffix not in TEXT_NOTEBOOKS:  # Markdown may start with HTML
         return False
     if text.startswith("{"):
-        return is_alone or suffix in WORK or bool(NOTEBOOK_KEY.search(text))
+        return is_alone or suffix in WORK_SUFFIXES or bool(NOTEBOOK_KEY.search(text))
     if suffix == ".ipynb":
         return bool(SCRIPT_START.match(text))
     if suffix == ".py" or suffix in TEXT_NOTEBOOKS:

@@ -52,7 +52,7 @@ def test_the_released_settings_keep_their_meaning_even_from_notepad(course, tmp_
     released = load_course(tmp_path / "config.json")
     assert released.points == course.points == json.loads(CONFIG)["plugins"][0][PLUGIN]["points"]
     assert released.limits == Limits(seconds_per_call=5, seconds_per_submission=200, memory_mb=400, file_mb=100)
-    assert released.mark == course.mark
+    assert released.stamp == course.stamp
 
 
 def test_another_zip_is_refused(tmp_path):

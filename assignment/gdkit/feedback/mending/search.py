@@ -2,19 +2,16 @@
 
 import ast
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from gdkit.feedback.diagnosis.errors import OF_THE_LINE
 from gdkit.feedback.diagnosis.mistakes import named_slip
 from gdkit.feedback.mending.edits import NEW_LINE, Edit
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.testing import PatchTester, is_costly
 from gdkit.feedback.mending.trees import SHAPE, SIDE_EFFECT, is_beside_the_point
-from gdkit.feedback.record import Failure, Feedback, Line
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
-from gdkit.running.cells import lines_of
 from gdkit.running.requests import Patch
 from gdkit.running.statements import Statement
 
@@ -30,8 +27,6 @@ FITS_A_WRONG_SHAPE = -2
 BELOW_THE_LINE_THAT_RAISED = 2
 
 # In characters.
-LONGEST_LINE = 300
-ENOUGH_TO_TELL_A_LINE = 200
 
 
 @dataclass
@@ -162,33 +157,3 @@ def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Me
             if is_promising and tester.passes(candidate.patch):
                 return candidate
     return None
-
-
-def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) -> None:
-    """Give the feedback the edit's lines, and take out what it says of any other place."""
-    if not mend or not mend.is_clear:
-        return
-    feedback.lines = edited_lines(mend.edit, sources)
-    feedback.failures = [without_another_place(failure, feedback.lines) for failure in feedback.failures]
-
-
-def edited_lines(edit: Edit, sources: Mapping[str, str]) -> list[Line]:
-    """Return the lines that an edit changes, as the student wrote them."""
-    place = edit.statement.place
-    owner = min(edit.statement.sets, default="")
-    texts = lines_of(sources[place])
-    return [Line(place, number, texts[number - 1][:LONGEST_LINE], owner) for number in sorted(edit.lines)]
-
-
-def without_another_place(failure: Failure, lines: list[Line]) -> Failure:
-    """Return the failure without the line that raised, or a hint that blames it, unless that is one of these lines."""
-    where = dict(failure.example).get("at")
-    if not where:
-        return failure
-    beginnings = tuple(line.text.strip()[:ENOUGH_TO_TELL_A_LINE] for line in lines)
-    if where.startswith(beginnings):
-        return failure
-    example = [(word, text) for word, text in failure.example if word != "at"]
-    if failure.label in OF_THE_LINE:
-        return replace(failure, example=example, label="", hint="")
-    return replace(failure, example=example)
