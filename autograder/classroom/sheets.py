@@ -81,12 +81,11 @@ def require_no_faults(faults: list[str], advice: str = "") -> None:
     """Raise one Problem for all the faults, if there are any, with the advice below them."""
     if not faults:
         return
-    lines = list(faults)
+    shown = faults[:MAX_FAULTS_SHOWN]
+    if len(faults) > MAX_FAULTS_SHOWN:
+        shown.append(f"And {len(faults) - MAX_FAULTS_SHOWN} more.")
     if advice:
-        lines.append(advice)
-    shown = lines[:MAX_FAULTS_SHOWN]
-    if len(lines) > MAX_FAULTS_SHOWN:
-        shown.append(f"And {len(lines) - MAX_FAULTS_SHOWN} more.")
+        shown.append(advice)
     raise Problem("\n".join(shown))
 
 

@@ -92,7 +92,8 @@ def is_replaced(old: Arrival, new: Sequence[Arrival]) -> bool:
     """Say whether an upload has only moved or been renamed, or its student's later upload has come."""
     for arrival in new:
         has_moved = arrival.name == old.name
-        is_renamed = arrival.size == old.size
+        is_somebody_elses = bool(old.whose and arrival.whose) and arrival.whose != old.whose
+        is_renamed = arrival.size == old.size and not is_somebody_elses
         is_later = bool(old.whose) and arrival.whose == old.whose and arrival.order >= old.order
         if has_moved or is_renamed or is_later:
             return True

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from autograder.classroom.sheets import MAX_FAULTS_SHOWN, require_no_faults
 from autograder.problems import Problem
 from support import gdlab, write
 from support.term import HEADER, WITH_CHANGE
@@ -60,3 +61,15 @@ def test_the_course_is_remembered_and_the_whole_tree_can_move(term, tmp_path_fac
     moved = shutil.move(term.folder, tmp_path_factory.mktemp("moved") / "course")
     again = gdlab("grade", "--out", "course/out", "--allow-unconfined", cwd=moved.parent)
     assert "(2 kept" in again.stdout and "out of 24" in again.stdout
+
+
+def test_another_students_upload_of_the_same_size_does_not_hide_one_that_is_missing(term):
+    term.run()
+    (term.folder / "uploads/sampleana_101_71_hw.ipynb").rename(term.folder / "uploads/samplecy_103_73_hw.ipynb")
+    with pytest.raises(Problem, match="sampleana_101_71_hw.ipynb counted before, and is missing"):
+        term.again()
+
+
+def test_the_advice_follows_however_many_faults():
+    with pytest.raises(Problem, match="And 10 more.\nMend them.$"):
+        require_no_faults(["A fault."] * (MAX_FAULTS_SHOWN + 10), "Mend them.")
