@@ -14,7 +14,7 @@ from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import MEGABYTE
-from autograder.grading.upload.finding import ZIPS_IN_FILE_LIMITS
+from autograder.grading.upload.finding import TIMES_FOR_ZIPS
 from autograder.grading.upload.notebooks import Notebook
 from autograder.problems import Problem, Refusal
 
@@ -56,7 +56,7 @@ class Job:
 
     def key_for(self, submission: Submission) -> str:
         """Return a digest of the course and of all the submission's files."""
-        most_bytes = ZIPS_IN_FILE_LIMITS * self.course.limits.file_mb * MEGABYTE
+        most_bytes = TIMES_FOR_ZIPS * self.course.limits.file_mb * MEGABYTE
         files = []
         for upload in submission.uploads:
             files += [(file.name, file.digest(most_bytes)) for file in upload.files]

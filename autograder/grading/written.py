@@ -1,4 +1,4 @@
-"""Reads the marks that the build leaves in a notebook: which course it is from, and where written answers go."""
+"""Reads what the build leaves in a notebook: which course it is from, and where written answers go."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ CellsByNotebook = dict[Notebook, list[Cell]]
 
 
 def course_stamp_of(notebook: Notebook) -> str:
-    """Return the mark of the course that handed the notebook out. It is empty if there is none.
+    """Return the stamp of the course that handed the notebook out. It is empty if there is none.
 
     The comment comes first, because it survives sites that drop a notebook's metadata.
     """

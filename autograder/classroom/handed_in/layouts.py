@@ -13,7 +13,7 @@ from typing import IO
 
 from autograder.classroom.handed_in.platforms import is_a_download, platform_upload
 from autograder.classroom.handed_in.submissions import Upload
-from autograder.grading.upload.files import DAMAGE, File, files_in_zip, open_member, readable_name, without_clutter
+from autograder.grading.upload.files import DAMAGE, File, files_in_archive, open_member, readable_name, without_clutter
 
 EXPORT = re.compile(r"(?P<notebook>.*)_(?:handin|\d{4}_\d\d_\d\dT[\d_]+)\.zip")
 NOT_WORK = re.compile(
@@ -23,7 +23,7 @@ NOT_WORK = re.compile(
 
 def files_in_zip(path: Path) -> list[File]:
     """Return the files in a zip, which any process of the pool can open."""
-    return files_in_zip(opened_zip(path, os.getpid()), "", partial(open_in_zip, path))
+    return files_in_archive(opened_zip(path, os.getpid()), "", partial(open_in_zip, path))
 
 
 @cache
@@ -52,7 +52,7 @@ def files_within(upload: Upload) -> Iterator[list[File]]:
         if upload.name.lower().endswith(".zip"):
             with contextlib.suppress(*DAMAGE, ValueError):
                 stream = stack.enter_context(upload.files[0].open())
-                files = files_in_zip(zipfile.ZipFile(stream), "")
+                files = files_in_archive(zipfile.ZipFile(stream), "")
         yield files
 
 

@@ -102,7 +102,9 @@ def environment_that_owns(file: File, environments: list[str]) -> str | None:
     return None
 
 
-def files_in_zip(archive: zipfile.ZipFile, prefix: str, opener: Callable[[int], IO[bytes]] | None = None) -> list[File]:
+def files_in_archive(
+    archive: zipfile.ZipFile, prefix: str, opener: Callable[[int], IO[bytes]] | None = None
+) -> list[File]:
     """Return the files in a zip, with `prefix` before each name. `opener` opens one by its position in the zip."""
     if opener is None:
         opener = partial(open_member, archive)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Literal
 
-from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, Unreadable, files_in_zip, without_clutter
+from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, Unreadable, files_in_archive, without_clutter
 from autograder.grading.upload.notebooks import TEXT_NOTEBOOKS, Notebook, read_notebook
 from autograder.problems import Refusal
 from gdkit.written import linked_files
@@ -22,8 +22,8 @@ MAX_NESTING = 4
 MAX_PHOTOS = 20
 MAX_PICTURE_MB = 10
 # In times the limit for one file. A student's folder may hold a virtual environment, which is never read.
-NOTEBOOKS_IN_FILE_LIMITS = 3
-ZIPS_IN_FILE_LIMITS = 10
+TIMES_FOR_NOTEBOOKS = 3
+TIMES_FOR_ZIPS = 10
 MAX_ZIP_IN_MEMORY = 10 * MEGABYTE
 HEAD_BYTES = 4096  # from which a file's kind is told
 
@@ -53,8 +53,8 @@ class Finder:
         self.problems: list[str] = []
         self.opened = 0
         self.bytes_left = {
-            "zip": ZIPS_IN_FILE_LIMITS * file_mb * MEGABYTE,
-            "notebook": NOTEBOOKS_IN_FILE_LIMITS * file_mb * MEGABYTE,
+            "zip": TIMES_FOR_ZIPS * file_mb * MEGABYTE,
+            "notebook": TIMES_FOR_NOTEBOOKS * file_mb * MEGABYTE,
         }
 
     def notebooks_among(self, files: Sequence[File], depth: int = 0) -> Iterator[Notebook]:
@@ -87,8 +87,8 @@ class Finder:
         self.bytes_left[kind] -= file.size
         if self.bytes_left[kind] < 0 or self.opened > MAX_OPENED:
             raise Refusal(
-                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, {NOTEBOOKS_IN_FILE_LIMITS * self.file_mb} MB "
-                f"of notebooks or {ZIPS_IN_FILE_LIMITS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
+                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, {TIMES_FOR_NOTEBOOKS * self.file_mb} MB "
+                f"of notebooks or {TIMES_FOR_ZIPS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
             )
 
     def notebooks_in_zip(self, file: File, depth: int) -> Iterator[Notebook]:
@@ -98,7 +98,7 @@ class Finder:
                 archive = zipfile.ZipFile(copy)
             else:
                 archive = zipfile.ZipFile(stream)
-            yield from self.notebooks_among(files_in_zip(archive, f"{file.name}/"), depth + 1)
+            yield from self.notebooks_among(files_in_archive(archive, f"{file.name}/"), depth + 1)
 
 
 def add_photos(notebook: Notebook, files: Sequence[File]) -> None:
