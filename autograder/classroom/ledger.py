@@ -33,6 +33,7 @@ class Ledger(msgspec.Struct):
     arrivals: dict[str, Arrival] = {}  # by their paths from the output folder
     followed: dict[str, FirstApplied] = {}  # by a digest of the mark and its submission
     adjusted_by: list[str] = []  # the names of the sheets that 0.3.0 followed
+    first_stamp: str = ""  # of the course, under which browsers keep their marks
     totals: dict[str, float | None] = {}  # by identity
     imported: dict[str, dict[str, list[float]]] = {}  # by column, and then as `Import` takes them
 

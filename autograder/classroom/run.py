@@ -162,7 +162,9 @@ class Run:
         sheet = write_sheet_to_type_in(self.folder, self.written_answers, self.course)
         page = ""
         if self.written_answers:
-            page = marking_page(self.written_answers, self.course, self.options.command)
+            ledger = self.folder.ledger
+            ledger.first_stamp = ledger.first_stamp or self.course.stamp
+            page = marking_page(self.written_answers, self.course, self.options.command, ledger.first_stamp)
         self.write_or_remove("marking.html", page.encode())
         if self.overview.unmarked:
             self.overview.notes.append(

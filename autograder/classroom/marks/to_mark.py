@@ -56,10 +56,13 @@ class WrittenAnswer:
         )
 
 
-def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str) -> str:
-    """Return the page on which people mark the answers. `command` is what brings the output folder up to date."""
+def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str, storage_name: str) -> str:
+    """Return the page on which people mark the answers.
+
+    `command` brings the output folder up to date. A browser keeps its marks under `storage_name`.
+    """
     questions = [question_for_the_page(name, answers, course) for name in course.written]
-    data = dict(course=course.stamp, command=command, questions=questions, notLocated=NOT_LOCATED)
+    data = dict(course=storage_name, command=command, questions=questions, notLocated=NOT_LOCATED)
     return render("marking.html", course=course, data=data, plotly=plotly_if_needed(answers))
 
 

@@ -250,3 +250,12 @@ def test_markers_and_students_see_figures_photos_and_maths(lab, marker):
         expect(answer.locator("mtable").last.locator("mtr")).to_have_count(2)
         assert [image.evaluate("(image) => image.naturalWidth > 0") for image in answer.locator("img").all()] == [1, 1]
     keep(first.page, "feedback_figures", full_page=True)
+
+
+def test_unsaved_marks_outlast_a_change_of_title(lab, marker):
+    first = marker()
+    first.type(101, "1")
+    course_with(lab.folder, questions=["gradient", "why.md", "how.md"], title="Another title")
+    assert lab.grade("--assignment", "1").returncode == 0
+    first.page.reload()
+    expect(first.page.locator("#progress")).to_contain_text("1 marked")
