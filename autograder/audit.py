@@ -21,7 +21,7 @@ HEADER = re.compile(r"# %% (right|wrong): *(.*?)(?: *-> *(\w+))? *")
 
 @dataclass
 class Answer:
-    """An answer to one question, labelled as right or wrong."""
+    """This is an answer to one question, labelled as right or wrong."""
 
     question: str
     is_right: bool
@@ -92,7 +92,7 @@ def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionRe
 
 @dataclass
 class Graded:
-    """A labelled answer, and what the grader made of it."""
+    """This is a labelled answer, and what the grader made of it."""
 
     answer: Answer
     result: QuestionResult

@@ -1,4 +1,4 @@
-"""The `gdlab` command. Each subcommand imports what it needs, once `main` has tuned the process."""
+"""This is the `gdlab` command. Each subcommand imports what it needs, once `main` has tuned the process."""
 
 import io
 import shlex
@@ -27,7 +27,7 @@ unconfined_option = click.option(
 
 
 class Commands(click.Group):
-    """A group of commands that end with a message, not a traceback, on bad input or Ctrl-C."""
+    """This is a group of commands that end with a message, not a traceback, on bad input or Ctrl-C."""
 
     def invoke(self, context: click.Context) -> Any:
         try:

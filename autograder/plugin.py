@@ -21,7 +21,7 @@ OUR_PACKAGES = ("autograder", "gdkit", "solutions")
 
 
 class Gdlab(AbstractOtterPlugin):
-    """The plugin that otter_config.json names. It grades before Otter would, and hands Otter the results."""
+    """This is the plugin that otter_config.json names. It grades before Otter would, and hands Otter the results."""
 
     def before_grading(self, config: Any) -> None:
         submission = Path(self.submission_path).parent

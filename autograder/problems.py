@@ -1,4 +1,4 @@
-"""Errors whose message is meant for a person."""
+"""Holds errors whose message is meant for a person."""
 
 
 class Problem(Exception):

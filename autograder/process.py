@@ -1,4 +1,4 @@
-"""Settings for the grader's own processes. This file imports little, because they must come before NumPy."""
+"""Holds settings for the grader's own processes. This file imports little, because they must come before NumPy."""
 
 import atexit
 import gc

@@ -1,4 +1,4 @@
-"""What the benchmark measures with: time, memory, and the rate of stock `otter run`."""
+"""Holds what the benchmark measures with: time, memory, and the rate of stock `otter run`."""
 
 import inspect
 import os

@@ -1,4 +1,4 @@
-"""The lesson's reference answers, to import by name."""
+"""Gathers the lesson's reference answers, to import by name."""
 
 from gdkit.lesson import model
 from solutions.questions.avg_sq_loss import avg_sq_loss

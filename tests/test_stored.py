@@ -8,7 +8,7 @@ import pytest
 
 from autograder.building import handout
 from autograder.course import load_course, read_course
-from autograder.grading.formats import decode_results, encode_results
+from autograder.grading.stored import decode_results, encode_results
 from support import ROOT, as_text, gdlab, lost, table
 
 

@@ -16,7 +16,7 @@ from autograder.course import Course
 from autograder.course.markdown import for_students, for_the_solution
 from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.course.sources import SourceFile
-from autograder.grading.written import COURSE_STAMP
+from autograder.grading.stamps import COURSE_STAMP
 from autograder.templating import TEMPLATES
 from gdkit.written import END, PLACEHOLDER, marker
 

@@ -1,5 +1,6 @@
-"""The output folder. A run changes what is there to hand back all at once, at its end, and nothing is ever lost.
+"""This is the output folder.
 
+A run changes what is there to hand back all at once, at its end, and nothing is ever lost.
 Before a finished result, or a file that a person has changed, is replaced or removed, it moves to earlier/.
 """
 
@@ -16,8 +17,8 @@ import msgspec
 
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.ledger import LEDGER, read_ledger
-from autograder.grading.formats import Stored, decode_results
 from autograder.grading.report import Report
+from autograder.grading.stored import Stored, decode_results
 from autograder.output import write_whole
 from autograder.problems import Problem
 
@@ -56,14 +57,14 @@ def page_name(stem: str) -> str:
 
 
 class StagedFile(NamedTuple):
-    """A file that waits to be put in place at the end of the run."""
+    """This is a file that waits to be put in place at the end of the run."""
 
     digest: str
     key: str  # if it is a result
 
 
 class OutputFolder:
-    """The files of an output folder, each known by its name there, such as `results/ana.json`."""
+    """This holds the files of an output folder, each known by its name there, such as `results/ana.json`."""
 
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -1,4 +1,4 @@
-"""What a command and its output folder were given, which counts until a person takes it away."""
+"""Describes what a command and its output folder were given, which counts until a person takes it away."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ INDIVIDUALLY = "graded individually"
 
 @dataclass
 class Options:
-    """What one command says."""
+    """This holds what one command says."""
 
     paths: Sequence[Path]
     out: Path
@@ -35,7 +35,7 @@ class Options:
 
 @dataclass
 class Given:
-    """All that counts in a run: what the list holds, with what the command adds."""
+    """This holds all that counts in a run: what the list holds, with what the command adds."""
 
     text: str  # of the list, which is saved once the run has begun
     uploads: list[Path]

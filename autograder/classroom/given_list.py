@@ -21,7 +21,7 @@ OWN_LESSON = "gdlab's own lesson"
 
 
 class Entry(NamedTuple):
-    """One line of the list. A comment or an empty line has its text as its kind, and no value."""
+    """This is one line of the list. A comment or an empty line has its text as its kind, and no value."""
 
     kind: str
     value: str = ""
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 
 class GivenList:
-    """The lines of an output folder's given.txt."""
+    """This holds the lines of an output folder's given.txt."""
 
     def __init__(self, out: Path) -> None:
         self.out = out

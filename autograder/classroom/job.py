@@ -21,7 +21,7 @@ from autograder.problems import Problem, Refusal
 
 @dataclass
 class Result:
-    """What a job gives back for one submission."""
+    """This is what a job gives back for one submission."""
 
     report: Report
     key: str = ""  # changes when the files or the course do
@@ -34,7 +34,7 @@ class Result:
 
 @dataclass
 class Job:
-    """All that a process of the pool needs to grade submissions."""
+    """This holds all that a process of the pool needs to grade submissions."""
 
     course: Course
     folder: OutputFolder

@@ -1,4 +1,7 @@
-"""What an output folder remembers from one run to the next. The names of these fields are its stored format."""
+"""Describes what an output folder remembers from one run to the next.
+
+The names of these fields are its stored format.
+"""
 
 from pathlib import Path
 
@@ -8,7 +11,7 @@ LEDGER = ".gdlab.json"
 
 
 class FirstApplied(msgspec.Struct, omit_defaults=True):
-    """What a row of a sheet found when it was first applied to one submission."""
+    """This holds what a row of a sheet found when it was first applied to one submission."""
 
     automatic: float | None
     out_of: float | None = None
@@ -16,7 +19,7 @@ class FirstApplied(msgspec.Struct, omit_defaults=True):
 
 
 class Arrival(msgspec.Struct):
-    """An upload that the folder has seen."""
+    """This is an upload that the folder has seen."""
 
     run: int  # that first saw it
     name: str
@@ -26,7 +29,7 @@ class Arrival(msgspec.Struct):
 
 
 class Ledger(msgspec.Struct):
-    """What earlier runs found out. No person needs to read it."""
+    """This holds what earlier runs found out. No person needs to read it."""
 
     digests: dict[str, str] = {}  # of each file, as gdlab wrote it
     stems: dict[str, str] = {}  # by owner

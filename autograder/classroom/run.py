@@ -1,4 +1,7 @@
-"""One run: reads all that the folder was given, grades what is new, and writes what the instructor needs next."""
+"""This is one run.
+
+It reads all that the folder was given, grades what is new, and writes what the instructor needs next.
+"""
 
 import os
 from contextlib import closing
@@ -25,8 +28,8 @@ from autograder.classroom.marks.reading import Marks
 from autograder.classroom.marks.to_mark import WrittenAnswer, marking_page, typed_sheets, write_sheet_to_type_in
 from autograder.classroom.pool import run_all
 from autograder.course import Course
-from autograder.grading.formats import encode_results
 from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.stored import encode_results
 from autograder.output import write_whole
 from autograder.problems import Problem
 
@@ -51,7 +54,7 @@ def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int
 
 
 class Run:
-    """One run on an output folder. It takes each result with `add`, and writes the rest with `finish`."""
+    """This is one run on an output folder. It takes each result with `add`, and writes the rest with `finish`."""
 
     def __init__(self, course: Course, options: Options, given: Given) -> None:
         """Read all that was given, so that a mistake there stops the run before it writes anything."""

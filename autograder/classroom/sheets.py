@@ -27,7 +27,7 @@ HeaderTest = Callable[[list[str]], bool]  # is given a row's folded cells
 
 @dataclass
 class Sheet:
-    """A table that was read from a file, with what is wrong with its rows."""
+    """This is a table that was read from a file, with what is wrong with its rows."""
 
     path: Path
     header: list[str]
@@ -159,7 +159,7 @@ def is_well_quoted(lines: list[str], delimiter: str) -> bool:
 
 
 class Verbatim(str):
-    """Text that is not a student's, and must not change."""
+    """This is text that is not a student's, and must not change."""
 
 
 def with_two_decimals(grade: float) -> Verbatim:

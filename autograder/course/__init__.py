@@ -83,12 +83,13 @@ class Course:
         self.folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")  # holds the data alone, as a student's does
         for name, contents in self.files.items():
             write_whole(Path(self.folder.name, name), contents)
+        seeding = self.master.before_each_cell if self.master else ""
         self.environment = Environment(
             given=self.outline.given,
             libraries=tuple((library.name, library.version) for library in computing),
             files=tuple((name, file_digest(contents)) for name, contents in self.files.items()),
             limits=self.limits.for_a_run,
-            before_each_cell=self.master.before_each_cell if self.master else "",
+            before_each_cell=seeding,
         )
 
     def own_libraries(self) -> list[Library]:

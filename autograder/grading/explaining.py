@@ -26,7 +26,7 @@ SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit 
 
 @dataclass(eq=False)
 class Scored:
-    """An attempt with its points. The rest is filled in if it may be the best."""
+    """This is an attempt with its points. The rest is filled in if it may be the best."""
 
     attempt: Attempt
     verdicts: list[Verdict]
@@ -53,7 +53,7 @@ class Scored:
 
 
 class Explainer:
-    """The writer of feedback on one answer's attempts, once their run is over."""
+    """This is the writer of feedback on one answer's attempts, once their run is over."""
 
     def __init__(self, run: Run, name: str, public: Scored | None) -> None:
         self.run = run

@@ -1,4 +1,4 @@
-"""The second run of a notebook, in a new worker, which adds the hidden cases."""
+"""This is the second run of a notebook, in a new worker, which adds the hidden cases."""
 
 import hashlib
 from functools import lru_cache, partial
@@ -21,7 +21,10 @@ OUTCOMES_REMEMBERED = 40  # for each case
 
 
 class HiddenPass(Pass):
-    """The second pass. It stops where the public one found that answers count, and repeats no case tried there."""
+    """This is the second pass.
+
+    It stops where the public one found that answers count, and repeats no case tried there.
+    """
 
     def __init__(self, public: PublicPass, course: Course) -> None:
         answered = {name: course.questions[name] for name, attempts in public.attempts.items() if attempts}

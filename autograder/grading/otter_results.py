@@ -43,7 +43,7 @@ def report_or_fault(submission: Path, course: Course, throwaway_container: bool)
 
 
 class Column(NamedTuple):
-    """One score in the table that `otter grade` writes."""
+    """This is one score in the table that `otter grade` writes."""
 
     name: str
     possible: float

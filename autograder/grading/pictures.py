@@ -24,13 +24,16 @@ Bundle = dict[str, msgspec.Raw]  # one picture in several forms, by their MIME t
 
 
 class Output(msgspec.Struct):
-    """One of a cell's saved outputs."""
+    """This is one of a cell's saved outputs."""
 
     data: Bundle = {}
 
 
 class Pictures:
-    """The pictures of one upload, under names that are made from their contents. Those names go into the text."""
+    """This holds the pictures of one upload, under names that are made from their contents.
+
+    Those names go into the text.
+    """
 
     def __init__(self) -> None:
         self.by_name: dict[str, bytes] = {}

@@ -1,4 +1,4 @@
-"""The result of grading one submission, which every route renders."""
+"""Describes the result of grading one submission, which every route renders."""
 
 from dataclasses import replace
 from platform import python_version
@@ -13,7 +13,7 @@ DECIMALS = 5  # of a score
 
 
 class Adjustment(Struct, omit_defaults=True):
-    """A score that a person gave."""
+    """This is a score that a person gave."""
 
     score: float
     reason: str
@@ -22,7 +22,7 @@ class Adjustment(Struct, omit_defaults=True):
 
 
 class QuestionResult(Struct):
-    """The score and the feedback of one answer."""
+    """This holds the score and the feedback of one answer."""
 
     name: str
     possible: float
@@ -96,7 +96,7 @@ class QuestionResult(Struct):
 
 
 class Report(Struct):
-    """The results of all the questions of one submission, or the reason why there are none."""
+    """This holds the results of all the questions of one submission, or the reason why there are none."""
 
     # "refused" is the student's to mend and scores 0. The last three have no automatic score.
     status: Literal["graded", "refused", "fault", "withheld", "by hand"]

@@ -1,4 +1,4 @@
-"""The one scoring path: uploaded files and a course in, a report out."""
+"""This is the one scoring path: uploaded files and a course in, a report out."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -14,10 +14,11 @@ from autograder.grading.newer_python import PlacedError, newer_feature
 from autograder.grading.report import QuestionResult, Report, fault_report, out_of_time, withheld
 from autograder.grading.results import result_of_attempts, result_without_an_attempt, unscored_result
 from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.stamps import course_stamp_of
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.written import course_stamp_of, written_results
+from autograder.grading.written import written_results
 from autograder.problems import Refusal
 from gdkit.feedback.record import Feedback
 from gdkit.passes import PublicPass
@@ -91,7 +92,7 @@ def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Cour
 
 
 class Version:
-    """One notebook, on its way through the two passes."""
+    """This is one notebook, on its way through the two passes."""
 
     def __init__(
         self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock

@@ -1,4 +1,4 @@
-"""Reads what the build leaves in a notebook: which course it is from, and where written answers go."""
+"""Collects a submission's written answers, for a person to mark."""
 
 import re
 from collections.abc import Iterator
@@ -12,27 +12,14 @@ from autograder.grading.upload.scripts import CELL_DIVIDER, uncommented
 from gdkit.feedback.record import Feedback
 from gdkit.written import OUR_CODE, Cell, is_prose, written_answer
 
-COURSE_STAMP = "# Course:"
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
 NOT_LOCATED = "[This question is missing from the file, so its answer could not be located. Look in the upload.]"
 
-COURSE_COMMENT = re.compile(rf"(?m)^{COURSE_STAMP} ([0-9a-f]{{8}}) \(")
 TEXT_IN_A_SCRIPT = re.compile(r'(?ms)^"""(.*?)"""$|((?:^#[^\n]*\n?)+)')  # a string, or a run of comments
 BEFORE_A_HEADING = re.compile(r"(?m)^(?=### Question|## Hand it in)")
 NO_ATTACHMENTS = b"{}"
 
 CellsByNotebook = dict[Notebook, list[Cell]]
-
-
-def course_stamp_of(notebook: Notebook) -> str:
-    """Return the stamp of the course that handed the notebook out. It is empty if there is none.
-
-    The comment comes first, because it survives sites that drop a notebook's metadata.
-    """
-    for _, source in notebook.cells:
-        if comment := COURSE_COMMENT.search(source):
-            return comment[1]
-    return notebook.course
 
 
 def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionResult]:

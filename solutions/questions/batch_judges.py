@@ -1,4 +1,4 @@
-"""The judges of `minibatches`. Each label that they raise is a key of that file's HINTS."""
+"""Defines the judges of `minibatches`. Each label that they raise is a key of that file's HINTS."""
 
 from collections import Counter
 from itertools import chain

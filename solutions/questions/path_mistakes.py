@@ -1,4 +1,4 @@
-"""The mistakes that all three descent questions share, made from each one's right answer."""
+"""Defines the mistakes that all three descent questions share, made from each one's right answer."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,1 +1,1 @@
-"""What a student is told: the record of it, the hints, the diagnosis that picks one, and the search for a line."""
+"""Decides what a student is told: the hint, the example that shows it, and the line."""

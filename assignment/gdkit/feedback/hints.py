@@ -1,4 +1,4 @@
-"""The hints that serve every question, by their stable labels. A question may add its own.
+"""Holds the hints that serve every question, by their stable labels. A question may add its own.
 
 To add a hint, give it a label and a text in HINTS. Then say when it applies:
 
@@ -22,7 +22,7 @@ from gdkit.judging.questions import Question, Trial
 
 @dataclass
 class Clue:
-    """The label of a hint, the failures that show it, and what to fill into its text."""
+    """This holds the label of a hint, the failures that show it, and what to fill into its text."""
 
     label: str
     trials: list[Trial]

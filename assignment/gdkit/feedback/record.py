@@ -1,4 +1,4 @@
-"""What a student is told about one question, as data, and as text and HTML."""
+"""Describes what a student is told about one question, as data, and as text and HTML."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ Row = tuple[str, str]  # of an example: a word, which may be empty, and its text
 
 @dataclass
 class Failure:
-    """One example, and the hint that it bears out."""
+    """This holds one example, and the hint that it bears out."""
 
     example: list[Row]  # the call, and then rows such as ("yours", "[1.0]")
     label: str = ""
@@ -28,7 +28,7 @@ class Failure:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of the student's code, by its cell and its number there."""
+    """This is a line of the student's code, by its cell and its number there."""
 
     place: str
     number: int
@@ -38,7 +38,7 @@ class Line:
 
 @dataclass
 class Feedback:
-    """Everything that a student is told about one question."""
+    """This holds everything that a student is told about one question."""
 
     name: str
     headline: str
@@ -59,7 +59,7 @@ class Feedback:
 
     @property
     def pointer(self) -> str:
-        """The sentence that stands above the lines."""
+        """This is the sentence that stands above the lines."""
         owner = self.lines[0].owner or self.name
         if len(self.lines) > 1:
             return f"Look at these lines of `{owner}`, where the same small change is enough:"

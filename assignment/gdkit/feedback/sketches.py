@@ -1,4 +1,4 @@
-"""A canvas for a small picture of a failure. It gives a PNG, which every page and platform can show."""
+"""This is a canvas for a small picture of a failure. It gives a PNG, which every page and platform can show."""
 
 import base64
 import io
@@ -23,7 +23,15 @@ Sketch = tuple[str, str] | None  # the picture in base 64, and its caption
 
 
 class Canvas:
-    """A picture to draw on, which is white or starts from `pixels`. A colour is a position in the PALETTE."""
+    """This is a picture to draw on, which is white or starts from `pixels`. A colour is a position in the PALETTE.
+
+    Example, in which `sketch` is given a failed `Trial` and returns a `Sketch`:
+
+        def sketch(trial: Trial) -> Sketch:
+            canvas = Canvas()
+            canvas.arrow(np.array([300, 180]), 50 * trial.case.expected, colour=2, width=6)
+            return canvas.png(), "The arrow is the right result."
+    """
 
     def __init__(self, pixels: np.ndarray | None = None, height: int = HEIGHT) -> None:
         from PIL import Image, ImageDraw

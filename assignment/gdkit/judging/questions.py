@@ -43,7 +43,10 @@ class Facts:
 
 @dataclass(eq=False)
 class Trial:
-    """A trial holds a case, what the answer did with it, and whether that was wrong."""
+    """A trial holds a case, what the answer did with it, and whether that was wrong.
+
+    Example, in a question's `sketch`: `error = trial.yours - trial.case.expected`
+    """
 
     check: Check
     case: Case

@@ -1,4 +1,4 @@
-"""The lesson's model and data: 50 synthetic points from UC Berkeley's Data 100, Spring 2020, lecture 13."""
+"""Holds the lesson's model and data: 50 synthetic points from UC Berkeley's Data 100, Spring 2020, lecture 13."""
 
 import itertools
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""What the lesson's public checks share: formulas to pass, laws that any descent obeys, a tolerance and hints."""
+"""Holds what the lesson's public checks share: formulas to pass, laws that any descent obeys, a tolerance and hints."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The lesson's pictures of a wrong result beside the right one."""
+"""Holds the lesson's pictures of a wrong result beside the right one."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

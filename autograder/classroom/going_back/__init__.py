@@ -1,1 +1,1 @@
-"""What goes back: the tables, the class report, the imports for Canvas and Moodle, and the feedback."""
+"""Holds what goes back: the tables, the class report, the imports for Canvas and Moodle, and the feedback."""

@@ -1,4 +1,4 @@
-"""How a class did on one question."""
+"""Describes how a class did on one question."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ LEAST_SHARE_IN_AGREEMENT = 0.25
 
 @dataclass
 class SharedMistake:
-    """Answers that went wrong in the same way, with the clearest of them as an example."""
+    """These are answers that went wrong in the same way, with the clearest of them as an example."""
 
     row: Row  # of the example
     example: QuestionResult
@@ -42,7 +42,7 @@ def commonest_first(mistake: SharedMistake) -> tuple[int, float, str]:
 
 @dataclass
 class QuestionSummary:
-    """The points that a class lost on one question, and its mistakes."""
+    """This holds the points that a class lost on one question, and its mistakes."""
 
     name: str
     title: str
@@ -77,12 +77,12 @@ class QuestionSummary:
 
     @property
     def mistakes(self) -> list[SharedMistake]:
-        """The class's mistakes, the commonest first."""
+        """These are the class's mistakes, the commonest first."""
         return sorted(self.by_label.values(), key=commonest_first)
 
     @property
     def in_agreement(self) -> list[Row]:
-        """The largest group with the same wrong results, if it is large."""
+        """This is the largest group with the same wrong results, if it is large."""
         groups = [sorted(rows, key=lambda row: row.file) for rows in self.by_results.values()]
         largest = max(groups, key=lambda rows: (len(rows), rows[0].file), default=[])
         fewest = max(FEWEST_IN_AGREEMENT, LEAST_SHARE_IN_AGREEMENT * self.ran)
@@ -90,7 +90,7 @@ class QuestionSummary:
 
     @property
     def doubt(self) -> str:
-        """The warning for a question on which many wrong answers agree."""
+        """This is the warning for a question on which many wrong answers agree."""
         count = len(self.in_agreement)
         return (
             f"Check {self.title}: {count} of {self.ran} answers agree with each other and not with the reference, "

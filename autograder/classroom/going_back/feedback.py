@@ -1,4 +1,4 @@
-"""A student's feedback page, and feedback.zip, in which each is named for the platform's bulk upload."""
+"""Holds a student's feedback page, and feedback.zip, in which each is named for the platform's bulk upload."""
 
 import base64
 import json
@@ -38,7 +38,7 @@ def as_the_marker_saw_it(answer: QuestionResult) -> Markup:
 
 
 class FeedbackZip:
-    """The zip that hands feedback back through Canvas or Moodle. It grows on disk as the reports come."""
+    """This is the zip that hands feedback back through Canvas or Moodle. It grows on disk as the reports come."""
 
     def __init__(self, title: str, show_hidden: bool) -> None:
         self.title = title

@@ -18,7 +18,7 @@ ASSIGNMENT_HEADING = re.compile(r"(?P<title>.*?)\s*[(（](?P<id>\d+)[)）]", re.
 
 @dataclass
 class Gradebook:
-    """The students of a course in Canvas, with their grades for one assignment."""
+    """This holds the students of a course in Canvas, with their grades for one assignment."""
 
     path: Path
     identity: list[str]  # the headings that an import repeats
@@ -28,7 +28,7 @@ class Gradebook:
 
 
 class AssignmentColumn(NamedTuple):
-    """A column of scores, under a heading such as `Gradient descent (5)`."""
+    """This is a column of scores, under a heading such as `Gradient descent (5)`."""
 
     heading: str
     title: str

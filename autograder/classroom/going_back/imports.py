@@ -17,7 +17,7 @@ NUDGE = 1e-9  # so that a half rounds up
 
 @dataclass
 class Import:
-    """The grades to send to one column of a platform, with notes on whoever is left out."""
+    """This holds the grades to send to one column of a platform, with notes on whoever is left out."""
 
     people: Sequence[Enrolled]
     factor: float  # from our points to the platform's

@@ -18,7 +18,7 @@ FEWEST_COLUMNS = 4
 
 @dataclass
 class Worksheet:
-    """The participants of an assignment in Moodle, with their grades."""
+    """This holds the participants of an assignment in Moodle, with their grades."""
 
     sheet: Sheet
     grade_column: int

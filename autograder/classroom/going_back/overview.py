@@ -36,7 +36,7 @@ FAILURES_SHOWN = 3
 
 
 class Overview:
-    """What the summary in the terminal and the class report say."""
+    """This holds what the summary in the terminal and the class report say."""
 
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
         self.course = course
@@ -98,28 +98,28 @@ class Overview:
 
     @property
     def totals(self) -> list[float]:
-        """The totals of those who have one."""
+        """These are the totals of those who have one."""
         return [row.total for row in self.rows.values() if row.total is not None]
 
     @property
     def unmarked(self) -> int:
-        """The number of written answers without a mark."""
+        """This is the number of written answers without a mark."""
         return sum(len(row.unmarked) for row in self.rows.values())
 
     @property
     def need_a_person(self) -> list[Row]:
-        """The rows that have a reason for a person to look."""
+        """These are the rows that have a reason for a person to look."""
         rows = [row for row in self.rows.values() if row.reasons]
         return sorted(rows, key=lambda row: row.file)
 
     @property
     def questions_in_doubt(self) -> list[QuestionSummary]:
-        """The questions on which many wrong answers agree."""
+        """These are the questions on which many wrong answers agree."""
         return [question for question in self.questions.values() if question.in_agreement]
 
     @property
     def count_for_a_person(self) -> int:
-        """The length of the report's list of what needs a person. All unmarked answers are one item there."""
+        """This is the length of the report's list of what needs a person. All unmarked answers are one item there."""
         count = len(self.need_a_person) + len(self.concerns) + len(self.questions_in_doubt)
         if self.unmarked:
             count += 1

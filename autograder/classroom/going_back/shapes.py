@@ -1,4 +1,4 @@
-"""The shape of an answer's code, which is the same whatever its names, comments, layout, printing and order."""
+"""Holds the shape of an answer's code, which is the same whatever its names, comments, layout, printing and order."""
 
 import ast
 import textwrap

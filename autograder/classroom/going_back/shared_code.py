@@ -20,7 +20,7 @@ Pair = tuple[int, int]  # the positions of two submissions
 
 
 class Overlap(NamedTuple):
-    """Code that two answers have in common."""
+    """This is code that two answers have in common."""
 
     sharers: int  # how many answers in the class have it
     length: int
@@ -34,7 +34,7 @@ class Overlap(NamedTuple):
 
 @dataclass
 class Group:
-    """Submissions that share unusual code."""
+    """These are submissions that share unusual code."""
 
     stems: list[str]
     sharers: dict[str, list[set[str]]]  # by question, the most telling first: each set of those who share an answer
@@ -42,7 +42,7 @@ class Group:
 
 
 class SharedCode:
-    """The shapes of a class's answers, with who holds each."""
+    """This holds the shapes of a class's answers, with who holds each."""
 
     def __init__(self) -> None:
         self.stems: list[str] = []

@@ -1,4 +1,4 @@
-"""A row for each submission, and the tables that every run writes."""
+"""Holds a row for each submission, and the tables that every run writes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ NOBODY = Student(name="", id="", platform="")
 
 @dataclass(slots=True)
 class Row:
-    """What the tables, the imports and the class report need to know of one submission."""
+    """This holds what the tables, the imports and the class report need to know of one submission."""
 
     submission: Submission
     file: str

@@ -14,7 +14,7 @@ from autograder.grading.upload.files import readable_name
 
 
 class Arrivals:
-    """The uploads that a folder has seen, each known by its place: its path from the output folder.
+    """These are the uploads that a folder has seen, each known by its place: its path from the output folder.
 
     `paths` are the listed uploads, and `left_out` the names or places of those that a person has taken away.
     """

@@ -22,7 +22,10 @@ FEWEST_IN_A_CLASS = 3  # filled notebooks, side by side, where no platform has n
 
 
 class Downloads:
-    """All that was handed in. Each file under the paths ends up in `submissions`, or in `left_out` with the reason."""
+    """This holds all that was handed in.
+
+    Each file under the paths ends up in `submissions`, or in `left_out` with the reason.
+    """
 
     def __init__(
         self,

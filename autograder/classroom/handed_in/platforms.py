@@ -1,4 +1,4 @@
-"""How each learning platform names the files in its download."""
+"""Describes how each learning platform names the files in its download."""
 
 import re
 from collections.abc import Container, Sequence

@@ -1,4 +1,4 @@
-"""The class as its gradebook or worksheet lists it. Where there is one, it decides whose an upload is."""
+"""Describes the class as its gradebook or worksheet lists it. Where there is one, it decides whose an upload is."""
 
 import html
 import math
@@ -38,7 +38,7 @@ def login_key(login: str) -> str:
 
 
 class Roster:
-    """Everyone who is enrolled, to be found by id, login or group."""
+    """This holds everyone who is enrolled, to be found by id, login or group."""
 
     def __init__(self, people: Iterable[Enrolled] = ()) -> None:
         self.people = {person.student.key: person for person in people}

@@ -1,4 +1,4 @@
-"""What one student or group handed in."""
+"""Describes what one student or group handed in."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ MOST_BYTES_COMPARED = 2**30
 
 @dataclass(frozen=True, slots=True)
 class Student:
-    """A student or a group, as a platform names them."""
+    """This is a student or a group, as a platform names them."""
 
     name: str
     id: str
@@ -20,13 +20,13 @@ class Student:
 
     @property
     def key(self) -> tuple[str, str]:
-        """The platform and the id, by which the roster lists them."""
+        """These are the platform and the id, by which the roster lists them."""
         return self.platform, self.id
 
 
 @dataclass(eq=False, slots=True)
 class Enrolled:
-    """One row of a gradebook or a worksheet."""
+    """This is one row of a gradebook or a worksheet."""
 
     student: Student
     cells: list[str]  # that an import repeats
@@ -43,7 +43,7 @@ class Enrolled:
 
 @dataclass(slots=True)
 class Upload:
-    """Files that were handed in together."""
+    """These are files that were handed in together."""
 
     name: str
     files: list[File] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Upload:
 
     @property
     def stem(self) -> str:
-        """The name of its folder, or that of its file without the suffix."""
+        """This is the name of its folder, or that of its file without the suffix."""
         if self.is_a_folder:
             return self.name
         return PurePosixPath(self.name).stem
@@ -90,7 +90,7 @@ def emailed_files_come_last(uploads: Sequence[Upload]) -> bool:
 
 @dataclass(eq=False, slots=True)
 class Submission:
-    """All the uploads of one student or group, which get one score."""
+    """This holds all the uploads of one student or group, which get one score."""
 
     uploads: list[Upload]  # the latest first
     doubt: str = ""  # about whose it is
@@ -123,7 +123,7 @@ class Submission:
 
     @property
     def logins(self) -> list[str]:
-        """The other ids and emails that the roster has for its people."""
+        """These are the other ids and emails that the roster has for its people."""
         found = []
         for person in self.people:
             found += person.logins
@@ -131,7 +131,7 @@ class Submission:
 
     @property
     def who(self) -> str:
-        """The names of its students, or else its own."""
+        """These are the names of its students, or else its own."""
         names = ", ".join(student.name for student in self.students)
         return names or self.name
 
@@ -141,14 +141,14 @@ class Submission:
 
     @property
     def identity(self) -> str:
-        """Text that stands for it in every run, even for a later upload in another folder."""
+        """This is text that stands for it in every run, even for a later upload in another folder."""
         if self.has_known_students:
             return identity_of(self.students)
         return self.name
 
     @property
     def owner(self) -> str:
-        """An identity that also tells apart plain files of one name, which come and go from run to run."""
+        """This is an identity that also tells apart plain files of one name, which come and go from run to run."""
         if self.has_known_students:
             return self.identity
         return repr((self.latest.home, self.latest.name))

@@ -1,1 +1,1 @@
-"""The marks that people give: reading their sheets, putting them on the reports, and the page to mark on."""
+"""Holds the marks that people give: reading their sheets, putting them on the reports, and the page to mark on."""

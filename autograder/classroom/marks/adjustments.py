@@ -17,7 +17,7 @@ WHAT_TO_DO = (
 
 
 class Adjustments:
-    """What people's marks do to the reports of one run."""
+    """This holds what people's marks do to the reports of one run."""
 
     def __init__(self, marks: Marks, ledger: Ledger) -> None:
         self.marks = marks
@@ -104,7 +104,7 @@ class Adjustments:
 
     @property
     def notes(self) -> list[str]:
-        """A line for each row that lowers a score."""
+        """This is a line for each row that lowers a score."""
         notes = []
         for mark in sorted(self.lowered, key=lambda mark: (mark.sheet, mark.row)):
             effects = self.lowered[mark]

@@ -1,4 +1,4 @@
-"""Each marker's one sheet, which the output folder keeps, and into which their saves from the marking page go."""
+"""Holds each marker's one sheet, which the output folder keeps, and into which their saves from the marking page go."""
 
 import re
 from pathlib import Path

@@ -30,7 +30,7 @@ FILES_SHOWN = 5
 
 @dataclass
 class MarkersRow:
-    """What a marker last said of one answer."""
+    """This is what a marker last said of one answer."""
 
     marker: str
     marked: str
@@ -40,7 +40,7 @@ class MarkersRow:
 
 
 class Marks:
-    """The marks in all the sheets, by whom they are for."""
+    """These are the marks in all the sheets, by whom they are for."""
 
     def __init__(self, paths: Sequence[Path], submissions: Sequence[Submission], course: Course) -> None:
         """Raise Problem, with every row that cannot be followed, before anything is graded or written."""
@@ -67,7 +67,7 @@ class Marks:
 
     @property
     def notes(self) -> list[str]:
-        """A line for each question whose marks were scaled."""
+        """This is a line for each question whose marks were scaled."""
         names = sorted(self.rescaled)
         return [f"The marks for {name} were given out of other points, and are scaled." for name in names]
 

@@ -1,4 +1,4 @@
-"""Markdown and maths as HTML that needs no script. Any HTML in the text stays text."""
+"""Renders Markdown and maths as HTML that needs no script. Any HTML in the text stays text."""
 
 import html
 import re

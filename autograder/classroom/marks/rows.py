@@ -1,4 +1,4 @@
-"""The form of a sheet of marks: its columns, and how the points in a row are written."""
+"""Describes the form of a sheet of marks: its columns, and how the points in a row are written."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What a mark is, and which ones stand when several sheets speak of the same thing."""
+"""Describes what a mark is, and which ones stand when several sheets speak of the same thing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from gdkit.feedback.record import as_points
 
 @dataclass(frozen=True)
 class Mark:
-    """A score, or a change to one, that a row of a sheet gives."""
+    """This is a score, or a change to one, that a row of a sheet gives."""
 
     question: str  # or empty, for the total
     points: float
@@ -35,7 +35,7 @@ class Mark:
 
     @property
     def subject(self) -> str:
-        """The name of its question, or "total"."""
+        """This is the name of its question, or "total"."""
         return self.question or "total"
 
     def is_for(self, answer: QuestionResult) -> bool:

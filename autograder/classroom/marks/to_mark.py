@@ -1,4 +1,4 @@
-"""The written answers of a class, as a page to mark them on and as a sheet to type marks into."""
+"""Holds the written answers of a class, as a page to mark them on and as a sheet to type marks into."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ SHEET_TO_TYPE_IN = re.compile(r"written_answers(-\d+)?\.csv")
 
 @dataclass
 class WrittenAnswer:
-    """One student's answer to a written question. The marking page reads its fields by these names."""
+    """This is one student's answer to a written question. The marking page reads its fields by these names."""
 
     student: str  # as a sheet calls them
     question: str

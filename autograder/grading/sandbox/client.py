@@ -1,4 +1,4 @@
-"""The judge's side: opens the sandbox, and starts confined workers in it."""
+"""This is the judge's side. It opens the sandbox, and starts confined workers in it."""
 
 import os
 import socket
@@ -25,7 +25,10 @@ decoder_for = cache(msgspec.msgpack.Decoder)
 
 
 class Sandbox:
-    """The owner of the server process, which it starts for the first notebook of a course. Use it in a `with` block."""
+    """This is the owner of the server process, which it starts for the first notebook of a course.
+
+    Use it in a `with` block.
+    """
 
     def __init__(self, limits: Limits, allow_unconfined: bool = False, throwaway_container: bool = False) -> None:
         if not hasattr(os, "fork"):
@@ -63,7 +66,7 @@ class Sandbox:
 
 
 class ConfinedWorker(Worker):
-    """A worker that the server forks, and that is reached by a socket. A server has only one at a time."""
+    """This is a worker that the server forks, and that is reached by a socket. A server has only one at a time."""
 
     def __init__(self, server: Server) -> None:
         super().__init__(Scratch(server.data, server.files, server.scratch.name))

@@ -48,14 +48,15 @@ BYTES_PER_INSTRUCTION = 8
 
 
 class FilterProgram(ctypes.Structure):
-    """A seccomp filter as the kernel takes it: `struct sock_fprog`."""
+    """This is a seccomp filter as the kernel takes it: `struct sock_fprog`."""
 
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 
 class Confinement:
-    """The locks on the server and its workers. Making it locks this process in, or raises if the host cannot confine.
+    """This holds the locks on the server and its workers.
 
+    Making it locks this process in, or raises if the host cannot confine.
     It is made once, in the server, whose working folder holds the workers' own.
     """
 

@@ -1,4 +1,4 @@
-"""A clean process that has the libraries loaded, and forks one worker at a time."""
+"""This is a clean process that has the libraries loaded, and forks one worker at a time."""
 
 import contextlib
 import gc

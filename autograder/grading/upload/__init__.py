@@ -12,7 +12,7 @@ MAX_PROBLEMS_TOLD = 3
 
 
 class Rank(NamedTuple):
-    """How likely a file is to be the student's work. Ranks compare field by field, and the highest wins.
+    """This is how likely a file is to be the student's work. Ranks compare field by field, and the highest wins.
 
     The student's own file beats a checkpoint, more answers beat fewer, and a notebook beats its export.
     """

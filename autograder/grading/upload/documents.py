@@ -15,7 +15,7 @@ MAX_ERROR_CHARACTERS = 200
 
 
 class Cell(msgspec.Struct):
-    """One cell, whose parts are still JSON."""
+    """This is one cell, whose parts are still JSON."""
 
     cell_type: str
     source: msgspec.Raw = msgspec.Raw(b"null")  # whose lines are counted before they are built
@@ -24,7 +24,7 @@ class Cell(msgspec.Struct):
 
 
 class Details(msgspec.Struct):
-    """One section of the metadata. Jupyter's has a version, and ours has the rest."""
+    """This is one section of the metadata. Jupyter's has a version, and ours has the rest."""
 
     version: str | float | None = None
     course: str = ""
@@ -32,14 +32,14 @@ class Details(msgspec.Struct):
 
 
 class Metadata(msgspec.Struct):
-    """The sections of a notebook's metadata that are read."""
+    """This holds the sections of a notebook's metadata that are read."""
 
     language_info: Details | None = None
     gdlab: Details | None = None
 
 
 class Document(msgspec.Struct):
-    """All that is read. Outputs stay JSON, and other metadata is passed over, so they cost little memory."""
+    """This holds all that is read. Outputs stay JSON, and other metadata is passed over, so they cost little memory."""
 
     cells: list[Cell]
     metadata: Metadata | None = None

@@ -33,7 +33,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """An uploaded file, which is read only when it is opened."""
+    """This is an uploaded file, which is read only when it is opened."""
 
     name: str
     size: int

@@ -46,7 +46,10 @@ Kind = Literal["zip", "notebook"]  # a script counts as a notebook
 
 
 class Finder:
-    """One search through an upload. Files that look like work but cannot be read are described in `problems`."""
+    """This is one search through an upload.
+
+    Files that look like work but cannot be read are described in `problems`.
+    """
 
     def __init__(self, file_mb: int) -> None:
         self.file_mb = file_mb
@@ -87,8 +90,8 @@ class Finder:
         self.bytes_left[kind] -= file.size
         if self.bytes_left[kind] < 0 or self.opened > MAX_OPENED:
             raise Refusal(
-                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, {TIMES_FOR_NOTEBOOKS * self.file_mb} MB "
-                f"of notebooks or {TIMES_FOR_ZIPS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
+                f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, "
+                f"{TIMES_FOR_NOTEBOOKS * self.file_mb} MB of notebooks or {TIMES_FOR_ZIPS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
             )
 
     def notebooks_in_zip(self, file: File, depth: int) -> Iterator[Notebook]:

@@ -22,7 +22,7 @@ MOST_TESTS_SHOWN = 5
 
 @dataclass
 class Finding:
-    """One thing that is wrong with an answer: the trial that shows it, and its hint if there is one."""
+    """This is one thing that is wrong with an answer: the trial that shows it, and its hint if there is one."""
 
     trial: Trial
     label: str = ""
@@ -33,7 +33,7 @@ class Finding:
 
     @property
     def is_telling(self) -> bool:
-        """Whether it says more than that a result is wrong."""
+        """It says more than that a result is wrong."""
         return bool(self.label or self.trial.outcome.error)
 
 

@@ -1,4 +1,4 @@
-"""Clues from the error that an answer raised."""
+"""Finds clues in the error that an answer raised."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Clues that a question's author foresaw: its classic mistakes, and what its judges say is amiss."""
+"""Finds the clues that a question's author foresaw: its classic mistakes, and what its judges say is amiss."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

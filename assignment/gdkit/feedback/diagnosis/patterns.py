@@ -1,4 +1,4 @@
-"""Clues from how an answer's numbers relate to the right ones, whatever the question.
+"""Finds clues in how an answer's numbers relate to the right ones, whatever the question.
 
 Every trial here is numeric: `trial.yours` holds the answer's numbers, and `trial.case.expected` the right ones.
 """

@@ -1,4 +1,4 @@
-"""Clues from the calls that returned: the order of all their detectors, and those that compare no numbers."""
+"""Finds clues in the calls that returned: the order of all their detectors, and those that compare no numbers."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Clues from how a result is laid out: its type, its shape, its length or its order."""
+"""Finds clues in how a result is laid out: its type, its shape, its length or its order."""
 
 from typing import Any
 

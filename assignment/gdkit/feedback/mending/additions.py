@@ -1,4 +1,4 @@
-"""Edits that wrap one expression in more, or put something else in its place.
+"""Lists the edits that wrap one expression in more, or put something else in its place.
 
 Each is written as a template, in which `_` is the expression as it stands, and NAME is each variable in turn.
 """
@@ -34,7 +34,7 @@ ARITHMETIC_WITH_A_NAME = ["_ * NAME", "_ / NAME", "_ - NAME", "_ + NAME"]
 
 
 class Spot:
-    """An expression and where it stands, which decide the templates that are worth trying on it."""
+    """This holds an expression and where it stands, which decide the templates that are worth trying on it."""
 
     def __init__(self, node: ast.expr, parent: ast.AST, field: str) -> None:
         self.node = node
@@ -58,7 +58,7 @@ class Spot:
 
     @property
     def is_added(self) -> bool:
-        """Whether it is the `b` of `a + b` or of `a += b`."""
+        """It is the `b` of `a + b` or of `a += b`."""
         is_in_a_sum = isinstance(self.parent, ast.BinOp | ast.AugAssign) and isinstance(self.parent.op, ast.Add)
         return is_in_a_sum and self.field in ("right", "value")
 

@@ -1,4 +1,4 @@
-"""Edits to statements: moving one within its block, or putting another in its place."""
+"""Lists the edits to statements: moving one within its block, or putting another in its place."""
 
 import ast
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Every small edit to a syntax tree, each with a rank: the lower, the sooner it is tried."""
+"""Holds every small edit to a syntax tree, each with a rank: the lower, the sooner it is tried."""
 
 import ast
 from collections import defaultdict
@@ -20,7 +20,10 @@ NEW_LINE = 0  # the number of a line that an edit adds
 
 @dataclass(eq=False, slots=True)
 class Change:
-    """A `new` node or block, to put in the place of `holder[key]`. A holder is a list, or the fields of a node."""
+    """This is a `new` node or block, to put in the place of `holder[key]`.
+
+    A holder is a list, or the fields of a node.
+    """
 
     line: int
     holder: Any
@@ -36,7 +39,7 @@ class Change:
 
 @dataclass(eq=False, slots=True)
 class Edit:
-    """One change, or the same change at each like place."""
+    """This is one change, or the same change at each like place."""
 
     statement: Statement
     rank: int
@@ -65,7 +68,7 @@ def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:
 
 
 class Editor:
-    """A walk through a tree, which lists the edits of each place, and notes the places that are alike.
+    """This is a walk through a tree, which lists the edits of each place, and notes the places that are alike.
 
     Like places are sought within a scope: the whole statement, or a pair of neighbouring assignments. A scope is known
     by its first node, and `scopes` are those that the walk is inside.

@@ -1,4 +1,4 @@
-"""Edits to one expression that leave the code no longer.
+"""Lists the edits to one expression that leave the code no longer.
 
 They come before the `additions`, as a longer one may only cancel a mistake elsewhere.
 """

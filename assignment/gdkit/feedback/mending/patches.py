@@ -1,4 +1,4 @@
-"""A copy of the student's code that can be edited, and compiled into patches for a worker to try."""
+"""This is a copy of the student's code that can be edited, and compiled into patches for a worker to try."""
 
 import ast
 import marshal
@@ -29,7 +29,7 @@ def editable_code(
 
 
 class Draft:
-    """A copy of some statements, whose loops count their passes. Edits are made to it, and then taken back."""
+    """This is a copy of some statements, whose loops count their passes. Edits are made to it, and then taken back."""
 
     def __init__(self, code: list[Statement]) -> None:
         self.trees: dict[Statement, ast.stmt] = {}

@@ -31,7 +31,7 @@ BELOW_THE_LINE_THAT_RAISED = 2
 
 @dataclass
 class Mend:
-    """An edit that passes every case, and its patch."""
+    """This is an edit that passes every case, and its patch."""
 
     edit: Edit
     patch: Patch

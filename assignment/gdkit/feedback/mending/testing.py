@@ -21,7 +21,7 @@ CHUNK_ENDS = (2, 5, 12, 30)  # cases are sent a few at a time, as most patches f
 
 
 class PatchTester:
-    """The judge of patches to one answer. What that failed in `trials` is tried before the other `cases`."""
+    """This is the judge of patches to one answer. What that failed in `trials` is tried before the other `cases`."""
 
     def __init__(
         self, question: Question, cases: list[tuple[Check, Case]], trials: Sequence[Trial], caller: Caller
@@ -40,7 +40,7 @@ class PatchTester:
 
     @property
     def probe(self) -> Trial:
-        """The smallest failure, on which every patch is tried first."""
+        """This is the smallest failure, on which every patch is tried first."""
         return self.failed[0]
 
     def spare_memory(self, unedited: Patch) -> None:

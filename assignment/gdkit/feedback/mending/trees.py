@@ -1,4 +1,4 @@
-"""What the kinds of edit share. They know nothing of any question."""
+"""Holds what the kinds of edit share. They know nothing of any question."""
 
 import ast
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ OPERATORS: dict[type, list[type]] = {
 
 @dataclass
 class Names:
-    """The names in one top-level statement, which an edit may draw on."""
+    """These are the names in one top-level statement, which an edit may draw on."""
 
     parameters: list[str]  # that are never called
     values: list[str]  # parameters and variables that are never called

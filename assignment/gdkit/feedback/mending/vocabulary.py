@@ -1,4 +1,4 @@
-"""The names that a student may have meant by the one that they wrote."""
+"""Holds the names that a student may have meant by the one that they wrote."""
 
 from collections import defaultdict
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""The lesson's pictures. Each takes the student's functions as arguments, and draws what they compute."""
+"""Holds the lesson's pictures. Each takes the student's functions as arguments, and draws what they compute."""
 
 from gdkit.lesson.plots.any_model import model_fit, repeated, slope_check
 from gdkit.lesson.plots.bowl import bowl_arrows, bowl_descent, quotient_error, secant

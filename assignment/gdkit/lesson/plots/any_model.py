@@ -1,4 +1,4 @@
-"""Pictures for any model and data, and a loop for lessons in which students write none."""
+"""Holds pictures for any model and data, and a loop for lessons in which students write none."""
 
 import numpy as np
 import plotly.graph_objects as go

@@ -1,4 +1,4 @@
-"""Slopes of simple functions, from the student's difference quotient."""
+"""Draws the slopes of simple functions, from the student's difference quotient."""
 
 import numpy as np
 import plotly.graph_objects as go

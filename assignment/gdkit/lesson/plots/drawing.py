@@ -1,4 +1,4 @@
-"""The parts that pictures share."""
+"""Holds the parts that pictures share."""
 
 from collections.abc import Sequence
 from itertools import product

@@ -1,4 +1,4 @@
-"""The data, guesses, and the loss over a grid."""
+"""Holds the data, guesses, and the loss over a grid."""
 
 import numpy as np
 import pandas as pd

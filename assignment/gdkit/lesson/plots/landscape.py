@@ -1,4 +1,4 @@
-"""A function of two weights, drawn as a map or as a surface."""
+"""Holds a function of two weights, drawn as a map or as a surface."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +16,7 @@ W1 = "w<sub>1</sub>"
 
 @dataclass
 class Landscape:
-    """Heights over a grid. As Plotly expects, `heights[i][j]` is above `(across[j], up[i])`."""
+    """These are heights over a grid. As Plotly expects, `heights[i][j]` is above `(across[j], up[i])`."""
 
     across: np.ndarray
     up: np.ndarray

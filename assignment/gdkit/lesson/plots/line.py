@@ -1,4 +1,4 @@
-"""Fitting the line y = 30x + 7, in full batches and in small ones."""
+"""Draws the fitting of the line y = 30x + 7, in full batches and in small ones."""
 
 import timeit
 from typing import Any

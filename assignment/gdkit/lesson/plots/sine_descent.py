@@ -1,4 +1,4 @@
-"""The sine loss's gradient, and the ways to follow it."""
+"""Holds the sine loss's gradient, and the ways to follow it."""
 
 from typing import Any
 
