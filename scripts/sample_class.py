@@ -51,7 +51,9 @@ def sample_notebooks(course: Course, answers: Sequence[Answer], count: int) -> I
             source = "".join(cell["source"])
             if slot := re.search(r"@(?P<question>\w+)@", source):
                 answer = answer_to(slot["question"], answers, chance)
-                cell["source"] = source.replace(slot[0], f"{answer}\n# sample {number}")
+                if cell["cell_type"] == "code":
+                    answer += f"\n# sample {number}"  # so that no two cells have the same text
+                cell["source"] = source.replace(slot[0], answer)
             elif cell["cell_type"] == "code" and "plots." in source:
                 cell["outputs"] = [dict(output_type="display_data", metadata={}, data=PICTURE)]
         add_experiments(document["cells"], chance)

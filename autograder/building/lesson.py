@@ -31,7 +31,7 @@ OPENING = ("preamble", "summary", "set_up", "rules")  # parts that come first, u
 
 
 class Has(dict[str, bool]):
-    """An outline reads this as `has.gradient`, to say whether a question is asked."""
+    """An outline reads this as `has.NAME`, to say whether a question is asked."""
 
     def __missing__(self, name: str) -> bool:
         return False

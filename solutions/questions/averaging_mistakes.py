@@ -1,4 +1,4 @@
-"""Defines the mistakes that the loss and its gradient share as averages over points, made from each one's right answer."""
+"""Defines the mistakes that the loss and its gradient share as averages, made from each one's right answer."""
 
 from collections.abc import Callable
 from typing import Any

@@ -177,7 +177,7 @@ def labels_for_fixed_order(case: Case, orders: set[Order]) -> list[str]:
 # Only the hidden check `mixes` uses the rest, so students do not receive it.
 
 
-# docs/how-it-works.md works out how rarely a right shuffle fails with these.
+# docs/figures.md works out how rarely a right shuffle fails with these.
 CALLS = 48
 BATCHES = 20
 

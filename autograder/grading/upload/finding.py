@@ -91,7 +91,8 @@ class Finder:
         if self.bytes_left[kind] < 0 or self.opened > MAX_OPENED:
             raise Refusal(
                 f"The upload holds over {MAX_OPENED} notebooks, scripts and zips, "
-                f"{TIMES_FOR_NOTEBOOKS * self.file_mb} MB of notebooks or {TIMES_FOR_ZIPS * self.file_mb} MB of zips. {UPLOAD_INSTEAD}"
+                f"{TIMES_FOR_NOTEBOOKS * self.file_mb} MB of notebooks or {TIMES_FOR_ZIPS * self.file_mb} MB of zips. "
+                f"{UPLOAD_INSTEAD}"
             )
 
     def notebooks_in_zip(self, file: File, depth: int) -> Iterator[Notebook]:

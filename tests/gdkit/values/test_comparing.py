@@ -1,4 +1,4 @@
-"""A verdict is that of pandas or NumPy, apart from the differences that docs/questions.md states."""
+"""A verdict is that of pandas or NumPy, apart from the differences that docs/reference.md states."""
 
 import numpy as np
 import pandas as pd

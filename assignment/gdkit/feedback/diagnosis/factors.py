@@ -1,4 +1,4 @@
-"""Finds clues in the factor between an answer's numbers and the right ones: a sign, a constant, or a count of points."""
+"""Finds clues in the factor between an answer's numbers and the right ones: a sign, a constant, or a count."""
 
 from collections.abc import Callable, Container
 

@@ -1,6 +1,6 @@
 """Tells which places in the code are alike, and which changes to them are the same.
 
-A mistake is often made twice, as in the two entries of a gradient, and then only an edit of both places mends it.
+A mistake is often made twice, as in the two entries of a result, and then only an edit of both places mends it.
 """
 
 import ast
