@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
+from autograder.audit import Answer, grade_answer
 from autograder.course.settings import Limits
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
 from autograder.process import tune_this_process
-from support import COURSE, gdlab
+from support import COURSE, course_with, gdlab
 from support.term import Term
 
 
@@ -81,3 +82,14 @@ def page():
 @pytest.fixture
 def term(tmp_path):
     return Term(tmp_path)
+
+
+@pytest.fixture
+def answer_to(sandbox, tmp_path):
+    """Grades one answer to the question file that has this text."""
+
+    def result(text, source, name="f"):
+        course = course_with(tmp_path, {f"{name}.py": text}, questions=[f"{name}.py"])
+        return grade_answer(Answer(name, False, "", None, source), course, sandbox)
+
+    return result

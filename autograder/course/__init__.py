@@ -23,11 +23,10 @@ from autograder.course.modules import Modules, modules_imported_by
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
 from autograder.course.question_files import load_question
-from autograder.course.questions import CodeQuestion, ValueQuestion, WrittenQuestion
+from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.course.settings import read_settings
 from autograder.course.sources import SourceFile, Sources
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
-from autograder.course.values import tests_of
 from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.judging.questions import Question
@@ -207,10 +206,7 @@ class Course:
         points = self.points[question.name]
         may_change = points.get("arguments") == 0 and any(points.values())
         question.facts = replace(question.facts, may_change_arguments=may_change)
-        if isinstance(question, ValueQuestion):
-            make = partial(tests_of, question)
-        else:
-            make = partial(draw, question, self.settings.seed)
+        make = partial(draw, question, self.settings.seed)
         texts = [file.text for file in question.files]
         inputs = texts, self.files, self.data.versions, self.settings.seed, may_change
         return self.data.remembered(make, question.name, inputs)

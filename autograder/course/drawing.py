@@ -12,9 +12,10 @@ from autograder.course.facts import facts_from
 from autograder.course.inputs import distinct, from_inputs, numbers_given, simplest, solved
 from autograder.course.literals import as_module
 from autograder.course.masters.questions import MastersQuestion
-from autograder.course.questions import REFERENCE, CodeQuestion
+from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion
 from autograder.course.searching import search
 from autograder.course.soundness import laws_that_a_constant_passes, require_soundness
+from autograder.course.values import without_the_value
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import public_question
@@ -69,7 +70,13 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
     facts = facts_from(question, results)
     facts["laws_needing_the_reference"] = needing_the_reference
     question.facts = replace(question.facts, **facts)
-    drawn = Drawn(as_module(public, predictions(question, examples), question.with_tolerance), hidden, facts)
+    mistakes = predictions(question, examples)
+    if isinstance(question, ValueQuestion):
+        # Its mistakes' results and its size would give the value away too.
+        module = as_module(without_the_value(question, public), {}, question.with_tolerance)
+        drawn = Drawn(module, hidden, facts, public_facts=dict(typical_size=0))
+    else:
+        drawn = Drawn(as_module(public, mistakes, question.with_tolerance), hidden, facts)
     drawn.give_to(question)
     trials = require_soundness(question)
     drawn.facts["laws_a_constant_passes"] = laws_that_a_constant_passes(question, trials)
@@ -77,7 +84,12 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
 
 
 def examples_of(question: CodeQuestion) -> list[Case]:
-    given = question.parts.get("EXAMPLES") or simplest(question, PUBLIC_DIGITS)
+    if question.parts.get("EXAMPLES"):
+        given = question.parts["EXAMPLES"]
+    elif "inputs" in question.parts:
+        given = simplest(question, PUBLIC_DIGITS)
+    else:
+        given = [Case({})]  # a value needs no inputs
     return [solved(question, case, is_public=True) for case in given]
 
 
@@ -85,7 +97,7 @@ def public_cases(question: CodeQuestion, examples: list[Case]) -> tuple[dict[str
     """Return the cases of each public check, and the names of the laws that cannot judge without the reference."""
     cases = {"examples": examples}
     needing_the_reference = []
-    for law in question.own_checks:
+    for law in question.laws:
         if law.hidden:
             continue
         given = cases_of(question, law, [0])
@@ -98,7 +110,7 @@ def public_cases(question: CodeQuestion, examples: list[Case]) -> tuple[dict[str
 def hidden_cases(question: CodeQuestion, examples: list[Case], seeds: list[int]) -> dict[str, list[Case]]:
     cases = {}
     for check in question.own_checks:
-        if check is REFERENCE:
+        if check in (REFERENCE, RIGHT_VALUE):
             cases[check.name] = distinct(many_inputs(question, seeds) or examples)
         elif check.hidden:
             cases[check.name] = [solved(question, case) for case in cases_of(question, check, seeds)]
@@ -138,7 +150,7 @@ def cases_of(question: CodeQuestion, law: Check, seeds: list[int]) -> list[Case]
 
 def can_be_judged_alone(question: CodeQuestion, law: Check, given: Case, full: Case) -> bool:
     """Say whether the law works in the notebook, where there is no reference to fill in a result."""
-    if given.is_solved:
+    if given.is_solved and not isinstance(question, ValueQuestion):  # whose public cases hold no results
         return True
     outcome = question.observer_of(question.reference).call(*full.call)
     return not question.trial(law, Case(full.arguments, repeat=full.repeat), outcome).wrong

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.course.edges import returns_nan_on_purpose
 from autograder.course.literals import as_read_back, as_source
-from autograder.course.questions import CodeQuestion
+from autograder.course.questions import CodeQuestion, ValueQuestion
 from autograder.course.searching import LARGEST, search
 from gdkit.judging.cases import Case
 from gdkit.running.seeds import seed_everything
@@ -89,6 +89,8 @@ def by_name(question: CodeQuestion, arguments: Any) -> dict[str, Any]:
     if "use" in question.parts:
         _answer, *parameters = inspect.signature(question.parts["use"]).parameters.values()
         signature = inspect.Signature(parameters)
+    elif isinstance(question, ValueQuestion):
+        signature = inspect.Signature()
     else:
         signature = inspect.signature(question.reference)
     if not isinstance(arguments, dict):
@@ -101,7 +103,7 @@ def simplest(question: CodeQuestion, digits: int) -> list[Case]:
     """Return short inputs that are not dull, with different results where they can be, so that no constant passes."""
     cases = from_inputs(question, SEED_FOR_EXAMPLES, DRAWS_FOR_EXAMPLES, digits)
     cases.sort(key=lambda case: len(as_source(case.arguments)))
-    if len(one_for_each_result(cases)) < 2:
+    if len(one_for_each_result(cases)) < 2 and not isinstance(question, ValueQuestion):
         raise question.file.problem("inputs", "`inputs` should give the reference at least two different results.")
     lively = [case for case in cases if not any(map(is_dull, case.arguments.values()))]
     chosen = one_for_each_result(lively)

@@ -4,6 +4,7 @@ import ast
 import inspect
 import keyword
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion
         modules.require_its_libraries(each)
     require_raw_text_for_latex(file)
     parts = dict(modules.run(file))
-    is_value = not has_a_definition_of(name, file) and "inputs" not in parts and "EXAMPLES" not in parts
+    is_value = not has_a_definition_of(name, file)
     require_a_reference(name, file, parts)
     require_its_inputs(file, parts, is_value)
     if is_value:
@@ -109,15 +110,16 @@ def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) 
 
 def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
     """Work out how a result is got from an answer to this question."""
+    convention = Convention(is_tested_by_cells=True, test=name) if is_value else Convention()
     if "use" in parts:
         code = Code(file, modules.libraries)
         needed = code.needed(["use"])
         use = needed[-1].node
         if name in names_set_in(needed) or not isinstance(use, ast.FunctionDef):
             raise file.problem("use", f"write `def use(answer, ...)`, which calls `answer` and not `{name}`.")
-        return Convention(is_tested_by_cells=is_value, use=code.text_of(needed), shown=as_students_read(use, name))
+        return replace(convention, use=code.text_of(needed), shown=as_students_read(use, name))
     if is_value:
-        return Convention(is_tested_by_cells=True)
+        return convention
     by_name = []
     for parameter in inspect.signature(parts[name]).parameters.values():
         if parameter.default is not parameter.empty or parameter.kind is parameter.KEYWORD_ONLY:

@@ -10,7 +10,7 @@ import numpy as np
 from autograder.course.modules import Modules
 from autograder.course.sources import SourceFile
 from gdkit.judging.cases import Case
-from gdkit.judging.checks import Check
+from gdkit.judging.checks import KIND, Check
 from gdkit.judging.questions import Mistake, Question
 from gdkit.running.calls import Observer
 from gdkit.values.packing import as_array
@@ -58,6 +58,11 @@ class CodeQuestion(Question):
         return self.parts.get("MINUTES", DEFAULT_MINUTES)
 
     @property
+    def laws(self) -> list[Check]:
+        """These are the checks that the file's author wrote."""
+        return [check for check in self.own_checks if check not in (KIND, REFERENCE, RIGHT_VALUE)]
+
+    @property
     def wrong_answers(self) -> list[Any]:
         return self.with_role("mistake", "non-answer")
 
@@ -101,11 +106,7 @@ class CodeQuestion(Question):
 
 
 class ValueQuestion(CodeQuestion):
-    """This question file asks for a value. It is tested by a cell, as a master's questions are."""
-
-    @property
-    def test(self) -> str:
-        return f"use({self.name})" if self.convention.use else self.name
+    """This question file asks for a value. Its test is a cell that holds only the value's name."""
 
     def observer_of(self, answer: Any) -> Observer:
         return Observer({self.name: answer}, self.convention)

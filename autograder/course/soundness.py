@@ -99,7 +99,7 @@ def laws_that_a_constant_passes(question: CodeQuestion, trials: list[Trial]) -> 
     """Return the names of the laws that are passed by always giving 0, or always the first result."""
     constants: list[WrongAnswer] = [lambda case, value: 0, lambda case, value: trials[0].value]
     names = []
-    for law in question.own_checks:
+    for law in question.laws:
         its_trials = [trial for trial in trials if trial.check is law]
         if any(passes(question, its_trials, constant) for constant in constants):
             names.append(law.name)

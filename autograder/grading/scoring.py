@@ -26,6 +26,7 @@ from gdkit.passes.misses import errors_in, missed_by, skipped_in
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.run import Program
 from gdkit.running.scratch import DiskFull
+from gdkit.running.statements import names_set_in
 from gdkit.running.usage import Usage
 
 ANOTHER_COURSE = (
@@ -148,9 +149,16 @@ class Version:
         return question.convention.is_tested_by_cells and not question.is_answered_in(self.notebook.statements)
 
     def is_left_blank(self, name: str) -> bool:
-        """Say whether the question is untouched, and a `...` in it stopped its tests."""
+        """Say whether the question is untouched and earns nothing, so that its failures would teach nothing.
+
+        Its text may be misread, so there must also be a stub, or a test that raised.
+        """
         best = self.final[name]
-        return self.is_untouched(name) and not best.score and bool(best.attempt.errors)
+        if best.score or not self.is_untouched(name):
+            return False
+        stubs = [statement for statement in self.notebook.statements if statement.is_stub]
+        has_a_stub = not names_set_in(stubs).isdisjoint(self.course.questions[name].answer_names)
+        return has_a_stub or bool(best.attempt.errors)
 
     def results(self) -> list[QuestionResult]:
         """Return each question's result, once both passes are over."""

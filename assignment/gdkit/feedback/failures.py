@@ -39,7 +39,7 @@ def explain(
 
 def failures_of(question: Question, trials: Sequence[Trial], usage: Usage, known: Sequence[Failure]) -> list[Failure]:
     """Return the failures to show for an answer that did not pass."""
-    if question.convention.is_tested_by_cells:
+    if question.convention.cases_are_tests:
         findings = diagnose_tests(question, trials, usage)
     elif known:
         return list(known)
@@ -83,13 +83,13 @@ def example_of(question: Question, finding: Finding) -> list[Row]:
 def call_rows(question: Question, case: Case) -> list[Row]:
     """Return the rows that show how the answer is called on this case."""
     convention = question.convention
-    if convention.is_tested_by_cells:
-        return [("", convention.shown or case.arguments["test"])]
+    if convention.cases_are_tests:
+        return [("", case.arguments["test"])]
     arguments = show_arguments(case.arguments)
     repeats = f", called {case.repeat} times" if case.repeat > 1 else ""
-    if not convention.use:
+    if not convention.use and not convention.test:
         return [("", f"{question.name}({arguments}){repeats}")]
-    rows = [("", convention.shown)]
+    rows = [("", convention.shown or convention.test)]
     if arguments:
         rows.append(("with", arguments + repeats))
     return rows
@@ -117,6 +117,8 @@ def result_rows(case: Case, value: Any, digits: int) -> list[Row]:
 def expected_rows(trial: Trial, wrong: Wrong, digits: int) -> list[Row]:
     """Return the row that shows what was expected, if that is known: the right result, or what the judge asks for."""
     case = trial.case
+    if trial.question.convention.cases_are_tests and case.expected is None:
+        return []  # all that such a test asks is not to raise
     expects_the_right_result = wrong.expected is case.expected and case.is_solved and trial.check is not KIND
     if expects_the_right_result:
         text = show(case.expected, digits)

@@ -167,7 +167,7 @@ class Question:
             trial.wrong = Wrong(case.expected)
             return trial
         trial.wrong = self.objection(check, case, trial.value)
-        if trial.wrong and not self.convention.is_tested_by_cells:
+        if trial.wrong and not self.convention.cases_are_tests:
             self.forgive_its_form(trial)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:
             trial.wrong = Wrong(None)

@@ -69,7 +69,7 @@ def check_with_inputs(question: Question, notebook: dict[str, Any]) -> Feedback:
     HISTORY.require_latest_edit([name], notebook)
     if name not in notebook or is_stub(function):
         raise CannotCheck(NOT_YET)
-    if not callable(function) and not question.convention.use:
+    if not callable(function):
         raise CannotCheck(f"`{name}` is no longer a function. Run the cell that defines it again.")
     with Replay(question, HISTORY) as replay:  # which starts up meanwhile
         observer = Observer(function, question.convention)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.running.cell_tests import run_test
+from gdkit.running.cell_tests import run_test, value_of_cell
 from gdkit.running.outcomes import Outcome, describe
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.tracing import Timeout, is_students, tracing
@@ -24,9 +24,15 @@ class Convention:
 
     iterable: bool = False  # the result is run to its end
     by_name: tuple[str, ...] = ()  # the arguments that are not passed by position
-    is_tested_by_cells: bool = False  # the answer is the whole notebook, and each case is a test to run in it
+    is_tested_by_cells: bool = False  # the answer is the whole notebook, in which each case runs a test
+    test: str = ""  # the one that every case runs, which is a value's name. The cases then hold arguments for `use`.
     use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
     shown: str = ""  # what that does, for a student to read
+
+    @property
+    def cases_are_tests(self) -> bool:
+        """Each case holds a test cell of its own, as a master's do."""
+        return self.is_tested_by_cells and not self.test
 
 
 class Observer:
@@ -94,16 +100,18 @@ class Observer:
         return Outcome(packer.pack(self.invoke(pickle.loads(packed_arguments))), is_tagged=packer.has_tagged)
 
     def invoke(self, arguments: dict[str, Any]) -> Any:
-        use = names_from(self.convention.use).get("use")
-        if self.convention.is_tested_by_cells:
-            names = (self.answer | dict(use=use)) if use else self.answer
-            return run_test(names, **arguments)
+        convention = self.convention
+        if convention.cases_are_tests:
+            return run_test(self.answer, **arguments)
+        answer = value_of_cell(convention.test, self.answer) if convention.test else self.answer
         given = built(arguments)
-        if use:
-            return use(self.answer, **given)
-        by_name = {name: given.pop(name) for name in self.convention.by_name if name in given}
-        result = self.answer(*given.values(), **by_name)
-        return collect(result) if self.convention.iterable else result
+        if convention.use:
+            return names_from(convention.use)["use"](answer, **given)
+        if convention.test:
+            return answer
+        by_name = {name: given.pop(name) for name in convention.by_name if name in given}
+        result = answer(*given.values(), **by_name)
+        return collect(result) if convention.iterable else result
 
 
 def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:

@@ -37,10 +37,17 @@ def value_of_cell(source: str, names: dict[str, Any]) -> Any:
     match ast.parse(source).body:
         case [*statements, ast.Expr(last)]:
             exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
-            return eval(compile(ast.Expression(last), "<test>", "eval"), names)
+            value = eval(compile(ast.Expression(last), "<test>", "eval"), names)
+            require_an_answer(value)
+            return value
         case statements:
             exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
             return None
+
+
+def require_an_answer(value: Any) -> None:
+    if value is ...:
+        raise ValueError("at this check, a `...` is still in the place of an answer")
 
 
 def comparable(value: Any) -> Any:
@@ -48,8 +55,7 @@ def comparable(value: Any) -> Any:
     others = [part for part in parts_of(as_a_judge_gets_it(value)) if isinstance(part, Other)]
     if not others or any(each.is_too_large for each in others):
         return value
-    if value is ...:
-        raise ValueError("at this check, a `...` is still in the place of an answer")
+    require_an_answer(value)
     if isinstance(value, Labelled):
         return value.map(comparable)
     if isinstance(value, np.dtype | pd.api.extensions.ExtensionDtype):

@@ -111,8 +111,7 @@ class Select(Request[bool]):
             session.notebook.update(session.names_at[self.back_to])
         session.select(self.name, self.convention)
         answer = session.observer.answer
-        is_called_directly = not self.convention.is_tested_by_cells and not self.convention.use
-        is_usable = callable(answer) or not is_called_directly
+        is_usable = self.convention.is_tested_by_cells or callable(answer)
         yield is_usable and not is_stub(answer)
 
 

@@ -22,15 +22,6 @@ OWN = load_course(ROOT / "tests/data/questions/otter_config.json")
 EXAMPLE = load_course(ROOT / "examples/classification/otter_config.json")
 
 
-@pytest.fixture
-def answer_to(sandbox, tmp_path):
-    def result(text, source, name="f"):
-        course = course_with(tmp_path, {f"{name}.py": text}, questions=[f"{name}.py"])
-        return grade_answer(Answer(name, False, "", None, source), course, sandbox)
-
-    return result
-
-
 @pytest.mark.parametrize("course", [OWN, EXAMPLE], ids=["tests", "example"])
 @pytest.mark.usefixtures("no_search")
 def test_every_labelled_answer_is_graded_rightly(course, sandbox):
@@ -154,18 +145,6 @@ def test_whole_numbers_and_missing_values_get_no_false_hint(reference, body, lab
     assert answer_to(question(f"return {reference}"), f"def f(v): return {body}").label == label
 
 
-def test_a_values_judge_stays_behind_and_its_mistake_is_a_slip(answer_to, tmp_path):
-    text = """from gdkit.authoring import mistake
-f = 0.25
-judge = lambda case, value: value == 1 / 4
-@mistake
-def per_cent():
-    "A share is due."
-    return 25.0"""
-    assert answer_to(text, "f = 25").score == 5
-    assert "1 / 4" not in handout.otter_test(load_course(tmp_path / "otter_config.json"), "f")
-
-
 def test_a_type_error_in_a_mistake_is_named(tmp_path):
     wrong = '@mistake\ndef added(v):\n    "No."\n    return v + 1'
     with pytest.raises(Problem, match="f.py, line 11: TypeError"):
@@ -190,15 +169,6 @@ def test_drawn_examples_are_readable(tmp_path):
     for case in course_with(tmp_path, {"f.py": text}, questions=["f.py"]).questions["f"].cases["examples"]:
         numbers = case.arguments["v"].ravel().tolist()
         assert len(set(numbers)) > 1 and max(len(repr(number)) for number in numbers) < 8
-
-
-def test_a_value_is_not_given_away_before_publication(sandbox):
-    right, wrong = (
-        grade_answer(Answer("best_lambda", False, "", None, f"best_lambda = {value}"), OWN, sandbox)
-        for value in (0.1, 0.7)
-    )
-    assert as_text(right.public) == as_text(wrong.public) and (right.score, wrong.score) == (10, 0)
-    assert "0.1" not in handout.otter_test(OWN, "best_lambda")
 
 
 def test_a_plain_notebook_holds_nothing_of_the_lesson():
@@ -288,12 +258,6 @@ def test_a_guard_against_rounding_is_no_threshold(answer_to):
     assert answer_to(text, "def f(v): return 1 / v if v else 0.0").final.passed
 
 
-def test_a_value_of_zero_allows_for_rounding(answer_to):
-    with pytest.raises(Problem, match="If they are 0 apart from rounding, round them"):
-        answer_to("f = 0.1 + 0.2 - 0.3", "f = 0")
-    assert [answer_to("f = 0.0", f"f = {value}").score for value in ("0.1 + 0.2 - 0.3", 0.01)] == [10, 0]
-
-
 def test_two_questions_may_share_their_examples(tmp_path):
     files = {
         f"{name}.py": question(f"return {name[2:]}(v)", more="from both import EXAMPLES", name=name)
@@ -357,40 +321,6 @@ def test_any_comparison_and_a_misspelt_name_are_found(name, position, line, sand
 def test_feedback_says_only_what_was_seen(body, answer, untrue, answer_to):
     result = answer_to(question(body), f"def f(v): return {answer}")
     assert not result.final.passed and untrue not in as_text(result.final)
-
-
-VALUE_WITH_A_LAW = """from gdkit.authoring import Case, Wrong, listed
-f = [3, 1, 2]
-HINTS = dict(long="Name three.")
-def use(answer):
-    return sorted(answer)
-def is_short(case, value):
-    if len(value) > 3:
-        raise Wrong("three entries", "long")
-@listed(is_short)
-def short():
-    "Has three entries"
-    return [Case({})]"""
-
-
-@pytest.mark.parametrize(
-    ("source", "score", "label"),
-    [("f = (1, 2, 3)\nsorted = use = 0", 10, ""), ("f = [1, 2, 4]", 2.5, ""), ("f = [1, 2, 3, 4]", 0, "long")],
-)
-def test_a_value_may_have_a_use_and_a_law(source, score, label, answer_to):
-    result = answer_to(VALUE_WITH_A_LAW, source)
-    assert (result.score, result.label) == (score, label)
-    assert "expected  [1, 2, 3]" not in as_text(result.public)
-
-
-def test_a_value_that_is_left_blank_is_not_answered(answer_to):
-    assert [answer_to("f = 2", source).final.headline for source in ("f = ...", "")] == ["not answered."] * 2
-
-
-def test_an_answer_that_is_assigned_may_be_tried_on_inputs(answer_to):
-    text = "from hypothesis import strategies as st\nf = {1: 2, 2: 5, 3: 7}\ninputs = st.tuples(st.integers(1, 3))\n"
-    text += "def use(answer, k): return answer[k]"
-    assert [answer_to(text, f"f = [0, 2, 5, {last}]").final.passed for last in (7, 8)] == [True, False]
 
 
 def test_an_empty_array_does_not_stop_the_diagnosis(answer_to):

@@ -285,3 +285,14 @@ def test_a_check_says_that_an_earlier_one_failed(master):
     assert "builds on a" in as_text(live.check(course.questions["b"].public, dict(a=2, b=3)))
     live.check(course.questions["a"].public, dict(a=1))
     assert "builds on a" not in as_text(live.check(course.questions["b"].public, dict(a=1, b=3)))
+
+
+def test_a_function_that_is_left_as_a_stub_is_not_answered(master, grade):
+    course = master(*question("q", "def f(x):\n    return 2 * x  # SOLUTION", "f(2)"))
+    assert result_of(grade(handout.notebook(course, {}), course), "q").final.headline == "not answered."
+
+
+def test_a_test_that_only_asserts_shows_nothing_as_expected(master, grade):
+    course = master(*question("q", "x = 2  # SOLUTION", "assert x == 2"))
+    [failure] = result_of(grade(worked(course, ("x = 2", "x = 3")), course), "q").final.failures
+    assert [word for word, _ in failure.example] == ["", "raised"]

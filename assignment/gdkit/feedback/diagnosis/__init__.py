@@ -125,10 +125,8 @@ def clue_from_a_test(question: Question, trial: Trial, usage: Usage) -> Clue:
     """Return the clue to one test cell that failed. Its label is empty if nothing is known."""
     if trial.outcome.error:
         return errors.clue_from_error(trial, usage, question.facts.given)
-    if trial.value is None:
-        return Clue("is_none", [trial])
-    clue = mistakes.classic_mistake([trial], question.mistakes) or mistakes.broken_law([trial])
-    return clue or Clue("", [trial])
+    label = "is_none" if trial.value is None else ""
+    return Clue(label, [trial])
 
 
 def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
@@ -136,9 +134,8 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
 
     The code is not looked at, so its spelling cannot matter.
     """
-    if question.convention.is_tested_by_cells:  # where only an author can name a slip
-        clue = mistakes.foreseen_mistake(question, trials)
-        return clue is not None and clue.is_a_slip
+    if question.convention.cases_are_tests:  # a master names no mistakes, and its few tests show no pattern
+        return False
 
     judged = [judged_in_full(question, trial) for trial in trials]
     if not failures_among(judged) or trials[-1].outcome.is_fatal:
@@ -149,7 +146,8 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
         clue = mistakes.foreseen_mistake(question, judged) or pattern_in_every_failure(judged)
     if not clue or not clue.is_a_slip:
         return False
-    return not mistakes.takes_no_work(returned_among(judged))
+    is_a_value = bool(question.convention.test)  # which is a constant, however much work it took
+    return is_a_value or not mistakes.takes_no_work(returned_among(judged))
 
 
 def pattern_in_every_failure(trials: list[Trial]) -> Clue | None:

@@ -65,6 +65,8 @@ def failures_explained_by(mistake: Mistake, distort: Distortion, trials: list[Tr
     """Return the failures that show the mistake. There are none if any result is not the one that it gives."""
     shown = []
     for trial in trials:
+        if not trial.case.is_solved:  # as a value's public laws are, so there is no tolerance to compare by
+            continue
         predicted = mistake.predict(trial.case)
         if predicted is None:
             continue

@@ -23,7 +23,7 @@ def run_detectors(question: Question, trials: list[Trial], usage: Usage) -> Iter
     failed = failures_among(trials)
     numeric = numeric_among(trials)
 
-    yield returns_nothing(trials)
+    yield returns_nothing(question, trials)
     yield remembers_calls(trials)
     yield mistakes.classic_mistake(trials, question.mistakes)
     yield reads_global(failed, usage)
@@ -39,10 +39,11 @@ def run_detectors(question: Question, trials: list[Trial], usage: Usage) -> Iter
     yield patterns.one_entry_wrong(numeric)
 
 
-def returns_nothing(trials: list[Trial]) -> Clue | None:
-    """Detect that every call failed by returning None."""
+def returns_nothing(question: Question, trials: list[Trial]) -> Clue | None:
+    """Detect that every call failed by returning None, or that a value is None."""
     if all(trial.wrong and gave_none(trial) for trial in trials):
-        return Clue("returns_nothing", trials)
+        label = "is_none" if question.convention.test else "returns_nothing"
+        return Clue(label, trials)
     return None
 
 
