@@ -142,6 +142,7 @@ class Run:
 
     def finish(self) -> None:
         """Publish the feedback, and write the files that speak of the whole class."""
+        self.require_the_right_course()
         self.adjustments.finish()  # which is the last thing that may stop the run
         self.overview.notes += self.marks.notes + self.adjustments.notes
         self.overview.concerns += self.adjustments.concerns
@@ -159,6 +160,16 @@ class Run:
             names = ", ".join(self.folder.moved[:NAMES_SHOWN])
             self.overview.notes.append(f"Moved to earlier/, as they may have been edited: {names}.")
         self.folder.write("report.html", self.overview.page().encode())
+
+    def require_the_right_course(self) -> None:
+        """Raise Problem if the command named no course, and no notebook was handed out for gdlab's own lesson."""
+        overview = self.overview
+        are_all_strangers = overview.from_another_course and not overview.from_this_course
+        if are_all_strangers and not self.options.course:
+            raise Problem(
+                "These notebooks were not handed out for gdlab's own lesson, and no other course was given. "
+                "Add `-a dist/autograder.zip`, or name their settings or master with --config."
+            )
 
     def write_answers_to_mark(self) -> None:
         """Write the marking page, and the sheet to type marks into."""
