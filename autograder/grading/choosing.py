@@ -3,22 +3,18 @@
 from dataclasses import replace
 
 from autograder.course import Course
-from autograder.grading.explaining import Explainer, Scored
+from autograder.grading.explaining import Explainer
+from autograder.grading.scored import Scored
 from gdkit.feedback.diagnosis import is_a_known_slip
 from gdkit.passes import Pass
 from gdkit.passes.attempt import Attempt
 
 
-def best_attempts(finished: Pass, course: Course, public: dict[str, Scored] | None = None) -> dict[str, Scored]:
-    """Return each answer's best attempt, explained. The hidden pass is given the `public` pass's choices.
+def best_attempts(finished: Pass, course: Course, slip_share: float, public: dict[str, Scored]) -> dict[str, Scored]:
+    """Return each answer's best attempt, explained. `public` holds the first pass's choices, once they are made.
 
     The search for a line may leave traces in the worker, so this comes after all the trials of the pass.
     """
-    if public is None:  # this is the public pass, which gives no credit for a slip
-        public = {}
-        slip_share = 0.0
-    else:
-        slip_share = course.settings.one_edit_credit
     best = {}
     for name, attempts in finished.attempts.items():
         if attempts:

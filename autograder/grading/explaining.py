@@ -1,14 +1,14 @@
 """Works out what is said of an attempt: the hints, the line, what did not run, and any limit that it met."""
 
 import contextlib
-from dataclasses import dataclass, field
 
+from autograder.grading.scored import Scored
 from gdkit.feedback.failures import explain
 from gdkit.feedback.mending.pointing import point_at
 from gdkit.feedback.mending.search import Mend, find_a_mend
 from gdkit.feedback.mending.testing import PatchTester
 from gdkit.feedback.record import Failure, Feedback
-from gdkit.judging.verdicts import Verdict, cases_to_inspect
+from gdkit.judging.verdicts import cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
 from gdkit.running.caller import Caller, search_timer
@@ -22,34 +22,6 @@ from gdkit.running.usage import Usage
 VAGUE_LABELS = ("", "one_entry_wrong", "wrong_shape")
 LABELS_BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit for a slip may be missing."
-
-
-@dataclass(eq=False)
-class Scored:
-    """This is an attempt with its points. The rest is filled in if it may be the best."""
-
-    attempt: Attempt
-    verdicts: list[Verdict]
-    feedback: Feedback = field(init=False)
-    missed: dict[Statement, Miss] = field(default_factory=dict)  # statements that it may have needed
-    mend: Mend | None = None  # one small edit that passes every check
-    credit: float = 0  # for a slip
-    limits: list[str] = field(default_factory=list)  # what the grader lacked for its calls, which may have cost points
-
-    @property
-    def earned(self) -> float:
-        """These are the points for its checks, without any credit for a slip."""
-        if self.attempt.question.facts.all_or_nothing and not self.attempt.passed:
-            return 0
-        return sum(verdict.points for verdict in self.verdicts if verdict.passed)
-
-    @property
-    def lost(self) -> float:
-        return sum(verdict.points for verdict in self.verdicts if not verdict.passed)
-
-    @property
-    def score(self) -> float:
-        return self.earned + self.credit
 
 
 class Explainer:

@@ -1,34 +1,25 @@
-"""This is the second run of a notebook, in a new worker, which adds the hidden cases."""
+"""Runs a notebook a second time, in a new worker, to add the hidden cases."""
 
-import hashlib
-from functools import lru_cache, partial
-
-from msgspec.msgpack import encode
+from functools import partial
 
 from autograder.course import Course
-from gdkit.judging.cases import Case
-from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.judging.verdicts import run_cases
 from gdkit.passes import Pass, PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.running.caller import Caller
 from gdkit.running.clock import Timer
-from gdkit.running.outcomes import Outcome
-
-CASES_REMEMBERED = 5000
-OUTCOMES_REMEMBERED = 40  # for each case
 
 
 class HiddenPass(Pass):
-    """This is the second pass.
+    """The second pass stops only where the first found that answers count.
 
-    It stops where the public one found that answers count, and repeats no case tried there.
+    It keeps a function's public trials from the first, and runs a question's public test cells again.
     """
 
     def __init__(self, public: PublicPass, course: Course) -> None:
         answered = {name: course.questions[name] for name, attempts in public.attempts.items() if attempts}
-        super().__init__(public.program, answered, judge)
+        super().__init__(public.program, answered, public.make_trial)
         self.public = public
 
     def go(self) -> None:
@@ -67,7 +58,7 @@ class HiddenPass(Pass):
         public_trials = self.public_trials_of(question, caller)
         if public_trials[-1].outcome.is_fatal:
             return public_trials
-        hidden_trials = run_cases(question.queue(hidden=True), caller.outcomes, partial(judge, question))
+        hidden_trials = run_cases(question.queue(hidden=True), caller.outcomes, partial(self.make_trial, question))
         return public_trials + hidden_trials
 
     def public_trials_of(self, question: Question, caller: Caller) -> list[Trial]:
@@ -78,21 +69,3 @@ class HiddenPass(Pass):
             if not must_run_again:
                 return earlier.trials
         return super().trials_of(question, caller)
-
-
-@lru_cache(maxsize=CASES_REMEMBERED)
-def digests_that_passed(check: Check, case: Case) -> set[bytes]:
-    """Return the digests of the outcomes that have passed this case. The cache keeps the set, and `judge` fills it."""
-    return set()
-
-
-def judge(question: Question, check: Check, case: Case, outcome: Outcome) -> Trial:
-    """Judge an outcome, unless the very same has passed before. Most right answers agree to the last bit."""
-    digest = hashlib.blake2b(encode(outcome), digest_size=16).digest()
-    passed_before = digests_that_passed(check, case)
-    if digest in passed_before:
-        return Trial(check, case, outcome, question)
-    trial = question.trial(check, case, outcome)
-    if not trial.is_flawed and len(passed_before) < OUTCOMES_REMEMBERED:
-        passed_before.add(digest)
-    return trial

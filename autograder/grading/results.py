@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from autograder.course import Course
 from autograder.course.storing import digest_of
-from autograder.grading.explaining import Scored
 from autograder.grading.listings import listing_of_answer, listing_of_cells
 from autograder.grading.report import QuestionResult
+from autograder.grading.scored import Scored
 from autograder.grading.upload.notebooks import Notebook
 from gdkit.feedback.record import NOT_ANSWERED, Feedback, as_points
 from gdkit.judging.questions import Trial

@@ -8,12 +8,13 @@ import numpy as np
 
 from autograder.course import Course
 from autograder.grading.choosing import best_attempts
-from autograder.grading.explaining import Scored
-from autograder.grading.hidden_pass import HiddenPass, judge
+from autograder.grading.hidden_pass import HiddenPass
+from autograder.grading.known_outcomes import quick_trial
 from autograder.grading.newer_python import PlacedError, newer_feature
 from autograder.grading.report import QuestionResult, Report, fault_report, out_of_time, withheld
 from autograder.grading.results import result_of_attempts, result_without_an_attempt, unscored_result
 from autograder.grading.sandbox.client import Sandbox
+from autograder.grading.scored import Scored
 from autograder.grading.stamps import course_stamp_of
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
@@ -93,7 +94,7 @@ def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Cour
 
 
 class Version:
-    """This is one notebook, on its way through the two passes."""
+    """A version is one notebook of an upload, on its way through the two passes. Most uploads have only one."""
 
     def __init__(
         self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock
@@ -105,20 +106,21 @@ class Version:
         seeding = course.environment.before_each_cell
         program = Program(notebook.statements, dict(notebook.cells), start_worker, clock, seeding)
         public_questions = {name: course.questions[name].public for name in names}
-        self.public_pass = PublicPass(program, public_questions, judge)
+        self.public_pass = PublicPass(program, public_questions, quick_trial)
         self.public: dict[str, Scored] = {}  # each answer's best attempt on the public checks
         self.final: dict[str, Scored] = {}  # and on all the checks
 
     def run_public_pass(self) -> None:
         with closing(self.public_pass):
             self.public_pass.go()
-            self.public = best_attempts(self.public_pass, self.course)
+            self.public = best_attempts(self.public_pass, self.course, slip_share=0, public={})
 
     def run_hidden_pass(self) -> None:
         self.hidden_pass = HiddenPass(self.public_pass, self.course)
         with closing(self.hidden_pass):
             self.hidden_pass.go()
-            self.final = best_attempts(self.hidden_pass, self.course, self.public)
+            slip_share = self.course.settings.one_edit_credit
+            self.final = best_attempts(self.hidden_pass, self.course, slip_share, self.public)
 
     def withheld_for_a_newer_python(self) -> Report | None:
         """Return a report with no score if an answer failed for something that the student's Python has."""

@@ -1,18 +1,4 @@
-"""Holds the hints that serve every question, by their stable labels. A question may add its own.
-
-To add a hint, give it a label and a text in HINTS. Then say when it applies:
-
-- For an error that its message gives away, add the label and a pattern to a table in `diagnosis/errors.py`.
-- For a wrong result, write a detector, and give it a place in `run_detectors` in `diagnosis/results.py`. The first
-  detector that finds a clue decides the hint, so the surer it is, the earlier it goes.
-
-A detector returns the label, the failures that show it, and a value for each `{name}` in the text:
-
-    def ignores_argument(failed: list[Trial], usage: Usage) -> Clue | None:
-        if usage.unused:
-            return Clue("ignores_argument", failed, dict(name=usage.unused[0]))
-        return None
-"""
+"""Holds the hints that serve every question, by their stable labels. `docs/changing.md` says how to add one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -45,7 +45,10 @@ class Case:
         return self.packed, self.repeat
 
     def matches(self, yours: np.ndarray | None, target: Any = None) -> bool:
-        """Say whether these numbers are the expected ones, or else `target`, apart from rounding."""
+        """Say whether these numbers are the expected ones, or else `target`, apart from rounding.
+
+        The tolerance suits the expected numbers. So to test for a factor, divide `yours` by it and give no target.
+        """
         if target is None:
             target = self.expected
         if yours is None or yours.shape != np.shape(target):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gdkit.judging.cases import Case
-from gdkit.judging.checks import ARGUMENTS, Check
+from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Check
 from gdkit.judging.questions import Trial
 from gdkit.running.outcomes import Outcome
 
 Calling = Callable[[list[tuple[bytes, int]]], Iterator[Outcome]]
-Judging = Callable[[Check, Case, Outcome], Trial]
+MakeTrial = Callable[[Check, Case, Outcome], Trial]
 
 SLIP_OF_FORM = "the form of the result is counted here, and only here"
 MOST_INSPECTED = 3
@@ -27,25 +27,27 @@ class Verdict:
     note: str = ""
 
 
-def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, judge: Judging) -> list[Trial]:
+def run_cases(queue: Sequence[tuple[Check, Case]], call: Calling, make_trial: MakeTrial) -> list[Trial]:
     """Call the answer on each case, and judge the outcome.
 
     A call that hangs or crashes is the last. Checks that finished before it keep their points.
     """
     trials: list[Trial] = []
     outcomes = call([case.call for check, case in queue if check is not ARGUMENTS])
-    # The check of the arguments needs no calls of its own: it has the cases of the examples, which come first.
-    examples = iter(trials)
+    example_outcomes: list[Outcome] = []
     for check, case in queue:
-        outcome = next(examples).outcome if check is ARGUMENTS else next(outcomes)
-        trials.append(judge(check, case, outcome))
+        # The check of the arguments has the cases of the examples, and so needs no calls of its own.
+        outcome = example_outcomes.pop(0) if check is ARGUMENTS else next(outcomes)
+        if check is EXAMPLES:
+            example_outcomes.append(outcome)
+        trials.append(make_trial(check, case, outcome))
         if outcome.is_fatal:
             break
     return trials
 
 
 def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdict]:
-    """Return a verdict for each check. One that has a note is not passed, and the note says why."""
+    """Return a verdict for each check."""
     tried = {trial.check for trial in trials}
     failed = {trial.check for trial in trials if trial.wrong}
     first_misshapen = next((trial.check for trial in trials if trial.wrong_form), None)
@@ -55,7 +57,8 @@ def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdic
     telling = {check for check in checks if not check.hidden and check.name not in easy}
     does_something_right = bool(telling & (tried - failed))
 
-    def note_on(check: Check) -> str:
+    def why_not_passed(check: Check) -> str | None:
+        """Return None if the check is passed. The reason is empty if a failure will show it."""
         if check not in tried:
             return "not run, because an earlier call did not finish"
         if check in failed:
@@ -65,13 +68,12 @@ def verdicts_of(checks: Sequence[Check], trials: Sequence[Trial]) -> list[Verdic
             return SLIP_OF_FORM
         if check.name in easy and not does_something_right:
             return "this counts once another public check passes"
-        return ""
+        return None
 
     verdicts = []
     for check in checks:
-        note = note_on(check)
-        passed = check not in failed and not note
-        verdicts.append(Verdict(check.name, check.title, passed, check.hidden, note=note))
+        reason = why_not_passed(check)
+        verdicts.append(Verdict(check.name, check.title, passed=reason is None, hidden=check.hidden, note=reason or ""))
     return verdicts
 
 

@@ -27,10 +27,12 @@ Judging = Callable[[Question, Check, Case, Outcome], Trial]
 class Pass:
     """A pass is one run of a notebook, in a new worker. Close it afterwards."""
 
-    def __init__(self, program: Program, questions: Mapping[str, Question], judge: Judging = Question.trial) -> None:
+    def __init__(
+        self, program: Program, questions: Mapping[str, Question], make_trial: Judging = Question.trial
+    ) -> None:
         self.program = program
         self.questions = questions
-        self.judge = judge
+        self.make_trial = make_trial
         self.run = Run(program)
         self.attempts: dict[str, list[Attempt]] = {name: [] for name in questions}
 
@@ -69,7 +71,7 @@ class Pass:
         return Timer(clock, f"the checks of `{name}`", clock.limits.seconds_per_answer)
 
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
-        return run_cases(question.queue(hidden=False), caller.outcomes, partial(self.judge, question))
+        return run_cases(question.queue(hidden=False), caller.outcomes, partial(self.make_trial, question))
 
 
 class PublicPass(Pass):
@@ -94,6 +96,7 @@ class PublicPass(Pass):
         return self.questions[name].convention.is_tested_by_cells and bool(self.places[name])
 
     def count_here(self, name: str) -> None:
+        """Try the answer here. For a function this is one more place, and for a value it replaces the last."""
         if self.questions[name].convention.is_tested_by_cells:
             self.places[name].clear()
             self.attempts[name].clear()

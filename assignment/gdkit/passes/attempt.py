@@ -53,7 +53,10 @@ class Attempt:
         return self.code == other.code and had_outcomes(self.trials, [trial.outcome for trial in other.trials])
 
     def fails_again(self, caller: Caller) -> bool:
-        """Say whether the same code, called here, fails each check just as it did. Then it could earn no more."""
+        """Say whether the same code, called here, fails as it did on the first case that each check failed.
+
+        Then it could earn no more here. Code that ran out of time is not called again.
+        """
         if self.has_timed_out:
             return True
         first_failures: dict[Check, Trial] = {}

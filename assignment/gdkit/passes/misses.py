@@ -1,4 +1,4 @@
-"""Tells a student of the statements that did not run. None of this decides a score."""
+"""Finds the statements that an answer needed and that did not run, and words them for a student."""
 
 from collections.abc import Iterable
 

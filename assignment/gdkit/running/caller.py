@@ -80,14 +80,14 @@ class Caller:
         return self.timer.is_up or self.crashes >= MAX_CRASHES or self.out_of_memory >= MAX_OUT_OF_MEMORY
 
     def try_patches(
-        self, patches: list[Patch], cases: list[Packed], passes: list[int], is_frugal: bool = False
+        self, patches: list[Patch], cases: list[Packed], loop_limits: list[int], is_frugal: bool = False
     ) -> list[list[Outcome]]:
         """Return each patch's outcomes. It has none if it stopped the worker, or was not tried."""
         found: list[list[Outcome]] = []
         while len(found) < len(patches) and not self.has_had_enough:
             rest = patches[len(found) :]
             try:
-                replies = self.ask(TryPatches(rest, cases, passes, is_frugal), len(rest) * len(cases))
+                replies = self.ask(TryPatches(rest, cases, loop_limits, is_frugal), len(rest) * len(cases))
                 for _ in rest:
                     outcomes = list(islice(replies, len(cases)))
                     found.append(outcomes)

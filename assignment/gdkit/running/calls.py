@@ -48,7 +48,7 @@ class Observer:
         ran = self.code_run_by(cases)
         parameters = pickle.loads(cases[0]) if cases else {}
         usage = usage_by(ran, notebook)
-        usage.data = [name for name in usage.variables if name in parameters]
+        usage.named_like_arguments = [name for name in usage.variables if name in parameters]
         code = getattr(self.answer, "__code__", None)
         if code in ran and not self.convention.use:
             by_name = set(self.convention.by_name)

@@ -8,13 +8,13 @@ from typing import Any
 
 from gdkit.running.tracing import Timeout
 
-COUNTER = "__passes__"  # its name in the notebook
-FEW_PASSES, MANY_PASSES, MOST_PASSES = 1_000, 100_000, 20_000_000  # in one call
+COUNTER = "__loops__"  # its name in the notebook
+FEW_ROUNDS, MANY_ROUNDS, MOST_ROUNDS = 1_000, 100_000, 20_000_000  # in one call
 LITTLE_MEMORY = 64 * 2**20
 
 
-class PassCounter:
-    """Raises Timeout once the loops that report to it have made so many passes."""
+class LoopCounter:
+    """Raises Timeout once the loops that report to it have gone round so many times."""
 
     def __init__(self, left: int) -> None:
         self.left = left

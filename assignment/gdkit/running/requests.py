@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 import numpy as np
 
 from gdkit.running.calls import Convention, Observer
-from gdkit.running.endless_edits import COUNTER, MANY_PASSES, PassCounter, little_memory
+from gdkit.running.endless_edits import COUNTER, MANY_ROUNDS, LoopCounter, little_memory
 from gdkit.running.outcomes import Error, Outcome
 from gdkit.running.seeds import seed_everything
 from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
@@ -151,13 +151,13 @@ class TryPatches(Request[Outcome]):
     reply_type: ClassVar[type] = Outcome
     patches: list[Patch]
     cases: list[tuple[bytes, int]]
-    passes: list[int]  # through loops, for each case
+    loop_limits: list[int]  # how often its loops may go round, for each case
     is_frugal: bool
 
     def serve(self, session: Session) -> Iterator[Outcome]:
         before = dict(session.notebook, __np__=np)
         seed_everything()
-        sys.setrecursionlimit(min(max(self.passes), RECURSION_LIMIT))  # recursion is a loop too
+        sys.setrecursionlimit(min(max(self.loop_limits), RECURSION_LIMIT))  # recursion is a loop too
         session.while_selected.callback(sys.setrecursionlimit, RECURSION_LIMIT)
         with little_memory() if self.is_frugal else contextlib.nullcontext():
             for patch in self.patches:
@@ -167,7 +167,7 @@ class TryPatches(Request[Outcome]):
 
     def outcomes(self, patch: Patch, session: Session) -> Iterator[Outcome]:
         notebook = session.notebook
-        notebook[COUNTER] = PassCounter(MANY_PASSES)
+        notebook[COUNTER] = LoopCounter(MANY_ROUNDS)
         try:
             for code in patch:
                 apply(marshal.loads(code), session)
@@ -176,8 +176,8 @@ class TryPatches(Request[Outcome]):
             return
         observer = Observer(notebook[session.selected], session.observer.convention)
         outcome = Outcome()
-        for case, passes in zip(self.cases, self.passes):
-            notebook[COUNTER] = PassCounter(passes)
+        for case, loop_limit in zip(self.cases, self.loop_limits):
+            notebook[COUNTER] = LoopCounter(loop_limit)
             if not outcome.is_fatal:
                 outcome = observer.call(*case)
             yield outcome

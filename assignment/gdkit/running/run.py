@@ -57,7 +57,7 @@ class Run:
 
     def start_over(self) -> None:
         """Forget all that the last worker did."""
-        self.done = 0  # how many statements this worker has been through
+        self.statements_run = 0  # by this worker, which may have to catch up with `position`
         self.misses: dict[Statement, Miss] = {}
         self.ended_cells: dict[str, Miss] = {}  # by place
         self.lost: set[str] = set()  # names that a skipped statement would have set
@@ -78,14 +78,14 @@ class Run:
 
     def ready_worker(self) -> Worker:
         """Return a worker that has run all that lies behind."""
-        while not self.worker or not self.worker.is_alive or self.done < self.position:
+        while not self.worker or not self.worker.is_alive or self.statements_run < self.position:
             try:
                 if self.worker and self.worker.is_alive:
                     self.take_the_next_statement(self.worker)
                 else:
                     self.start_a_worker()
             except Stopped as stop:
-                self.note_a_stop(self.program.statements[self.done - 1], stop.error)
+                self.record_stop(self.program.statements[self.statements_run - 1], stop.error)
         return self.worker
 
     def start_a_worker(self) -> None:
@@ -99,15 +99,15 @@ class Run:
             raise ChildProcessError(f"a worker failed to start: {stop.error.message}") from None
 
     def take_the_next_statement(self, worker: Worker) -> None:
-        statement = self.program.statements[self.done]
-        self.done += 1
+        statement = self.program.statements[self.statements_run]
+        self.statements_run += 1
         self.checked = []
         if statement.place in self.ended_cells:
             self.misses[statement] = self.ended_cells[statement.place]
         else:
-            self.note(statement, self.step_of(statement, worker))
-        if self.done in self.kept:
-            worker.ask(KeepNames(self.done), self.timer_for(statement))
+            self.record_step(statement, self.step_of(statement, worker))
+        if self.statements_run in self.kept:
+            worker.ask(KeepNames(self.statements_run), self.timer_for(statement))
 
     def step_of(self, statement: Statement, worker: Worker) -> Step:
         """Run a statement, unless it is known not to compile or not to finish."""
@@ -126,7 +126,7 @@ class Run:
         clock = self.program.clock
         return Timer(clock, what, clock.limits.seconds_per_statement)
 
-    def note(self, statement: Statement, step: Step) -> None:
+    def record_step(self, statement: Statement, step: Step) -> None:
         """Record what a statement set. If it failed, decide whether it is skipped alone or ends its cell."""
         self.checked = step.checked
         note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)
@@ -142,7 +142,7 @@ class Run:
         else:
             self.ended_cells[statement.place] = self.misses[statement]
 
-    def note_a_stop(self, statement: Statement, error: Error) -> None:
+    def record_stop(self, statement: Statement, error: Error) -> None:
         self.program.stopped[statement] = error
         self.program.clock.charge(statement, 2 * TICK_SECONDS)  # or endless crashes would cost no time
 

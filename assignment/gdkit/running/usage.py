@@ -16,7 +16,7 @@ class Usage:
 
     names: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)  # those names that hold data
-    data: list[str] = field(default_factory=list)  # variables that are named like an argument
+    named_like_arguments: list[str] = field(default_factory=list)  # those variables
     unused: list[str] = field(default_factory=list)  # parameters
     unset: dict[str, Error] = field(default_factory=dict)  # names, each with why the statement that sets it was skipped
 

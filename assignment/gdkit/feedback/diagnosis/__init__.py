@@ -2,7 +2,7 @@
 
 A detector is a function that looks at an answer's trials, and returns a `Clue` or None. `errors` holds the detectors
 for calls that raised. `results` lists those for calls that returned, which draw on `mistakes`, `patterns`, `factors`
-and `shapes`. The top of `gdkit/feedback/hints.py` says how to add one.
+and `shapes`.
 """
 
 from collections.abc import Sequence

@@ -52,8 +52,8 @@ def commonest_error(raised: list[Trial], usage: Usage, given: tuple[str, ...]) -
 
     commonest = max(clues.values(), key=lambda clue: len(clue.trials))
     may_be_a_symptom = not commonest.label or commonest.label in OF_THE_LINE
-    if may_be_a_symptom and usage.data:
-        return Clue("reads_global", commonest.trials, dict(name=usage.data[0]))
+    if may_be_a_symptom and usage.named_like_arguments:
+        return Clue("reads_global", commonest.trials, dict(name=usage.named_like_arguments[0]))
     return commonest
 
 

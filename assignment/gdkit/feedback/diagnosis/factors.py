@@ -8,6 +8,7 @@ from gdkit.feedback.hints import Clue
 from gdkit.judging.questions import Trial
 
 NEARLY_ONE = 1e-4  # a ratio that is closer to 1 than this is no factor
+HALF_SIZE = "half_size"  # a question has a hint with this label if it is easy to lose a factor of 2 in it
 
 Factor = Callable[[int], float]  # of n, the number of points in a case
 
@@ -21,12 +22,12 @@ def wrong_factor(trials: list[Trial], failed: list[Trial], own_hints: Container[
     if len(failed) < 2 or not is_a_factor(ratio):
         return None
     divisor = count_points(clearest) / ratio  # what the answer divides by, if it should divide by n
-    may_lose_a_two = "half_size" in own_hints
+    may_lose_a_two = HALF_SIZE in own_hints
 
     if are_scaled(trials, lambda n: -1):
         return Clue("wrong_sign", failed, is_a_slip=True)
     if are_scaled(trials, lambda n: 0.5):
-        label = "half_size" if may_lose_a_two else "constant_factor"
+        label = HALF_SIZE if may_lose_a_two else "constant_factor"
         return Clue(label, failed, dict(factor=0.5), is_a_slip=True)
     if are_scaled(trials, lambda n: ratio):
         return Clue("constant_factor", failed, dict(factor=f"{ratio:.4g}"), is_a_slip=True)

@@ -80,8 +80,8 @@ def another_result(trial: Trial, trials: Sequence[Trial]) -> str | None:
 
 def reads_global(failed: list[Trial], usage: Usage) -> Clue | None:
     """Detect that the answer reads a variable of the notebook that is named like an argument."""
-    if usage.data:
-        return Clue("reads_global", failed, dict(name=usage.data[0]))
+    if usage.named_like_arguments:
+        return Clue("reads_global", failed, dict(name=usage.named_like_arguments[0]))
     return None
 
 

@@ -1,4 +1,4 @@
-"""Makes the loops of an edited answer count their passes, so that the worker can stop an endless one."""
+"""Makes the loops of an edited answer count their rounds, so that the worker can stop an endless one."""
 
 import ast
 from typing import Any
@@ -7,7 +7,7 @@ from gdkit.feedback.mending.trees import from_template
 from gdkit.running.endless_edits import COUNTER
 
 
-def count_passes(root: ast.stmt) -> bool:
+def count_rounds(root: ast.stmt) -> bool:
     """Make every loop report to the counter, and say whether there is any loop."""
     loops = [node for node in ast.walk(root) if isinstance(node, ast.While | ast.For | ast.comprehension)]
     for loop in loops:
@@ -19,7 +19,7 @@ def count_passes(root: ast.stmt) -> bool:
 
 
 def is_counting(node: Any) -> bool:
-    """Say whether a node is one of the calls that `count_passes` put in."""
+    """Say whether a node is one of the calls that `count_rounds` put in."""
     match node:
         case ast.Call(ast.Attribute(ast.Name(name))):
             return name == COUNTER

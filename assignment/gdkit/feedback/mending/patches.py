@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Container, Mapping, Sequence
 from itertools import chain
 
-from gdkit.feedback.mending.counting import count_passes
+from gdkit.feedback.mending.counting import count_rounds
 from gdkit.feedback.mending.edits import Edit, edits_of
 from gdkit.feedback.mending.trees import names_under
 from gdkit.running.dependencies import dependencies_of
@@ -42,7 +42,7 @@ class Draft:
                 self.add(statement, copy_to_edit(statement.node))
 
     def add(self, statement: Statement, tree: ast.stmt) -> None:
-        has_loops = count_passes(tree)
+        has_loops = count_rounds(tree)
         self.trees[statement] = tree
         self.unedited[statement] = self.compiled(statement)
         self.needs[statement] = names_needed_to_run(tree)

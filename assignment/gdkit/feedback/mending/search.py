@@ -26,8 +26,6 @@ ON_THE_LINE_THAT_RAISED = -4
 FITS_A_WRONG_SHAPE = -2
 BELOW_THE_LINE_THAT_RAISED = 2
 
-# In characters.
-
 
 @dataclass
 class Mend:

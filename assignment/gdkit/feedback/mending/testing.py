@@ -9,7 +9,7 @@ from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
-from gdkit.running.endless_edits import FEW_PASSES, MANY_PASSES, MOST_PASSES
+from gdkit.running.endless_edits import FEW_ROUNDS, MANY_ROUNDS, MOST_ROUNDS
 from gdkit.running.outcomes import Outcome
 from gdkit.running.requests import Patch
 
@@ -47,15 +47,15 @@ class PatchTester:
         """Give patches little memory on a small probe, if that does for the answer. Many edits grow for ever."""
         case = self.probe.case
         if not is_costly(case):
-            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_PASSES], is_frugal=True)
-            self.is_frugal = not any(map(ran_out_of_memory, outcomes))
+            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_ROUNDS], is_frugal=True)
+            self.is_frugal = not any(outcome.is_out_of_memory for outcome in outcomes)
 
     def try_on_probe(self, patches: list[Patch]) -> Iterator[bool]:
         """Yield whether each patch mends the smallest failure. Many edits loop for ever, so they are stopped soon."""
         case = self.probe.case
         times = 2 if self.probe.outcome.overwrote else 1  # a fault in what one call does to the one before it
-        passes = FEW_PASSES * case.repeat if work_of(case) <= LITTLE_WORK else MANY_PASSES
-        for outcomes in self.caller.try_patches(patches, [case.call] * times, [passes] * times, self.is_frugal):
+        loop_limit = FEW_ROUNDS * case.repeat if work_of(case) <= LITTLE_WORK else MANY_ROUNDS
+        for outcomes in self.caller.try_patches(patches, [case.call] * times, [loop_limit] * times, self.is_frugal):
             has_finished = len(outcomes) >= times
             yield has_finished and self.is_right_on_probe(outcomes[-1])
 
@@ -75,8 +75,8 @@ class PatchTester:
             if not chunk:
                 break
             calls = [case.call for _, case in chunk]
-            passes = [passes_allowed(case) for _, case in chunk]
-            [outcomes] = self.caller.try_patches([patch], calls, passes)
+            loop_limits = [loop_limit_for(case) for _, case in chunk]
+            [outcomes] = self.caller.try_patches([patch], calls, loop_limits)
             for position, outcome in enumerate(outcomes, start):
                 check, case = self.queue[position]
                 if self.question.trial(check, case, outcome).is_flawed:
@@ -92,10 +92,6 @@ class PatchTester:
             self.queue.insert(1, self.queue.pop(position))
 
 
-def ran_out_of_memory(outcome: Outcome) -> bool:
-    return outcome.error is not None and outcome.error.is_out_of_memory
-
-
 def work_of(case: Case) -> int:
     """Return roughly how much work a case is."""
     numbers = np.size(case.expected) if case.is_numeric else 1
@@ -106,9 +102,9 @@ def is_costly(case: Case) -> bool:
     return case.repeat > 1 or work_of(case) > LITTLE_WORK
 
 
-def passes_allowed(case: Case) -> int:
-    """Return how many passes a patch's loops may make on this case.
+def loop_limit_for(case: Case) -> int:
+    """Return how often a patch's loops may go round on this case.
 
     Costly cases come last, and a right answer may take quadratic time on them.
     """
-    return MOST_PASSES if is_costly(case) else MANY_PASSES
+    return MOST_ROUNDS if is_costly(case) else MANY_ROUNDS
