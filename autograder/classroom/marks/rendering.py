@@ -64,9 +64,9 @@ def render_image(renderer: Any, tokens: Sequence[Token], position: int, options:
     return f'<img src="{html.escape(addresses[name])}" alt="a picture in the answer">'
 
 
-def markdown_parser() -> MarkdownIt:
+def markdown_parser(keeps_line_breaks: bool) -> MarkdownIt:
     """Return a parser of Markdown with tables and maths, and without HTML or links."""
-    parser = MarkdownIt("commonmark", dict(html=False, breaks=True))
+    parser = MarkdownIt("commonmark", dict(html=False, breaks=keeps_line_breaks))
     parser.enable(["table", "strikethrough"])
     parser.disable(["link", "autolink", "reference"])
     parser.inline.ruler.before("escape", "maths_in_brackets", read_maths_in_brackets)
@@ -78,9 +78,15 @@ def markdown_parser() -> MarkdownIt:
     return parser
 
 
-MARKDOWN = markdown_parser()
+FOR_STUDENTS_TEXT = markdown_parser(keeps_line_breaks=True)  # as working is often typed a step to a line
+FOR_AUTHORS_TEXT = markdown_parser(keeps_line_breaks=False)
 
 
 def as_html(markdown: str, pictures: Mapping[str, str] | None = None) -> str:
-    """Render Markdown. `pictures` has the address of each picture that may be shown, by its name."""
-    return MARKDOWN.render(markdown, dict(pictures=pictures or {}))
+    """Render a student's Markdown. `pictures` has the address of each picture that may be shown, by its name."""
+    return FOR_STUDENTS_TEXT.render(markdown, dict(pictures=pictures or {}))
+
+
+def authors_text_as_html(markdown: str) -> str:
+    """Render a question or its model answer, whose wrapped lines run on as they do in Jupyter."""
+    return FOR_AUTHORS_TEXT.render(markdown, dict(pictures={}))

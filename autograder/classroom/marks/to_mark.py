@@ -68,7 +68,8 @@ def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str,
 
 def question_for_the_page(name: str, answers: Sequence[WrittenAnswer], course: Course) -> dict[str, Any]:
     """Return one question and its answers, as the page's script reads them."""
-    from autograder.classroom.marks.rendering import as_html  # slow to import, and many courses have no use for it
+    # This is slow to import, and many courses have no use for it.
+    from autograder.classroom.marks.rendering import as_html, authors_text_as_html
 
     shown = []
     for answer in answers:
@@ -79,8 +80,8 @@ def question_for_the_page(name: str, answers: Sequence[WrittenAnswer], course: C
 
     question = course.written[name]
     return dict(
-        prompt=as_html(question.text),
-        solution=as_html(question.solution),
+        prompt=authors_text_as_html(question.text),
+        solution=authors_text_as_html(question.solution),
         name=name,
         title=f"Question {course.number_of(name)}: {question.heading}",
         outOf=round(course.worth(name), 2),

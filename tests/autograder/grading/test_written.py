@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.building import handout
-from autograder.classroom.marks.rendering import as_html
+from autograder.classroom.marks.rendering import as_html, authors_text_as_html
 from autograder.grading.written import NOT_LOCATED
 from gdkit.written import END, marker
 from support import course_with, result_of
@@ -146,3 +146,7 @@ def test_prices_and_per_cents_are_not_taken_for_maths():
 def test_markdown_and_maths_are_rendered():
     shown = as_html("**So** $\\frac12 < \\alpha$\n\n$$x^2$$")
     assert all(part in shown for part in ("<strong>", "<mfrac>", "α", "&lt;", 'display="block"'))
+
+
+def test_a_students_lines_are_kept_and_an_authors_run_on():
+    assert "<br" in as_html("one\ntwo") and "<br" not in authors_text_as_html("one\ntwo")
