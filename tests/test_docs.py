@@ -30,3 +30,11 @@ def test_the_audit_says_what_the_page_on_question_files_shows(tmp_path):
     assert gdlab("audit", cwd=tmp_path).stdout == output
     write(tmp_path, {"clip.py": question + mistake})
     assert "given a hint    1 of 1" in gdlab("audit", cwd=tmp_path).stdout
+
+
+def test_the_law_on_the_page_on_question_files_gives_partial_credit(answer_to):
+    page = (ROOT / "docs/questions.md").read_text()
+    question, _, answers, _, _, law, *_ = re.findall(r"(?ms)^```\w*\n(.*?)^```", page)
+    stretching = answers[answers.index("# %% wrong") :]
+    verdicts = answer_to(question + law, stretching, "clip").final.verdicts
+    assert {verdict.name for verdict in verdicts if verdict.passed} == {"keeps_its_signs", "arguments"}
