@@ -19,6 +19,7 @@ from autograder.classroom.going_back.moodle import moodle_import, read_worksheet
 from autograder.classroom.going_back.overview import Overview
 from autograder.classroom.handed_in.arrivals import Arrivals
 from autograder.classroom.handed_in.downloads import Downloads
+from autograder.classroom.handed_in.origin import require_a_notebook_of
 from autograder.classroom.handed_in.roster import Roster
 from autograder.classroom.handed_in.submissions import Enrolled, Submission
 from autograder.classroom.job import Job, Result
@@ -68,6 +69,8 @@ class Run:
         self.worksheet = read_worksheet(given.moodle) if given.moodle else None
         self.roster = Roster(self.enrolled())
         downloads = self.read_downloads()
+        if not options.course:
+            require_a_notebook_of(course, downloads.submissions)
         absent = self.absent_from(downloads)
 
         sheets = [sheet for sheet in given.sheets if sheet.exists()]
@@ -142,7 +145,6 @@ class Run:
 
     def finish(self) -> None:
         """Publish the feedback, and write the files that speak of the whole class."""
-        self.require_the_right_course()
         self.adjustments.finish()  # which is the last thing that may stop the run
         self.overview.notes += self.marks.notes + self.adjustments.notes
         self.overview.concerns += self.adjustments.concerns
@@ -160,16 +162,6 @@ class Run:
             names = ", ".join(self.folder.moved[:NAMES_SHOWN])
             self.overview.notes.append(f"Moved to earlier/, as they may have been edited: {names}.")
         self.folder.write("report.html", self.overview.page().encode())
-
-    def require_the_right_course(self) -> None:
-        """Raise Problem if the command named no course, and no notebook was handed out for gdlab's own lesson."""
-        overview = self.overview
-        are_all_strangers = overview.from_another_course and not overview.from_this_course
-        if are_all_strangers and not self.options.course:
-            raise Problem(
-                "These notebooks were not handed out for gdlab's own lesson, and no other course was given. "
-                "Add `-a dist/autograder.zip`, or name their settings or master with --config."
-            )
 
     def write_answers_to_mark(self) -> None:
         """Write the marking page, and the sheet to type marks into."""

@@ -49,7 +49,6 @@ class Overview:
         self.kept = 0  # from an earlier run
         self.failed = 0  # for the grader's own reasons
         self.from_another_course = 0
-        self.from_this_course = 0
         self.questions: dict[str, QuestionSummary] = {}
         for name in course.all_questions:
             title = question_title(course.number_of(name), name)
@@ -71,8 +70,6 @@ class Overview:
             self.failed += 1
         if report.is_from_another_course:
             self.from_another_course += 1
-        elif report.status == "graded":
-            self.from_this_course += 1
         if report.graded_file:
             self.note_files_not_graded(submission, report.graded_file)
         if report.status == "graded":

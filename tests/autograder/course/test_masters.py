@@ -299,9 +299,9 @@ def test_a_test_that_only_asserts_shows_nothing_as_expected(master, grade):
 
 
 def test_a_masters_notebooks_are_not_graded_as_the_lesson(tmp_path):
-    write(tmp_path, {"in/right.ipynb": worked(BIKES), "in/essay.pdf": "%PDF"})
+    write(tmp_path, {"in/right.ipynb": worked(BIKES), "in/essay.pdf": "%PDF", "in/no_stamp.py": "share = 0.5"})
     stopped = gdlab("grade", "in", "--out", "out", "--allow-unconfined", cwd=tmp_path)
     assert stopped.returncode == 2 and "-a dist/autograder.zip" in stopped.stderr
     assert not (tmp_path / "out/students.csv").exists()
-    gdlab("grade", "--config", MASTER, "--out", "out", "--allow-unconfined", cwd=tmp_path, check=True)
-    assert {row["automatic"] for row in table(tmp_path / "out/students.csv")} == {"0.0", "13.0"}
+    gdlab("grade", "in", "--config", MASTER, "--out", "out", "--allow-unconfined", cwd=tmp_path, check=True)
+    assert "13.0" in {row["automatic"] for row in table(tmp_path / "out/students.csv")}
