@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.questions import CodeQuestion
+from autograder.course.questions import CodeQuestion, ValueQuestion
 from gdkit.feedback.failures import call_rows
 from gdkit.judging.cases import Case
 from gdkit.judging.questions import Trial
@@ -74,7 +74,7 @@ def junk_answers(question: CodeQuestion, trials: list[Trial]) -> Iterator[tuple[
     if any(holds_a_number_besides_zero(trial.value) for trial in trials):
         yield "zeros", lambda case, value: times(value, 0)
         yield "the negated result", lambda case, value: times(value, -1)
-    if not question.convention.is_tested_by_cells:
+    if not isinstance(question, ValueQuestion):
         yield "a constant", lambda case, value: trials[0].value
         yield "its first argument", lambda case, value: next(iter(case.arguments.values()), None)
 
@@ -97,6 +97,8 @@ def times(value: Any, factor: int) -> Any:
 @np.errstate(all="ignore")
 def laws_that_a_constant_passes(question: CodeQuestion, trials: list[Trial]) -> tuple[str, ...]:
     """Return the names of the laws that are passed by always giving 0, or always the first result."""
+    if isinstance(question, ValueQuestion):
+        return ()  # where the right answer is a constant too
     constants: list[WrongAnswer] = [lambda case, value: 0, lambda case, value: trials[0].value]
     names = []
     for law in question.laws:

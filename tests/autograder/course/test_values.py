@@ -128,3 +128,8 @@ def test_what_only_prints_like_the_value_is_wrong(answer_to):
 )
 def test_a_wrong_value_gets_one_failure_with_its_hint(source, label, answer_to):
     assert [failure.label for failure in answer_to("f = [1.5, 2.5, 4.0]", source).final.failures] == [label]
+
+
+def test_a_law_earns_its_points_even_if_the_kind_is_wrong(answer_to):
+    law = '@listed(lambda case, value: sum(value) == 3)\ndef total():\n    "Adds up to 3"\n    return [Case({})]'
+    assert answer_to(f"{IMPORTS}f = [1, 2]\n{law}", "f = {0, 3}").score == 2.5
