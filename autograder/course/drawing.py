@@ -70,13 +70,13 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
     facts = facts_from(question, results)
     facts["laws_needing_the_reference"] = needing_the_reference
     question.facts = replace(question.facts, **facts)
-    mistakes = predictions(question, examples)
     if isinstance(question, ValueQuestion):
         # Its mistakes' results and its size would give the value away too.
         module = as_module(without_the_value(question, public), {}, question.with_tolerance)
         drawn = Drawn(module, hidden, facts, public_facts=dict(typical_size=0))
     else:
-        drawn = Drawn(as_module(public, mistakes, question.with_tolerance), hidden, facts)
+        module = as_module(public, predictions(question, examples), question.with_tolerance)
+        drawn = Drawn(module, hidden, facts)
     drawn.give_to(question)
     trials = require_soundness(question)
     drawn.facts["laws_a_constant_passes"] = laws_that_a_constant_passes(question, trials)

@@ -8,7 +8,8 @@ from gdkit.values.comparing import kind_of
 
 def without_the_value(question: ValueQuestion, public: dict[str, list[Case]]) -> dict[str, list[Case]]:
     """Return the cases with no results, and in place of the examples one case that holds only the value's kind."""
-    for law in question.facts.laws_needing_the_reference:
+    if question.facts.laws_needing_the_reference:
+        law = question.facts.laws_needing_the_reference[0]
         raise question.file.problem(law, f"`{law}` needs the right value, which would give it away. Make it hidden.")
     cases = {}
     for check, its_cases in public.items():
