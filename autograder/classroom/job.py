@@ -1,6 +1,5 @@
 """Grades one submission, unless that was done already."""
 
-import contextlib
 import traceback
 from dataclasses import dataclass, field
 
@@ -12,11 +11,10 @@ from autograder.course.storing import digest_of
 from autograder.grading.report import Report, fault_report
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade
-from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import MEGABYTE
 from autograder.grading.upload.finding import TIMES_FOR_ZIPS
 from autograder.grading.upload.notebooks import Notebook
-from autograder.problems import Problem, Refusal
+from autograder.problems import Problem
 
 
 @dataclass
@@ -98,9 +96,8 @@ class Job:
         """Return each upload that can be read, with its notebook."""
         readable = []
         for upload in uploads:
-            with contextlib.suppress(Refusal):
-                notebooks, _ = read_upload(upload.files, self.course.answer_names, self.course.limits.file_mb)
-                readable.append((upload, notebooks[0]))
+            if notebook := upload.notebook_for(self.course):
+                readable.append((upload, notebook))
         return readable
 
     def source_of(self, script: Notebook, readable: list[tuple[Upload, Notebook]]) -> Upload | None:

@@ -110,7 +110,7 @@ def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) 
 
 def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
     """Work out how a result is got from an answer to this question."""
-    convention = Convention(is_tested_by_cells=True, test=name) if is_value else Convention()
+    convention = Convention(is_tested_by_cells=True, test=name, shown=name) if is_value else Convention()
     if "use" in parts:
         code = Code(file, modules.libraries)
         needed = code.needed(["use"])

@@ -87,9 +87,9 @@ def call_rows(question: Question, case: Case) -> list[Row]:
         return [("", case.arguments["test"])]
     arguments = show_arguments(case.arguments)
     repeats = f", called {case.repeat} times" if case.repeat > 1 else ""
-    if not convention.use and not convention.test:
+    if not convention.shown:
         return [("", f"{question.name}({arguments}){repeats}")]
-    rows = [("", convention.shown or convention.test)]
+    rows = [("", convention.shown)]
     if arguments:
         rows.append(("with", arguments + repeats))
     return rows

@@ -27,7 +27,7 @@ class Convention:
     is_tested_by_cells: bool = False  # the answer is the whole notebook, in which each case runs a test
     test: str = ""  # the one that every case runs, which is a value's name. The cases then hold arguments for `use`.
     use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
-    shown: str = ""  # what that does, for a student to read
+    shown: str = ""  # what `use` or else the test does, for a student to read
 
     @property
     def cases_are_tests(self) -> bool:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.course import Course
 from autograder.grading.stamps import course_stamp_of
-from autograder.grading.upload import read_upload
 from autograder.grading.upload.notebooks import Notebook
-from autograder.problems import Problem, Refusal
+from autograder.problems import Problem
 from gdkit.running.statements import names_set_in
 
 NO_COURSE = (
@@ -20,11 +19,10 @@ def require_a_notebook_of(lesson: Course, submissions: Iterable[Submission]) -> 
     """Raise Problem if there are notebooks, and none of them is from the lesson."""
     has_seen_another = False
     for submission in submissions:
-        try:
-            notebooks, _ = read_upload(submission.latest.files, lesson.answer_names, lesson.limits.file_mb)
-        except Refusal:
+        notebook = submission.latest.notebook_for(lesson)
+        if not notebook:
             continue
-        if is_from(lesson, notebooks[0]):
+        if is_from(lesson, notebook):
             return
         has_seen_another = True
     if has_seen_another:

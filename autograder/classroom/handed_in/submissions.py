@@ -4,7 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from autograder.course import Course
+from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
+from autograder.grading.upload.notebooks import Notebook
+from autograder.problems import Refusal
 
 MOST_BYTES_COMPARED = 2**30
 
@@ -65,6 +69,14 @@ class Upload:
         if self.is_a_folder:
             return self.name
         return PurePosixPath(self.name).stem
+
+    def notebook_for(self, course: Course) -> Notebook | None:
+        """Return the notebook that holds its answers to this course, or None if it has none that can be read."""
+        try:
+            notebooks, _ = read_upload(self.files, course.answer_names, course.limits.file_mb)
+        except Refusal:
+            return None
+        return notebooks[0]
 
     def contents(self) -> tuple[str, ...]:
         """Return the digests of its files, which are equal for two uploads of the same work."""

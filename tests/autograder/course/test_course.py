@@ -88,6 +88,7 @@ def test_a_course_of_ones_own_is_built_worked_and_graded_by_its_zip(tmp_path):
     )
     assert "where one small change is enough" in (tmp_path / "out/feedback/wrong.html").read_text()
     model_answer = course.written["step_sizes"].solution
+    assert model_answer.startswith("One step size serves every direction")
     assert [row["answer"] for row in table(tmp_path / "out/written_answers.csv")] == [model_answer, "It crawls."]
 
 

@@ -304,4 +304,4 @@ def test_a_masters_notebooks_are_not_graded_as_the_lesson(tmp_path):
     assert stopped.returncode == 2 and "-a dist/autograder.zip" in stopped.stderr
     assert not (tmp_path / "out/students.csv").exists()
     gdlab("grade", "in", "--config", MASTER, "--out", "out", "--allow-unconfined", cwd=tmp_path, check=True)
-    assert "13.0" in {row["automatic"] for row in table(tmp_path / "out/students.csv")}
+    assert {row["file"]: row["automatic"] for row in table(tmp_path / "out/students.csv")}["right.ipynb"] == "13.0"
