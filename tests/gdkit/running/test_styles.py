@@ -12,7 +12,7 @@ from support.kernels import GIVEN, cells_of, checks_in_a_kernel, in_kernels
 STYLES = {}
 for file in sorted(ROOT.glob("tests/data/styles/*.toml")):
     STYLES |= tomllib.loads(file.read_text())
-COUNT = 12
+COUNT = 36
 PARTS = [pytest.param(k, marks=[pytest.mark.thorough] * (k != 1)) for k in range(COUNT)]
 NAMES_A_LACK = re.compile(r"(?i)no module named '\w+'|the grader has no shell|Skipped `%%bash`")
 
