@@ -56,11 +56,11 @@ def main() -> None:
 def build(master: Path | None, out: Path, config: Path | None) -> None:
     """Write the handout, the single-file notebook, autograder.zip and the solution, from the settings or a MASTER."""
     from autograder import building
-    from autograder.course import MASTERS_SUFFIXES, load_course, load_master
+    from autograder.course import MASTERS_SUFFIXES, course_to_build
 
     if master and master.suffix.lower() not in MASTERS_SUFFIXES:
         raise Problem(f"{master} is no .ipynb or .md notebook. Give settings with --config.")
-    course = load_master(master, config) if master else load_course(config)
+    course = course_to_build(master, config)
     built = building.build(course, out)
     score = f"{built.score:g}"
     if course.written:

@@ -4,12 +4,14 @@ import shutil
 import pytest
 
 from autograder.audit import Answer, grade_answer
+from autograder.course import load_master
 from autograder.course.settings import Limits
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
 from autograder.process import tune_this_process
 from support import COURSE, course_with, gdlab
+from support.masters import write_master
 from support.term import Term
 
 
@@ -77,6 +79,11 @@ def page():
         )
         yield context.new_page()
         assert outside == []
+
+
+@pytest.fixture
+def master(tmp_path):
+    return lambda *cells, config="": load_master(write_master(tmp_path, *cells, config=config))
 
 
 @pytest.fixture

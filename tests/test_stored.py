@@ -88,3 +88,14 @@ def test_a_value_question_and_marks_of_format_3_give_the_same_totals(course, tmp
     assert done.returncode == 0 and "another course" not in done.stdout
     totals = [(row["automatic"], row["total_points_earned"]) for row in table(folder / "out/students.csv")]
     assert totals == [(row["automatic"], row["total_points_earned"]) for row in table(folder / "students.csv")]
+
+
+def test_a_masters_zip_from_0_5_0_grades_though_a_new_build_would_stop(grade):
+    """Its master has a test that is never called, a generator, a seeded public test, `student_files` and more."""
+    course = read_course(ROOT / "tests/stored/master_0.5.0/autograder.zip")
+    right = (ROOT / "tests/stored/master_0.5.0/right.ipynb").read_text()
+    report = grade(right, course, patiently=True)
+    assert len(course.faults) > 5 and (report.score, report.unmarked, report.notes) == (5, ["essay"], [])
+    assert all(result.public.passed for result in report.questions if not result.is_written)
+    wrong = right.replace("2 * x", "x").replace("2 * k", "k")
+    assert lost(grade(wrong, course, patiently=True)) == {"uncalled", "lazy", "essay"}

@@ -10,7 +10,8 @@ from gdkit.running.cells import statements_in
 
 PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
 END = "<!-- end of the answer -->"
-ANY_MARKER = re.compile(r"<!-- answer: ([\w.-]+) -->")
+QUESTION_NAME = r"\w(?:[\w .()-]*[\w.)-])?"
+ANY_MARKER = re.compile(rf"<!-- answer: ({QUESTION_NAME}) -->")
 HEADING = re.compile(r"(?m)^### Question \d+: (.*) \([\d.]+ points?\)\s*$")
 LAST_PART = re.compile(r"(?m)^## Hand it in\s*$")
 OUR_CODE = re.compile(r"\b(grader\.check|hand_in)\(")

@@ -200,6 +200,8 @@ def gdkit_stored():
     from numpy import array, inf, nan
     from numpy.random import default_rng
     from gdkit.authoring import Case, Formula
+    from gdkit.running.cell_tests import CellTest
+    from gdkit.values.packing import Text
 
     CASES = {
         'examples': [
@@ -228,7 +230,7 @@ def gdkit_stored():
     from gdkit.judging.questions import Convention, Environment, Facts
     from gdkit.running.environment import RunLimits
 
-    return Facts(number=2, convention=Convention(iterable=False, by_name=(), is_tested_by_cells=False, test='', use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400), before_each_cell=''), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.4, has_labels=True, order_counts=False, answer_names=('grid_search',), builds_on=(), has_hidden_checks=True, all_or_nothing=False, laws_a_constant_passes=(), laws_needing_the_reference=()), CASES, MISTAKES
+    return Facts(number=2, convention=Convention(iterable=False, by_name=(), is_tested_by_cells=False, test='', use='', shown=''), environment=Environment(given='import numpy as np\nimport pandas as pd\nfrom collections.abc import Callable, Iterable\nfrom gdkit.lesson import Vector, load_data, model\n\nx, y = load_data()\n', libraries=(('numpy', '2.3.5'), ('pandas', '2.3.3')), files=(), limits=RunLimits(seconds_per_statement=60, seconds_per_answer=20, seconds_per_submission=250, memory_mb=400)), given=('Callable', 'Iterable', 'Vector', 'load_data', 'model', 'np', 'pd', 'x', 'y'), may_change_arguments=False, typical_size=1.4, has_labels=True, order_counts=False, answer_names=('grid_search',), builds_on=(), handed_out=(), has_hidden_checks=True, all_or_nothing=False, laws_a_constant_passes=(), laws_needing_the_reference=()), CASES, MISTAKES
 
 
 from gdkit.notebook import otter_tests

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from autograder.building.copies import (
 from autograder.building.cutting import Source
 from autograder.building.leaks import require_no_reference
 from autograder.building.pins import image_requirements
+from autograder.building.proving import checks_in_a_kernel, faults_in
 from autograder.course import Course
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, grader_files
 from autograder.grading.report import Report
@@ -45,19 +47,26 @@ def outputs_of(course: Course) -> list[str]:
 def build(course: Course, out: Path) -> Built:
     """Write the four outputs. Raises Problem if the solution loses points, or if it would reach students."""
     clear_the_way(course, out)
+    if not course.can_be_proved:
+        course.require_no_faults()
     with course.in_its_folder():
         for question in course.from_files.values():
             require_true_copies(question)
     student_files = handout.handout_files(course)
-    solution = handout.solution_notebook(course).encode()
+    solution = handout.solution_notebook(course)
     single_file = handout.single_file(course, student_files, {}).encode()
-    with Sandbox(course.limits, allow_unconfined=True) as sandbox:  # both notebooks are the instructor's own
-        full = grade([file_holding("solution.ipynb", solution)], course, sandbox)
+    # Both notebooks are the instructor's own, so they need no confinement.
+    with ThreadPoolExecutor() as pool, Sandbox(course.limits, allow_unconfined=True) as sandbox:
+        in_a_kernel = pool.submit(checks_in_a_kernel, solution, student_files, course) if course.master else None
+        full = grade([file_holding("solution.ipynb", solution.encode())], course, sandbox)
         blank = grade([file_holding("blank.ipynb", student_files[course.outline.notebook])], course, sandbox)
+    if in_a_kernel:
+        course.faults += faults_in(course, in_a_kernel.result(), full)
+    course.require_no_faults()
     require_full_marks(full)
     require_no_answers(blank, course)
     require_a_sound_handout(student_files, course)
-    contents = [zipped(autograder_files(course)), zipped(student_files), single_file, solution]
+    contents = [zipped(autograder_files(course)), zipped(student_files), single_file, solution.encode()]
     for name, data in zip(outputs_of(course), contents):
         write_whole(out / name, data)
     return Built(full.score, blank.score, course.notices + notices_on_the_blank(blank) + notices_on_order(course))
@@ -75,8 +84,8 @@ def clear_the_way(course: Course, out: Path) -> None:
 
 def require_full_marks(report: Report) -> None:
     failed = [result for result in report.questions if not result.is_written and not result.final.passed]
-    if failed:
-        heading = f"The solution scores {report.score:g} of {report.possible:g}."
+    if failed or report.status != "graded":
+        heading = f"The solution scores {report.score:g} of {report.possible:g}. {report.message}".strip()
         raise Problem("\n".join([heading, *(as_text(result.final) for result in failed)]))
 
 

@@ -1,6 +1,5 @@
 """A course holds its settings, its questions and their graded inputs. Every other part is handed one."""
 
-import ast
 import contextlib
 import sys
 import tempfile
@@ -10,15 +9,17 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from autograder.course.data_files import data_files
+from autograder.course.data_files import data_files, holding_answers
 from autograder.course.drawing import Drawn, draw
 from autograder.course.libraries import required
 from autograder.course.markdown import code_blocks, for_students
-from autograder.course.masters import Master
+from autograder.course.masters import Fault, Master, described
+from autograder.course.masters.configuring import with_its_keys
 from autograder.course.masters.finding import master_of, with_placed_questions
-from autograder.course.masters.needs import files_of, libraries_of
-from autograder.course.masters.questions import MastersQuestion, code_in, question_of
-from autograder.course.masters.solving import Solver
+from autograder.course.masters.needs import files_of, imports_in, libraries_imported, libraries_listed
+from autograder.course.masters.questions import MastersQuestion, code_in, questions_in
+from autograder.course.masters.solution_run import Solution
+from autograder.course.masters.solving import solve
 from autograder.course.modules import Modules, modules_imported_by
 from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
 from autograder.course.points import points_of
@@ -32,7 +33,8 @@ from autograder.problems import Problem
 from gdkit.judging.questions import Question
 from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment, file_digest
-from gdkit.running.libraries import COMPUTING, OTHERS, Library, installed, modules_in
+from gdkit.running.libraries import COMPUTING, OTHERS, installed, modules_in, with_their_needs
+from gdkit.running.seeds import Seeding
 from gdkit.running.statements import answered_in
 
 MASTERS_SUFFIXES = (".ipynb", ".md")
@@ -48,14 +50,18 @@ class Course:
         self.settings = data.settings
         self.limits = data.settings.limits
         self.sources = Sources(folder, data.sources)
+        self.faults: list[Fault] = []  # of a master, which stop its build but not a zip that was built
+        self.notices: list[str] = []
+        self.can_be_proved = False  # it is a master, and its solution runs
         self.read_the_text()
         self.gather_libraries_and_files()
         with self.in_its_folder():
             self.outline.try_given(self.importable)
             self.load_questions()
-            self.points = points_of(self.all_questions, self.settings)
+            self.settle_the_points()
             given = self.draw_the_cases()
-        self.notices = self.solve(self.master, given) if self.master else []
+        if self.master:
+            self.solve(self.master, given)
         self.possible = round(sum(map(self.worth, self.all_questions)), 5)
         made, written = sorted(data.made), list(self.written)
         self.fingerprint = digest_of(self.settings, made, self.environment, written, self.points)
@@ -64,6 +70,9 @@ class Course:
         """Read the master or the outline, and find which question files are asked."""
         self.master = master_of(self.data, self.sources)
         if self.master:
+            self.settings, conflicts = with_its_keys(self.settings, self.master.config)
+            self.faults += self.master.faults + conflicts
+            self.notices += self.master.notices
             self.entries = with_placed_questions(self.settings.questions or [], self.master)
         else:
             self.entries = self.settings.questions or LESSON_DETAILS["questions"]
@@ -74,36 +83,76 @@ class Course:
 
     def gather_libraries_and_files(self) -> None:
         """Work out the environment that a notebook runs in."""
-        self.libraries = self.own_libraries()
+        self.gather_files()
+        self.libraries = [required(name) for name in self.own_libraries()]
         self.data.versions = [library.pin for library in self.libraries]
         computing = list(dict.fromkeys([*map(installed, COMPUTING), *self.libraries]))
         self.importable = {*sys.stdlib_module_names, "gdkit", *modules_in([*computing, *map(installed, OTHERS)])}
-        self.files = self.own_files()
-        self.folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")  # holds the data alone, as a student's does
-        for name, contents in self.files.items():
+        self.folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")  # holds the data alone
+        for name, contents in (self.files | self.secret_files).items():
             write_whole(Path(self.folder.name, name), contents)
-        seeding = self.master.before_each_cell if self.master else ""
         self.environment = Environment(
             given=self.outline.given,
             libraries=tuple((library.name, library.version) for library in computing),
             files=tuple((name, file_digest(contents)) for name, contents in self.files.items()),
             limits=self.limits.for_a_run,
-            before_each_cell=seeding,
         )
 
-    def own_libraries(self) -> list[Library]:
-        """Return those that the zip pins, or else those that the settings list, or else the master's."""
-        wanted = self.data.versions or self.settings.libraries
-        if self.master and not wanted:
-            wanted = libraries_of(self.master, self.sources)
-        return [required(name) for name in wanted]
+    def own_libraries(self) -> list[str]:
+        """Return those that the zip pins. Or else, those that are listed, and those that a master imports."""
+        if not self.sources.folder:
+            return self.data.versions or self.settings.libraries
+        if not self.master:
+            return self.settings.libraries
+        listed, absent = libraries_listed(self.master, self.sources)
+        if absent:
+            self.notices.append(
+                f"These requirements are not installed, so no answer can use them: {', '.join(absent)}."
+            )
+        files = self.files | self.secret_files
+        imported = libraries_imported(imports_in(self.master, files), files)
+        in_the_settings = [required(entry).name for entry in self.settings.libraries]
+        return list(dict.fromkeys([*(in_the_settings or listed), *imported]))
 
-    def own_files(self) -> dict[str, bytes]:
-        entries = list(self.settings.files)
+    def gather_files(self) -> None:
+        """Read the files that students receive, and those for the hidden tests alone."""
+        self.files = self.files_at(self.settings.files + (files_of(self.master, self.sources) if self.master else []))
+        self.secret_files = self.files_at(self.master.config.autograder_files if self.master else [])
+        secret = [self.settings.lesson or "", *self.entries, *self.secret_files]
         if self.master:
-            entries += files_of(self.master, self.sources)
-        secret = [self.settings.lesson or "", *self.entries]
-        return data_files(entries, self.sources, secret, may_be_python=bool(self.master))
+            secret.append(self.master.config.config_file)
+        for name in holding_answers(self.files, secret, may_be_python=bool(self.master)):
+            self.refuse(f"`files` takes data, which students receive, and not {name}. Move it, or list less.")
+
+    def files_at(self, entries: list[str]) -> dict[str, bytes]:
+        missing = [entry for entry in entries if not all(map(self.sources.has, self.sources.files_at(entry)))]
+        for entry in missing:
+            self.refuse(f"There is no file {entry}. Paths in the settings start from the settings' own folder.")
+        return data_files([entry for entry in entries if entry not in missing], self.sources)
+
+    def refuse(self, message: str) -> None:
+        """Raise Problem. A master's faults are listed together, once all are known."""
+        if not self.master:
+            raise Problem(message)
+        self.faults.append(Fault(self.master.config.cell, message))
+
+    def require_no_faults(self) -> "Course":
+        if self.master and self.faults:
+            raise Problem(described(self.faults, self.master.path))
+        return self
+
+    def settle_the_points(self) -> None:
+        masters_total = self.master.config.points_possible if self.master else None
+        self.points = points_of(self.all_questions, self.settings, masters_total)
+        if self.written and self.settings.otter.score_threshold is not None:
+            self.refuse("`score_threshold` cannot go with a written question, which has no mark when Otter applies it.")
+            self.settings.otter.score_threshold = None
+
+    def seeding(self, is_hidden: bool) -> Seeding:
+        """Only the hidden pass has a master's seed, since what the public one shows could give it away."""
+        if self.master and (is_hidden or self.data.has_an_old_handout):
+            return self.master.config.seeding
+        return Seeding()
 
     @cached_property
     def answer_names(self) -> list[str]:
@@ -112,12 +161,13 @@ class Course:
         in_starter_code = answered_in(code_in(self.master.cells, is_worked=False), names) if self.master else set()
         return sorted(names - in_starter_code or names) or ["grader"]
 
-    def imported_modules(self) -> list[str]:
-        """Return what the solution imports, which students are likely to import too."""
-        nodes: list[ast.stmt | None] = [node for file in self.question_files for node in file.tree.body]
+    def modules_to_load(self) -> list[str]:
+        """Return its own libraries, and the parts of them that its solution imports, for a worker to start with."""
+        imported = modules_imported_by(node for file in self.question_files for node in file.tree.body)
         if self.master:
-            nodes += [statement.node for statement in code_in(self.master.cells, is_worked=True)]
-        return modules_imported_by(nodes)
+            imported += imports_in(self.master, self.files)
+        modules = modules_in(with_their_needs(library.name for library in self.libraries))
+        return modules + [name for name in imported if name.partition(".")[0] in modules]
 
     def worth(self, name: str) -> float:
         return sum(self.points[name].values())
@@ -148,7 +198,7 @@ class Course:
         self.is_generated = False
         found: dict[str, AnyQuestion] = {}
         if self.master:
-            found |= {block.name: question_of(block, self.master) for block in self.master.own_questions}
+            found |= questions_in(self.master)
         for entry in self.entries:
             modules = Modules(self.importable)  # so that no two share a helper's state
             file = self.for_this_edition(self.file_for(entry, taken=found), modules)
@@ -211,19 +261,26 @@ class Course:
         inputs = texts, self.files, self.data.versions, self.settings.seed, may_change
         return self.data.remembered(make, question.name, inputs)
 
-    def solve(self, master: Master, given: set[str]) -> list[str]:
-        """Give the master's own questions their cases, and return what its author should know."""
+    def solve(self, master: Master, given: set[str]) -> None:
+        """Give the master's own questions their cases."""
         own = [question for question in self.questions.values() if isinstance(question, MastersQuestion)]
         for question in own:
             self.place(question, given - self.names_in_answers)
-        solver = Solver(master, self.questions, self.environment, Path(self.folder.name))
         texts = [file.text for file in self.question_files]
-        inputs = self.sources.bytes_of(master.path), texts, self.files, self.data.versions, self.limits
-        solved = self.data.remembered(solver.solve, inputs)
+        inputs = self.sources.bytes_of(master.path), master.config, self.data.has_an_old_handout, texts
+        environment = self.files, self.secret_files, self.data.versions, self.limits
+        solved = self.data.remembered(lambda: solve(self.solution(master)), inputs, environment)
         self.drawn |= solved.drawn
         for question in own:
             self.drawn[question.name].give_to(question)
-        return master.notices + solved.notices
+        self.notices += solved.notices
+        self.faults += solved.faults
+        self.can_be_proved = not solved.is_broken
+
+    def solution(self, master: Master) -> Solution:
+        all_files = tuple((name, "") for name in self.files | self.secret_files)
+        environment = replace(self.environment, files=all_files)
+        return Solution(master, self.questions, environment, Path(self.folder.name), self.modules_to_load())
 
     @property
     def question_files(self) -> list[SourceFile]:
@@ -235,22 +292,24 @@ class Course:
         return {name for question in self.questions.values() for name in question.answer_names}
 
 
+def course_to_build(master: Path | None, settings: Path | None) -> Course:
+    """Load a master or some settings, whatever faults it has. Without settings, any otter_config.json there counts."""
+    folder = (master or settings or Path("otter_config.json")).parent
+    if settings and master and settings.resolve().parent != master.resolve().parent:
+        raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
+    if not settings and (folder / "otter_config.json").exists():
+        settings = folder / "otter_config.json"
+    more = dict(lesson=master.name) if master else {}
+    return Course(CourseData(read_settings(settings, **more)), folder)
+
+
 def load_course(path: Path | None = None) -> Course:
     """Load the course with these settings, or else the working folder's otter_config.json, or else the defaults."""
-    local = Path("otter_config.json")
-    if not path and local.exists():
-        path = local
-    return Course(CourseData(read_settings(path)), path.parent if path else Path())
+    return course_to_build(None, path).require_no_faults()
 
 
 def load_master(master: Path, settings: Path | None = None) -> Course:
-    """Load a master notebook with these settings, or else with any otter_config.json that lies beside it."""
-    if settings and settings.resolve().parent != master.resolve().parent:
-        raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
-    beside = master.with_name("otter_config.json")
-    if not settings and beside.exists():
-        settings = beside
-    return Course(CourseData(read_settings(settings, lesson=master.name)), master.parent)
+    return course_to_build(master, settings).require_no_faults()
 
 
 def read_course(autograder_zip: Path) -> Course:

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from gdkit.judging.cases import Case
+from gdkit.running.cell_tests import CellTest
 from gdkit.values.comparing import DIGITS_OF_A_LABEL, Tolerance
 from gdkit.values.formulas import Formula
+from gdkit.values.packing import Text
 from gdkit.values.showing import seed_of
 
 IMPORTS = """import datetime
@@ -18,6 +20,8 @@ import pandas
 from numpy import array, inf, nan
 from numpy.random import default_rng
 from gdkit.authoring import Case, Formula
+from gdkit.running.cell_tests import CellTest
+from gdkit.values.packing import Text
 """
 FEWEST_DECIMALS = 11
 ALL_DECIMALS = 330
@@ -48,6 +52,7 @@ def case_as_source(case: Case, decimals: int) -> str:
         repeat=case.repeat > 1,
         is_one_of_many=case.is_one_of_many,
         traits=bool(case.traits),
+        printed=bool(case.printed),
         is_solved=case.is_solved and case.expected is None,
     )
     parts += [f"{name}={as_source(getattr(case, name))}" for name in is_unusual if is_unusual[name]]
@@ -115,6 +120,10 @@ def as_source(value: Any, decimals: int | None = None) -> str:
             return pandas_as_source(value, each)
         case np.random.Generator() if is_as_seeded(value):
             return f"default_rng({seed_of(value)})"
+        case Text(text):
+            return f"Text({text!a})"
+        case CellTest():
+            return ascii(value)
         case Formula(source, given):
             return f"Formula({source!a}, {given!a})" if given else f"Formula({source!a})"
         case _ if value is pd.NA or value is pd.NaT:

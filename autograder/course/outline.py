@@ -43,7 +43,7 @@ class Outline:
         """These are the cells that an instructor gives. Ours are experiments, apart from what `given` has."""
         if self.master:
             given = [cell for cell in self.master.cells if not cell.is_an_answer]
-            return [cell.worked or "" for cell in given if cell.kind == "code"]
+            return [cell.worked or "" for cell in given if cell.is_run]
         if self.file is LESSON:
             return []
         return code_blocks(for_students(self.text, self.file))
@@ -60,7 +60,7 @@ class Outline:
         """Return the names of the questions that it places, in its order, and then the others."""
         placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
         if self.master:
-            placed += [block.name for block in self.master.blocks]
+            placed += [name for block in self.master.blocks for name in (block.name, block.name_of_check)]
         return [name for name in dict.fromkeys([*placed, *names]) if name in names]
 
 

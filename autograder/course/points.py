@@ -18,7 +18,9 @@ STEPS = (0.5, 0.1, 0.01, 0.001, 0.0001)  # the first that leaves every question 
 AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
-def points_of(questions: Mapping[str, AnyQuestion], settings: Settings) -> dict[str, dict[str, float]]:
+def points_of(
+    questions: Mapping[str, AnyQuestion], settings: Settings, masters_total: float | None
+) -> dict[str, dict[str, float]]:
     """Return the points of each check, by question."""
     if unknown := settings.points.keys() - {*questions, *OUR_NAMES}:
         raise Problem(f"`points.{min(unknown)}` is unknown; the choices are {', '.join(questions)}.")
@@ -26,12 +28,13 @@ def points_of(questions: Mapping[str, AnyQuestion], settings: Settings) -> dict[
     worths = {name: sum(checks.values()) for name, checks in table.items()}
     if not any(worths.values()):
         raise Problem("`points` are all 0.")
-    has_written = any(isinstance(question, WrittenQuestion) for question in questions.values())
-    if has_written and settings.otter.score_threshold is not None:
-        raise Problem("`score_threshold` cannot go with a written question, which has no mark when Otter applies it.")
-    if not settings.otter.points_possible:
+    automatic = {name: worth for name, worth in worths.items() if not isinstance(questions[name], WrittenQuestion)}
+    if settings.otter.points_possible:
+        scaled = scaled_to(settings.otter.points_possible, worths, settings.points)
+    elif masters_total and any(automatic.values()):  # as in Otter, it is the exact total of what is not manual
+        scaled = worths | {name: worth * masters_total / sum(automatic.values()) for name, worth in automatic.items()}
+    else:
         return table
-    scaled = scaled_to(settings.otter.points_possible, worths, settings.points)
     return {name: overridden(checks, scaled[name], "points_possible") for name, checks in table.items()}
 
 

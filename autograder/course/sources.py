@@ -37,6 +37,11 @@ class Sources:
                 names.append(posixpath.join(path, inside.as_posix()))
         return sorted(names)
 
+    def size_of(self, path: str) -> int:
+        if self.folder and path not in self.kept and self.has(path):
+            return (self.folder / path).stat().st_size
+        return len(self.bytes_of(path))
+
     def bytes_of(self, path: str) -> bytes:
         if path not in self.kept:
             if not self.folder or not self.has(path):

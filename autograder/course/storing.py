@@ -50,13 +50,15 @@ def code_digest() -> str:
 
 @dataclass
 class CourseData:
-    """This is all that a course is made from. Later versions read `sources`, `versions` and `built_by` alone."""
+    """This is all that a course is made from. Later versions do not read `settings` or `made`."""
 
     settings: Settings
     sources: dict[str, bytes] = field(default_factory=dict)  # the instructor's files, by their paths in the settings
     versions: list[str] = field(default_factory=list)  # of the course's libraries
     made: dict[str, Any] = field(default_factory=dict)  # by a digest of all that went into each
     built_by: str = field(default_factory=code_digest)
+    # Up to 0.5.0, a handout held the grader's seed, and had no check for a manual question's tests.
+    has_an_old_handout: bool = False
 
     def remembered(self, make: Callable[[], T], *inputs: Any) -> T:
         """Return what `make` gives. It is called only if these inputs have not been seen before."""
@@ -87,6 +89,7 @@ def from_any_version(pickled: bytes, settings: Callable[[], Settings]) -> Course
     if stored.built_by == code_digest():
         return pickle.loads(pickled)
     data = CourseData(settings(), vars(stored).get("sources", {}), vars(stored).get("versions", []))
+    data.has_an_old_handout = vars(stored).get("has_an_old_handout", True)
     if not hasattr(stored, "sources"):  # as 0.3.0 kept them
         texts = {file.path: file.text for file in stored.files.values() if file}
         texts[data.settings.preamble or ""] = stored.preamble

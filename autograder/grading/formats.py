@@ -5,6 +5,8 @@ from typing import Any
 from autograder.grading.report import DECIMALS, Adjustment, QuestionResult, Report
 from gdkit.feedback.record import as_html, as_points, code_html, paragraph, prose_html
 
+AFTER_PUBLICATION = "after_published"
+
 
 def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) -> dict[str, Any]:
     """Return the contents of results.json.
@@ -31,10 +33,9 @@ def to_gradescope(report: Report, show_hidden: bool, needs_score: bool = False) 
 def entries_of(report: Report, show_hidden: bool) -> list[dict[str, Any]]:
     """Return the entry that students see at once, and then those that depend on the hidden checks."""
     entries = [public_entry(report)]
-    visibility = "after_published" if show_hidden else "hidden"
     if report.choice:
-        entries.append(entry("Which file counted", prose_html(report.choice), visibility))
-    entries += [question_entry(question, visibility) for question in report.questions]
+        entries.append(entry("Which file counted", prose_html(report.choice), AFTER_PUBLICATION))
+    entries += [question_entry(question, show_hidden) for question in report.questions]
     return entries
 
 
@@ -46,16 +47,17 @@ def public_entry(report: Report) -> dict[str, Any]:
     return entry("Public Tests", html, "visible", status="passed" if passed else "failed")
 
 
-def question_entry(question: QuestionResult, visibility: str) -> dict[str, Any]:
+def question_entry(question: QuestionResult, show_hidden: bool) -> dict[str, Any]:
     """Return the entry with a question's final feedback. It has no points until a written answer is marked."""
-    html = as_html(question.final, with_points=True)
+    html = as_html(question.as_returned(show_hidden), with_points=True)
     if question.text:
         html += code_html(question.text)
     if question.adjustment:
         html += paragraph(prose_html(describe_adjustment(question.adjustment, question.automatic)))
     if question.is_unmarked:
-        return entry(question.name, html, visibility)
-    return entry(question.name, html, visibility, score=question.score, max_score=round(question.possible, DECIMALS))
+        return entry(question.name, html, AFTER_PUBLICATION)
+    possible = round(question.possible, DECIMALS)
+    return entry(question.name, html, AFTER_PUBLICATION, score=question.score, max_score=possible)
 
 
 def entry(name: str, html: str, visibility: str, **more: Any) -> dict[str, Any]:

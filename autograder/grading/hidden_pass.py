@@ -1,14 +1,12 @@
 """Runs a notebook a second time, in a new worker, to add the hidden cases."""
 
-from functools import partial
-
 from autograder.course import Course
 from gdkit.judging.questions import Question, Trial
-from gdkit.judging.verdicts import run_cases
 from gdkit.passes import Pass, PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.running.caller import Caller
 from gdkit.running.clock import Timer
+from gdkit.running.run import Program
 
 
 class HiddenPass(Pass):
@@ -17,9 +15,9 @@ class HiddenPass(Pass):
     It keeps a function's public trials from the first, and runs a question's public test cells again.
     """
 
-    def __init__(self, public: PublicPass, course: Course) -> None:
+    def __init__(self, program: Program, public: PublicPass, course: Course) -> None:
         answered = {name: course.questions[name] for name, attempts in public.attempts.items() if attempts}
-        super().__init__(public.program, answered, public.make_trial)
+        super().__init__(program, answered, public.make_trial)
         self.public = public
 
     def go(self) -> None:
@@ -55,17 +53,13 @@ class HiddenPass(Pass):
 
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
         """Return the public trials and then the hidden ones, unless the answer hung or crashed before those."""
-        public_trials = self.public_trials_of(question, caller)
+        earlier = self.public_attempt_here(question.name)
+        if earlier and earlier.stop:
+            return earlier.trials
+        if question.convention.cases_are_tests:  # one may change what the next finds, as by fitting a model
+            trials = self.try_cases(question.queue_as_written(), question, caller)
+            return sorted(trials, key=lambda trial: trial.check.hidden)
+        public_trials = earlier.trials if earlier else super().trials_of(question, caller)
         if public_trials[-1].outcome.is_fatal:
             return public_trials
-        hidden_trials = run_cases(question.queue(hidden=True), caller.outcomes, partial(self.make_trial, question))
-        return public_trials + hidden_trials
-
-    def public_trials_of(self, question: Question, caller: Caller) -> list[Trial]:
-        """Return the trials that the public pass made here, or make them again if they will not do."""
-        if earlier := self.public_attempt_here(question.name):
-            # A public test that is a cell may change what a hidden one finds, as by fitting a model.
-            must_run_again = question.convention.is_tested_by_cells and not earlier.stop
-            if not must_run_again:
-                return earlier.trials
-        return super().trials_of(question, caller)
+        return public_trials + self.try_cases(question.queue(hidden=True), question, caller)

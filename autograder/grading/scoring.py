@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -103,8 +104,12 @@ class Version:
         self.names = names  # of the questions to grade
         self.course = course
         start_worker = partial(sandbox.start_worker, course)
-        seeding = course.environment.before_each_cell
-        program = Program(notebook.statements, dict(notebook.cells), start_worker, clock, seeding)
+        program = Program(
+            notebook.statements, dict(notebook.cells), start_worker, clock, course.seeding(is_hidden=False)
+        )
+        self.with_secrets = replace(
+            program, start_worker=partial(start_worker, is_hidden=True), seeding=course.seeding(is_hidden=True)
+        )
         public_questions = {name: course.questions[name].public for name in names}
         self.public_pass = PublicPass(program, public_questions, quick_trial)
         self.public: dict[str, Scored] = {}  # each answer's best attempt on the public checks
@@ -116,7 +121,7 @@ class Version:
             self.public = best_attempts(self.public_pass, self.course, slip_share=0, public={})
 
     def run_hidden_pass(self) -> None:
-        self.hidden_pass = HiddenPass(self.public_pass, self.course)
+        self.hidden_pass = HiddenPass(self.with_secrets, self.public_pass, self.course)
         with closing(self.hidden_pass):
             self.hidden_pass.go()
             slip_share = self.course.settings.one_edit_credit

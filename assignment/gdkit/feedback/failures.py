@@ -5,6 +5,7 @@ from typing import Any
 
 from gdkit.feedback.diagnosis import Finding, diagnose, diagnose_tests
 from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Row
+from gdkit.judging.blanks import is_of_a_blank
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import KIND
 from gdkit.judging.judges import Wrong
@@ -69,6 +70,12 @@ def example_of(question: Question, finding: Finding) -> list[Row]:
     digits = ALL_DIGITS if looks_right else USUAL_DIGITS
 
     rows = call_rows(question, trial.case)
+    if is_of_a_blank(trial):
+        return rows
+    if not trial.outcome.error and trial.outcome.printed != trial.case.printed:
+        rows += [("printed", as_printed(trial.outcome.printed)), ("and not", as_printed(trial.case.printed))]
+        if not question.objection(trial.check, trial.case, value):
+            return [shortened(row) for row in rows]
     if trial.outcome.error:
         rows += error_rows(trial.outcome.error)
     else:
@@ -80,11 +87,16 @@ def example_of(question: Question, finding: Finding) -> list[Row]:
     return [shortened(row) for row in rows]
 
 
+def as_printed(text: str) -> str:
+    """Put each line in quotes, so that its spaces show."""
+    return "\n".join(map(repr, text.removesuffix("\n").split("\n"))) if text else "nothing"
+
+
 def call_rows(question: Question, case: Case) -> list[Row]:
     """Return the rows that show how the answer is called on this case."""
     convention = question.convention
     if convention.cases_are_tests:
-        return [("", case.arguments["test"])]
+        return [("", case.arguments["test"].code)]
     arguments = show_arguments(case.arguments)
     repeats = f", called {case.repeat} times" if case.repeat > 1 else ""
     if not convention.shown:
@@ -117,8 +129,8 @@ def result_rows(case: Case, value: Any, digits: int) -> list[Row]:
 def expected_rows(trial: Trial, wrong: Wrong, digits: int) -> list[Row]:
     """Return the row that shows what was expected, if that is known: the right result, or what the judge asks for."""
     case = trial.case
-    if trial.question.convention.cases_are_tests and case.expected is None:
-        return []  # all that such a test asks is not to raise
+    if trial.question.convention.cases_are_tests and case.expected is None and trial.outcome.error:
+        return []  # all that such a test may ask is not to raise
     expects_the_right_result = wrong.expected is case.expected and case.is_solved and trial.check is not KIND
     if expects_the_right_result:
         text = show(case.expected, digits)

@@ -86,7 +86,7 @@ def example_text(example: Sequence[Row]) -> str:
 
 
 def row_text(word: str, text: str) -> str:
-    return word.ljust(WORD_WIDTH) + text if word else text
+    return word.ljust(WORD_WIDTH) + text.replace("\n", "\n" + " " * WORD_WIDTH) if word else text
 
 
 def as_text(feedback: Feedback) -> str:

@@ -25,6 +25,7 @@ class Case:
     traits: tuple[str, ...] = ()  # labels of hints that apply if only such cases fail
     is_solved: bool = False  # so that None can be the right result
     is_one_of_many: bool = False  # `expected` is the reference's, and the file's judge takes others too
+    printed: str = ""  # what a master's test should print
 
     def __post_init__(self) -> None:
         self.is_solved |= self.expected is not None

@@ -54,6 +54,12 @@ def in_order(case: Case, value: Any) -> None:
             require_the_same_rows(case, yours, due)
 
 
+def as_on_the_solution(case: Case, value: Any) -> None:
+    """Judge the value of a master's test. As in a doctest, a lone True or False may stand for 1 or 0."""
+    is_an_integer_due = case.is_numeric and case.expected.dtype.kind == "i" and not case.printed
+    in_order(case, int(value) if isinstance(value, bool) and is_an_integer_due else value)
+
+
 def labelled_in(value: Any) -> list[Any]:
     """Return the tables and dicts that a result is, or lists."""
     if isinstance(value, list):

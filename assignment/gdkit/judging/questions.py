@@ -19,6 +19,7 @@ from gdkit.values.packing import Labelled, as_array, parts_of, unpacked
 
 DEFAULT_TOLERANCE = 1e-6  # as a share of the right number
 TOLERANCE_FOR_INTEGERS = 1e-3
+NINE_DIGITS = Tolerance(1e-9, 0, TOLERANCE_FOR_INTEGERS, noise=1e-12)  # for a master's tests
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Facts:
     order_counts: bool = False  # only because its result is a table that is indexed by a count
     answer_names: tuple[str, ...] = ()  # that its solution sets
     builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
+    handed_out: tuple[str, ...] = ()  # a master's code cells since the check before, if they hold a `...` to replace
     has_hidden_checks: bool = True
     all_or_nothing: bool = False
     laws_a_constant_passes: tuple[str, ...] = ()  # they count only beside another check
@@ -135,6 +137,10 @@ class Question:
         checks = [check for check in self.checks if check.hidden == hidden]
         return [(check, case) for check in checks for case in self.cases[check.name]]
 
+    def queue_as_written(self) -> list[tuple[Check, Case]]:
+        """Return all its cases in its author's order, since one test cell may leave something for the next."""
+        return [(check, case) for check in self.own_checks for case in self.cases[check.name]]
+
     def set_examples(self, cases: list[Case]) -> None:
         self.parts.get("EXAMPLES", [])[:] = cases  # in place, because laws may draw from that list
         with_a_repeat = [*cases, cases[0]]  # in case the answer remembers its calls
@@ -147,7 +153,9 @@ class Question:
         given = self.parts.get("TOLERANCE")
         if callable(given):
             return replace(case, tolerance=given(case.expected))
-        if given:
+        if self.convention.cases_are_tests:
+            tolerance = NINE_DIGITS
+        elif given:
             tolerance = Tolerance(given, given * self.facts.typical_size)
         else:
             near_zero = DEFAULT_TOLERANCE * self.facts.typical_size
@@ -167,6 +175,8 @@ class Question:
             trial.wrong = Wrong(case.expected)
             return trial
         trial.wrong = self.objection(check, case, trial.value)
+        if outcome.printed != case.printed and not trial.wrong:
+            trial.wrong = Wrong(case.expected)
         if trial.wrong and not self.convention.cases_are_tests:
             self.forgive_its_form(trial)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:

@@ -14,6 +14,7 @@ from gdkit.jupyter.history import HISTORY
 from gdkit.jupyter.rehearsal import BLANK, FAILING, PASSING, UNCHECKED, Rehearsal, rehearse
 from gdkit.jupyter.saving import NotSaved, Saved, require_a_person, say, wait_for_a_save
 from gdkit.jupyter.test_files import coding_questions, questions_of
+from gdkit.running.cells import is_ignored
 from gdkit.written import linked_files, written_answer
 
 FIGURE = re.compile(r"image/|application/vnd\.plotly")  # kinds of output
@@ -83,8 +84,10 @@ def shows_a_figure(cell: dict[str, Any]) -> bool:
 
 def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal:
     """Return the state of each question in the saved file, in the notebook's order."""
-    cells = enumerate(saved.document["cells"], 1)
-    code = [(f"cell {number}", "".join(cell["source"])) for number, cell in cells if cell["cell_type"] == "code"]
+    code = []
+    for number, cell in enumerate(saved.document["cells"], 1):
+        if cell["cell_type"] == "code" and not is_ignored(cell["metadata"]):
+            code.append((f"cell {number}", "".join(cell["source"])))
     found = rehearse(code, questions_of(grader))
     states = dict(found.states)
     for name, text in written.items():

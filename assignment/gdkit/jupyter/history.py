@@ -78,6 +78,9 @@ class History:
     def statements(self) -> list[Statement]:
         return [statement for run in self.runs_that_count() for statement in run.statements]
 
+    def statements_in_order(self) -> list[Statement]:
+        return [statement for run in self.runs for statement in run.statements]
+
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:
             if callable(self.before.get(name)) and self.is_unchanged(name):

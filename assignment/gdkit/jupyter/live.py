@@ -1,6 +1,7 @@
 """Runs a question's public checks in the student's own Python."""
 
 import contextlib
+from collections.abc import Iterator
 from itertools import starmap
 from typing import Any
 from unittest.mock import patch
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from gdkit.feedback.failures import explain
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
+from gdkit.judging.blanks import failing_blanks, is_of_a_blank
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
@@ -39,7 +41,7 @@ def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     """Run a question's public checks on the notebook's names, and return the feedback."""
     run = check_with_tests if question.convention.is_tested_by_cells else check_with_inputs
     try:
-        with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
+        with contextlib.nullcontext() if question.convention.cases_are_tests else as_for_a_question_file():
             feedback = run(question, notebook)
     except CannotCheck as obstacle:
         feedback = Feedback(question.name, str(obstacle), number=question.facts.number)
@@ -50,6 +52,13 @@ def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     return feedback
 
 
+@contextlib.contextmanager
+def as_for_a_question_file() -> Iterator[None]:
+    """A master's tests run as cells do, but these checks must not depend on the notebook's warnings or seeds."""
+    with ignoring_warnings(), fixed_seeds(), patch.object(np.random, "seed", NUMPY_SEED):
+        yield
+
+
 def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     """Check a question whose cases are test cells."""
     HISTORY.require_latest_edit(question.answer_names, notebook)
@@ -57,7 +66,8 @@ def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     with showing_nothing(notebook):
         trials = try_public_cases(question, Observer(notebook, question.convention))
     feedback = explain(question, verdicts_of(question.checks, trials), trials, Usage())
-    if answers and all(map(is_stub, answers)) and not feedback.passed:
+    are_all_stubs = bool(answers) and all(map(is_stub, answers))
+    if not feedback.passed and (are_all_stubs or all(map(is_of_a_blank, trials))):
         raise CannotCheck(NOT_YET)
     return feedback
 
@@ -92,7 +102,8 @@ def try_public_cases(question: Question, observer: Observer) -> list[Trial]:
         with limit.watching():
             return observer.call(arguments, repeat)
 
-    trials = run_cases(question.queue(hidden=False), lambda cases: starmap(call, cases), question.trial)
+    make_trial = failing_blanks(question.trial, question, HISTORY.statements_in_order(), HISTORY.setters)
+    trials = run_cases(question.queue(hidden=False), lambda cases: starmap(call, cases), make_trial)
     for law in question.checks:
         if not any(trial.is_flawed for trial in trials) and not limit.is_up:
             trials += search(question, law, observer, seconds)

@@ -7,7 +7,7 @@ from functools import partial
 
 from gdkit.judging.questions import Question
 from gdkit.jupyter.differences import differences_from_the_grader
-from gdkit.jupyter.second_python import SecondPython
+from gdkit.jupyter.second_python import SecondPython, loaded_here
 from gdkit.passes import PublicPass
 from gdkit.passes.misses import errors_in, skipped_in
 from gdkit.running.cells import statements_in
@@ -35,9 +35,9 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     environment = next(iter(questions.values())).facts.environment
     statements = statements_in(cells)
     clock = Clock(environment.limits)
-    modules = modules_in(with_their_needs([*environment.library_names, "seaborn"]))
+    modules = loaded_here(modules_in(with_their_needs([*environment.library_names, "seaborn"])))
     start_worker = partial(SecondPython, environment, modules)
-    public = PublicPass(Program(statements, dict(cells), start_worker, clock, environment.before_each_cell), questions)
+    public = PublicPass(Program(statements, dict(cells), start_worker, clock), questions)
     states = {}
     for name, question in questions.items():
         states[name] = UNCHECKED if question.is_answered_in(statements) else BLANK

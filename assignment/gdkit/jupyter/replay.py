@@ -75,7 +75,7 @@ class Replay:
     @contextlib.contextmanager
     def pass_through(self, statements: list[Statement]) -> Iterator[Pass]:
         """Run these statements in a new second Python, and yield the pass at their end."""
-        program = Program(statements, self.sources, self.start_worker, self.clock, self.environment.before_each_cell)
+        program = Program(statements, self.sources, self.start_worker, self.clock)
         with contextlib.closing(Pass(program, {self.question.name: self.question})) as done:
             done.run.advance_to(len(statements))
             yield done

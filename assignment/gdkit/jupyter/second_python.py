@@ -25,14 +25,20 @@ def private_home() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="gdkit-home-", ignore_cleanup_errors=True)
 
 
+def loaded_here(modules: Iterable[str]) -> list[str]:
+    return [name for name in modules if name in sys.modules]
+
+
 class SecondPython(Worker):
     """This worker is a child process. Where none can be started, as in a browser's Python, it raises OSError."""
 
-    def __init__(self, environment: Environment, to_load: Iterable[str] = (), data: Path = FOLDER) -> None:
-        """Start it. Each module `to_load` that this kernel has loaded is imported before memory is limited."""
+    def __init__(
+        self, environment: Environment, to_load: Iterable[str] = (), data: Path = FOLDER, hash_seed: int = 0
+    ) -> None:
+        """Start it. Each module `to_load` is imported before memory is limited."""
         super().__init__(Scratch(data, environment.file_names))
         libraries = with_their_needs([*environment.library_names, *OTHERS])
-        loaded = [name for name in ("matplotlib.pyplot", *to_load) if name in sys.modules]
+        loaded = [*loaded_here(["matplotlib.pyplot"]), *to_load]
         home = private_home().name
         start = [start_of_a_worker(libraries, ["gdkit"]), "from gdkit.jupyter.second_worker import work", "work()"]
         self.process: Any = subprocess.Popen(
@@ -42,7 +48,7 @@ class SecondPython(Worker):
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self.scratch.path,
-            env=os.environ | VARIABLES | dict(MPLCONFIGDIR=home),
+            env=os.environ | VARIABLES | dict(MPLCONFIGDIR=home, PYTHONHASHSEED=str(hash_seed)),
         )
         self.pid = self.process.pid
         paths = [path for library in libraries for path in library.paths]

@@ -39,7 +39,7 @@ def work() -> None:
     os.dup2(2, 1)
     environment, home, to_load, libraries = pickle.load(requests)
     for name in to_load:
-        with contextlib.suppress(ImportError):
+        with contextlib.suppress(Exception):
             importlib.import_module(name)
     session = Session(environment.given, home)
     limit_memory(environment.limits.memory_mb)

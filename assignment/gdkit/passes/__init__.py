@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gdkit.feedback.mending.patches import editable_code
+from gdkit.judging.blanks import failing_blanks
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
@@ -71,7 +72,12 @@ class Pass:
         return Timer(clock, f"the checks of `{name}`", clock.limits.seconds_per_answer)
 
     def trials_of(self, question: Question, caller: Caller) -> list[Trial]:
-        return run_cases(question.queue(hidden=False), caller.outcomes, partial(self.make_trial, question))
+        return self.try_cases(question.queue(hidden=False), question, caller)
+
+    def try_cases(self, queue: list[tuple[Check, Case]], question: Question, caller: Caller) -> list[Trial]:
+        make_trial = partial(self.make_trial, question)
+        unless_blank = failing_blanks(make_trial, question, self.run.statements_above, self.run.setters)
+        return run_cases(queue, caller.outcomes, unless_blank)
 
 
 class PublicPass(Pass):

@@ -41,8 +41,7 @@ class Attempt:
     @property
     def stop(self) -> Error | None:
         """This is the hang or crash that ended it, if one did."""
-        last = self.trials[-1].outcome
-        return last.error if last.is_fatal else None
+        return next((error for error in self.errors if error.is_fatal), None)
 
     @property
     def has_timed_out(self) -> bool:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from gdkit.running.client import Stopped, Worker
 from gdkit.running.clock import Clock, Timer
 from gdkit.running.outcomes import Outcome
-from gdkit.running.requests import Call, Inspect, Patch, Request, Select, TryPatches
+from gdkit.running.requests import Call, Digests, Inspect, Patch, Request, Select, TryPatches
 from gdkit.running.run import Run
 from gdkit.running.tracing import still_running
 from gdkit.running.usage import Usage
@@ -74,6 +74,11 @@ class Caller:
         with contextlib.suppress(Stopped):
             return next(self.ask(Inspect(cases), 1))
         return Usage()
+
+    def digests(self, names: list[str]) -> list[str]:
+        with contextlib.suppress(Stopped):
+            return next(self.ask(Digests(names), 1)) if names else []
+        return []
 
     @property
     def has_had_enough(self) -> bool:

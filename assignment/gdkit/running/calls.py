@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.running.cell_tests import run_test, value_of_cell
+from gdkit.running.cell_tests import CellTest
 from gdkit.running.outcomes import Outcome, describe
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.tracing import Timeout, is_students, tracing
 from gdkit.running.usage import Usage, unused_parameters, usage_by
+from gdkit.values.by_text import PackerOfTests
 from gdkit.values.formulas import built, names_from
 from gdkit.values.packing import MAX_DEPTH, Packer, collect
 from gdkit.values.showing import show_argument
@@ -42,6 +43,7 @@ class Observer:
         self.answer = answer
         self.convention = convention
         self.earlier: Any = None
+        self.printed = ""  # by the latest test
 
     def usage(self, cases: list[bytes], notebook: dict[str, Any]) -> Usage:
         """Call the answer on these cases, and return what of the notebook it used."""
@@ -76,7 +78,7 @@ class Observer:
         before = {name: fingerprint(value) for name, value in arguments.items()}
         earlier_before = fingerprint(self.earlier)
         figures = open_figures()
-        packer = Packer()
+        packer = PackerOfTests() if self.convention.cases_are_tests else Packer()
         values = []
         try:
             for _ in range(repeat):
@@ -86,7 +88,7 @@ class Observer:
             return Outcome(error=describe(error))
         finally:
             close_figures(but=figures)
-        outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged)
+        outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged, printed=self.printed)
         for name, value in arguments.items():
             if fingerprint(value) != before[name]:
                 outcome.changed = f"{name} became {show_argument(value)}"
@@ -102,8 +104,10 @@ class Observer:
     def invoke(self, arguments: dict[str, Any]) -> Any:
         convention = self.convention
         if convention.cases_are_tests:
-            return run_test(self.answer, **arguments)
-        answer = value_of_cell(convention.test, self.answer) if convention.test else self.answer
+            test: CellTest = arguments["test"]
+            value, self.printed = test.run(self.answer)
+            return value
+        answer = value_named(convention.test, self.answer) if convention.test else self.answer
         given = built(arguments)
         if convention.use:
             return names_from(convention.use)["use"](answer, **given)
@@ -112,6 +116,13 @@ class Observer:
         by_name = {name: given.pop(name) for name in convention.by_name if name in given}
         result = answer(*given.values(), **by_name)
         return collect(result) if convention.iterable else result
+
+
+def value_named(name: str, notebook: dict[str, Any]) -> Any:
+    value = eval(name, dict(notebook))
+    if value is ...:
+        raise ValueError("at this check, a `...` is still in the place of an answer")
+    return value
 
 
 def fingerprint(value: Any, depth: int = MAX_DEPTH) -> Any:

@@ -1,63 +1,96 @@
-"""Runs a test that is a cell, among a notebook's names, and gives what it comes to."""
+"""Runs a master's test among a notebook's names, as Otter does, and gives its value and what it printed."""
 
 import ast
+import builtins
 import contextlib
+import inspect
 import io
-import re
+import sys
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
+from unittest.mock import patch
 
-import numpy as np
-import pandas as pd
+from gdkit.running.cells import statements_in
+from gdkit.running.statements import names_set_in
+from gdkit.values.by_text import PackerOfTests
+from gdkit.values.packing import MAX_CHARACTERS, unpacked
+from gdkit.values.showing import show
 
-from gdkit.values.packing import MAX_CHARACTERS, Labelled, Other, as_a_judge_gets_it, parts_of
-
-# What a test is judged by. The build asks for both, and keeps the first that the solution has.
-VALUE = "value"
-PRINTED = "printed"
-NO_ERROR = "no error"
-BOTH = "both"
-
-
-def run_test(notebook: dict[str, Any], test: str, judged_by: str) -> Any:
-    """Run a test, and return what it is judged by. It has a copy of the names, so that it can rebind them."""
-    printed = io.StringIO()
-    with contextlib.redirect_stdout(printed):
-        value = value_of_cell(test, dict(notebook))
-    if judged_by == NO_ERROR:
-        return None
-    if judged_by == VALUE:
-        return comparable(value)
-    lines = printed.getvalue()[:MAX_CHARACTERS].strip().split("\n")
-    text = "\n".join(line.rstrip() for line in lines)
-    return text if judged_by == PRINTED else [comparable(value), text]
+FILE_NAME = "<test>"
+DIGITS = 9
 
 
-def value_of_cell(source: str, names: dict[str, Any]) -> Any:
-    """Run a cell, and return the value of its last line if that is an expression."""
-    match ast.parse(source).body:
-        case [*statements, ast.Expr(last)]:
-            exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
-            value = eval(compile(ast.Expression(last), "<test>", "eval"), names)
-            require_an_answer(value)
-            return value
-        case statements:
-            exec(compile(ast.Module(statements, []), "<test>", "exec"), names)
-            return None
+@dataclass(frozen=True)
+class CellTest:
+    code: str
+    is_a_function: bool = False  # which is called with the notebook's names, and passes by not raising
+    ignores_stray_prints: bool = False
+
+    def run(self, notebook: dict[str, Any]) -> tuple[Any, str]:
+        """Return its value, and what it printed. It has a copy of the names, so that it can rebind them."""
+        output = Output(self.ignores_stray_prints)
+        with contextlib.redirect_stdout(output):
+            if self.is_a_function:
+                call_function(self.code, notebook)
+                return None, ""
+            value = run_at_a_prompt(self.code, dict(notebook), output)
+        return value, output.as_lines()
 
 
-def require_an_answer(value: Any) -> None:
-    if value is ...:
-        raise ValueError("at this check, a `...` is still in the place of an answer")
+class Output(io.StringIO):
+    def __init__(self, is_the_tests_alone: bool) -> None:
+        super().__init__()
+        self.is_the_tests_alone = is_the_tests_alone
+
+    def write(self, text: str) -> int:
+        if not self.is_the_tests_alone or sys._getframe(1).f_code.co_filename == FILE_NAME:
+            self.keep(text)
+        return len(text)
+
+    def keep(self, text: str) -> None:
+        if self.tell() < MAX_CHARACTERS:
+            super().write(text[:MAX_CHARACTERS])
+
+    def echo(self, value: Any) -> None:
+        """Print a value as Python's prompt does, but so that equal values mostly look alike."""
+        if value is not None:
+            self.keep(show(unpacked(PackerOfTests().pack(value)), DIGITS) + "\n")
+
+    def as_lines(self) -> str:
+        """Return the text with an end to its last line, as a doctest has it."""
+        text = self.getvalue().encode(errors="replace").decode()
+        return text if not text or text.endswith("\n") else f"{text}\n"
 
 
-def comparable(value: Any) -> Any:
-    """Return the value, with text in the place of each part that cannot be compared, such as a type or a dtype."""
-    others = [part for part in parts_of(as_a_judge_gets_it(value)) if isinstance(part, Other)]
-    if not others or any(each.is_too_large for each in others):
-        return value
-    require_an_answer(value)
-    if isinstance(value, Labelled):
-        return value.map(comparable)
-    if isinstance(value, np.dtype | pd.api.extensions.ExtensionDtype):
-        return str(value)
-    return re.sub(r" at 0x\w+", "", repr(value))
+def run_at_a_prompt(code: str, names: dict[str, Any], output: Output) -> Any:
+    """Return the value of the last line. As in a doctest, the value of any other expression is printed."""
+    statements = ast.parse(code).body
+    last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
+    match statements:
+        case [*others, ast.Expr(expression)]:
+            statements, last = others, expression
+    with patch.object(sys, "displayhook", output.echo):
+        exec(compile(ast.Interactive(statements), FILE_NAME, "single"), names)
+    return eval(compile(ast.Expression(last), FILE_NAME, "eval"), names)
+
+
+def call_function(definition: str, notebook: dict[str, Any]) -> None:
+    """Call a test with the notebook's names for its parameters, None for any that it lacks, and all for `env`."""
+    names = {name: value for name, value in notebook.items() if name not in vars(builtins)}
+    defined: dict[str, Any] = {}
+    exec(compile(definition, FILE_NAME, "exec"), names, defined)
+    [function] = defined.values()
+    parameters = inspect.signature(function).parameters
+    function(**{name: dict(notebook) if name == "env" else notebook.get(name) for name in parameters})
+
+
+@cache
+def names_read_by(test: CellTest) -> frozenset[str]:
+    """Return the notebook's names that the test itself reads."""
+    statements = statements_in([("", test.code)])
+    names = {name for statement in statements for name in statement.reads} - names_set_in(statements)
+    if test.is_a_function and isinstance(function := statements[0].node, ast.FunctionDef):
+        used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+        names |= used.intersection(parameter.arg for parameter in function.args.args)
+    return frozenset(names)

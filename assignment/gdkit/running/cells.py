@@ -6,8 +6,9 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Any
 
 from gdkit.running.statements import NOT_PYTHON, Statement, compiled, names_set_in, syntax_message
 
@@ -105,6 +106,13 @@ def statements_in(cells: Iterable[tuple[str, str]]) -> list[Statement]:
     """Read cells, each of which is a place, such as "cell 7", and its source."""
     reader = CellReader()
     return [statement for place, source in cells for statement in reader.read(place, source)]
+
+
+def is_ignored(metadata: Mapping[str, Any]) -> bool:
+    """Say whether a cell's metadata tells Otter not to run it."""
+    tags, otter = metadata.get("tags"), metadata.get("otter")
+    is_tagged = isinstance(tags, list) and "otter_ignore" in tags
+    return is_tagged or (isinstance(otter, dict) and bool(otter.get("ignore")))
 
 
 def names_set_by(sources: Iterable[str]) -> set[str]:

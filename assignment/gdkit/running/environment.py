@@ -33,7 +33,6 @@ class Environment:
     libraries: tuple[tuple[str, str], ...] = ()  # to compute with: each one's name for pip, and the grader's version
     files: tuple[tuple[str, str], ...] = ()  # of data, in the working folder: each one's name and digest
     limits: RunLimits = RunLimits()
-    before_each_cell: str = ""  # code that sets the seed which a master notebook asks for
 
     @property
     def library_names(self) -> list[str]:

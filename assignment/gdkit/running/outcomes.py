@@ -46,6 +46,7 @@ class Outcome:
     changed: str = ""  # the argument that the call altered, and what it became
     overwrote: bool = False  # the call altered what the call before it returned
     is_tagged: bool = False  # the value holds more than numbers, text and lists
+    printed: str = ""  # by a master's test
 
     @property
     def is_fatal(self) -> bool:

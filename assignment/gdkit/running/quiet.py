@@ -54,8 +54,6 @@ def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
         nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="ignore"))
         stack.enter_context(contextlib.redirect_stdout(nowhere))
         stack.enter_context(contextlib.redirect_stderr(nowhere))
-        stack.callback(logging.disable, logging.root.manager.disable)
-        logging.disable()
         for owner, name, replacement in replacements():
             stack.enter_context(patch.object(owner, name, replacement))
         imported_sleeps = [name for name, value in notebook.items() if value is REAL_SLEEP]
@@ -66,9 +64,11 @@ def showing_nothing(notebook: dict[str, Any]) -> Iterator[None]:
 
 @contextlib.contextmanager
 def ignoring_warnings() -> Iterator[None]:
-    """Keep warnings from being shown, or raised where the notebook has asked for that."""
-    with np.errstate(all="ignore"), warnings.catch_warnings():
+    """Keep warnings and logs from being shown, or raised where the notebook has asked for that."""
+    with np.errstate(all="ignore"), warnings.catch_warnings(), contextlib.ExitStack() as stack:
         warnings.simplefilter("ignore")
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
         yield
 
 

@@ -1,6 +1,7 @@
 """Defines the requests that a worker obeys. Each yields its replies, which are plain data."""
 
 import contextlib
+import hashlib
 import marshal
 import pickle
 import signal
@@ -15,7 +16,7 @@ import numpy as np
 from gdkit.running.calls import Convention, Observer
 from gdkit.running.endless_edits import COUNTER, MANY_ROUNDS, LoopCounter, little_memory
 from gdkit.running.outcomes import Error, Outcome
-from gdkit.running.seeds import seed_everything
+from gdkit.running.seeds import Seeding, seed_everything
 from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
 from gdkit.running.stubs import is_stub
 from gdkit.running.tracing import interrupt
@@ -51,10 +52,10 @@ class Open(Request[bool]):
 
     reply_type: ClassVar[type] = bool
     sources: dict[str, str]
-    before_each_cell: str
+    seeding: Seeding
 
     def serve(self, session: Session) -> Iterator[bool]:
-        session.open(self.sources, self.before_each_cell)
+        session.open(self.sources, self.seeding)
         yield True
 
 
@@ -94,6 +95,24 @@ class KeepNames(Request[bool]):
     def serve(self, session: Session) -> Iterator[bool]:
         session.names_at[self.position] = dict(session.notebook)
         yield True
+
+
+@dataclass
+class Digests(Request[list[str]]):
+    """This gives a digest of what each name holds, by which the build sees that a test has changed it."""
+
+    reply_type: ClassVar[type] = list
+    names: list[str]
+
+    def serve(self, session: Session) -> Iterator[list[str]]:
+        yield [digest_of(session.notebook.get(name)) for name in self.names]
+
+
+def digest_of(value: Any) -> str:
+    try:
+        return hashlib.sha256(pickle.dumps(value)).hexdigest()
+    except Exception:  # any class may refuse in its own way
+        return repr(value)
 
 
 @dataclass

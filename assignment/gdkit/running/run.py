@@ -13,6 +13,7 @@ from gdkit.running.dependencies import note_setters
 from gdkit.running.environment import RunLimits
 from gdkit.running.outcomes import Error
 from gdkit.running.requests import Execute, GiveUpOn, KeepNames, Open
+from gdkit.running.seeds import Seeding
 from gdkit.running.session import Step
 from gdkit.running.statements import Statement
 
@@ -27,7 +28,7 @@ class Program:
     sources: Mapping[str, str]  # by place
     start_worker: Callable[[], Worker]
     clock: Clock
-    before_each_cell: str = ""  # code that sets a seed
+    seeding: Seeding = Seeding()
     stopped: dict[Statement, Error] = field(default_factory=dict)  # they met a limit or crashed, and are not run again
     hung_on: dict[Statement, set[str]] = field(default_factory=dict)  # the endless answers that such a one called
 
@@ -68,6 +69,10 @@ class Run:
     def is_at_its_end(self) -> bool:
         return self.position == len(self.program.statements)
 
+    @property
+    def statements_above(self) -> Sequence[Statement]:
+        return self.program.statements[: self.position]
+
     def close(self) -> None:
         if self.worker:
             self.worker.end()
@@ -93,7 +98,7 @@ class Run:
         self.worker = self.program.start_worker()
         no_limit = Clock(RunLimits())  # starting is not the student's time
         try:
-            opening = Open(dict(self.program.sources), self.program.before_each_cell)
+            opening = Open(dict(self.program.sources), self.program.seeding)
             self.worker.ask(opening, Timer(no_limit, "starting", SECONDS_TO_START))
         except Stopped as stop:  # before any of the student's code
             raise ChildProcessError(f"a worker failed to start: {stop.error.message}") from None

@@ -3,6 +3,7 @@
 import contextlib
 import random
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,28 @@ GET_STATES = (random.getstate, np.random.get_state, ENTROPY.getstate)
 SET_STATES = (random.setstate, np.random.set_state, ENTROPY.setstate)
 
 
-def seed_everything() -> None:
+@dataclass(frozen=True)
+class Seeding:
+    """This says where a run's random numbers start."""
+
+    first: int = 0  # the build tries another, to find results that vary by chance
+    each_cell: int | None = None  # a master's own seed, which is a secret
+    variable: str = ""  # that is set to it, in place of seeding the libraries
+
+    def start_a_cell(self, notebook: dict[str, Any]) -> None:
+        if self.each_cell is None:
+            return
+        if self.variable:
+            notebook[self.variable] = self.each_cell
+            return
+        for seed in SEEDS[:2]:
+            seed(self.each_cell)
+
+
+def seed_everything(first: int = 0) -> None:
     vars(np.random.bit_generator)["randbits"] = ENTROPY.getrandbits
     for seed in SEEDS:
-        seed(0)
+        seed(first)
 
 
 @contextlib.contextmanager

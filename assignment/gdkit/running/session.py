@@ -13,12 +13,14 @@ from dataclasses import dataclass, field
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+import pandas as pd
+
 from gdkit.running.calls import Convention, Observer
 from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
 from gdkit.running.outcomes import Error, describe
 from gdkit.running.quiet import close_figures, ignoring_warnings, showing_nothing
-from gdkit.running.seeds import fixed_seeds, seed_everything
+from gdkit.running.seeds import Seeding, fixed_seeds, seed_everything
 from gdkit.running.shell import (
     NO_SHELL,
     Grader,
@@ -71,6 +73,7 @@ class Session:
         leave_out_checks_and_pictures(self.grader)
         do_without_the_machine(self.shell)
         keep_to_one_process()
+        pd.set_option("display.max_columns", 20)  # as in a kernel, where no terminal's width decides it
         sys.setrecursionlimit(RECURSION_LIMIT)
         self.for_good = contextlib.ExitStack()
         self.for_good.enter_context(showing_nothing(self.notebook))
@@ -79,22 +82,22 @@ class Session:
         self.selected = ""
         self.while_selected = contextlib.ExitStack()
 
-    def open(self, sources: dict[str, str], before_each_cell: str) -> None:
+    def open(self, sources: dict[str, str], seeding: Seeding) -> None:
         """Get ready to run these cells in the working folder."""
-        self.before_each_cell = compile(before_each_cell, "<seed>", "exec")
+        self.seeding = seeding
         tempfile.tempdir = os.getcwd()
         os.environ.update(HOME=os.getcwd(), PATH=os.defpath)
         sys.path.append(os.getcwd())  # for a module that the notebook writes
         for place, source in sources.items():
-            linecache.cache[place] = (len(source), None, lines_of(source), place)
-        seed_everything()
+            linecache.cache[place] = (len(source), None, [f"{line}\n" for line in lines_of(source)], place)
+        seed_everything(seeding.first)
 
     def run(self, place: str, compiled: bytes, sets: frozenset[str]) -> Step:
         """Run one statement, which is written to set these names."""
         self.while_selected.close()
         if place != self.place:
             close_figures(but=[])  # as Jupyter does at the end of a cell
-            exec(self.before_each_cell, self.notebook)
+            self.seeding.start_a_cell(self.notebook)
             self.place = place
         self.grader.checked = []
         self.shell.has_skipped_a_command = False
@@ -136,8 +139,11 @@ class Session:
     def select(self, name: str, convention: Convention) -> None:
         """Get ready to call an answer, until the next statement runs."""
         self.while_selected.close()
-        self.while_selected.enter_context(ignoring_warnings())
-        self.while_selected.enter_context(fixed_seeds())
+        if convention.cases_are_tests:
+            self.seeding.start_a_cell(self.notebook)
+        else:
+            self.while_selected.enter_context(ignoring_warnings())
+            self.while_selected.enter_context(fixed_seeds())
         answer = self.notebook if convention.is_tested_by_cells else self.notebook.get(name, ...)
         if type(answer) is GivenUp:
             answer = answer.real

@@ -62,6 +62,10 @@ class Statement:
         return ast.dump(self.node) if self.node else self.source
 
     @cached_property
+    def holds_dots(self) -> bool:
+        return any(isinstance(node, ast.Constant) and node.value is ... for node in self.walk())
+
+    @cached_property
     def is_stub(self) -> bool:
         match self.node:
             case ast.FunctionDef():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdkit.values.packing import EXACT_AS_A_FLOAT, Labelled, Other
+from gdkit.values.packing import EXACT_AS_A_FLOAT, Labelled, Other, Text
 from gdkit.values.showing import show
 
 NUMBERS = (int, float, complex)
@@ -24,11 +24,12 @@ class Tolerance:
     relative: float = 0
     absolute: float = 0
     for_integers: float = float("inf")  # the most, where an integer is due
+    noise: float = 0  # numbers that are smaller than this all count as 0
 
     def of(self, expected: Any) -> Any:
         """Return the error that is allowed in each of these numbers."""
         size = np.nan_to_num(np.asarray(np.abs(expected), dtype=float), posinf=0)
-        allowed = self.relative * size + self.absolute
+        allowed = self.relative * size + self.absolute + (size < self.noise) * (self.noise + size)
         if np.asarray(expected).dtype.kind == "i":
             return np.minimum(allowed, self.for_integers)
         return allowed
@@ -47,7 +48,7 @@ def kind_of(value: Any) -> str:
     """Name the kind of a value, in words that a student knows."""
     if isinstance(value, np.ndarray):
         return KINDS[list if value.ndim else float]
-    if value is None or isinstance(value, Other):
+    if value is None or isinstance(value, Other | Text):
         return repr(value)
     return KINDS.get(type(value), f"a {type(value).__name__}")
 

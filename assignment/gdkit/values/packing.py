@@ -36,9 +36,15 @@ class Other:
     def __repr__(self) -> str:
         return self.description
 
-    @property
-    def is_too_large(self) -> bool:
-        return self.description.endswith(TOO_LARGE)
+
+@dataclass(frozen=True, repr=False)
+class Text:
+    """This stands for an object that is compared by its `repr`."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def collect(result: Any) -> Any:
@@ -77,7 +83,7 @@ class Packer:
         if isinstance(value, float | str | np.generic) or not isinstance(value, Iterable):
             return self.pack_single(value)
         if id(value) in self.inside or len(self.inside) >= MAX_DEPTH:
-            return self.tagged("other", f"a {type(value).__name__} that holds itself, or is nested too deeply")
+            return self.pack_other(value, f"a {type(value).__name__} that holds itself, or is nested too deeply")
         self.inside.append(id(value))
         packed = self.pack_collection(value)
         self.inside.pop()
@@ -90,7 +96,7 @@ class Packer:
         if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
             return self.pack_each(value)
         if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index) and value.size > MAX_NUMBERS:
-            return self.tagged("other", f"a {type(value).__name__} of shape {value.shape}, {TOO_LARGE}")
+            return self.pack_other(value, f"a {type(value).__name__} of shape {value.shape}, {TOO_LARGE}")
         if isinstance(value, np.ndarray):
             plain_type = PLAIN_TYPES.get(value.dtype.kind, value.dtype)
             return self.pack(value.astype(plain_type).tolist())
@@ -103,7 +109,7 @@ class Packer:
         if not isinstance(value, Mapping | Set | Sequence) or len(value) > MAX_NUMBERS:
             return self.pack_single(value)
         if isinstance(value, Mapping):
-            return self.tagged("dict", self.pack_each(value.keys()), self.pack_each(value.values()))
+            return self.tagged("dict", self.pack_each(value), self.pack_each(value[key] for key in value))
         if isinstance(value, Set):
             return self.tagged("set", *sorted(self.pack_each(value), key=repr))
         return self.pack_each(value)
@@ -141,7 +147,12 @@ class Packer:
             return self.tagged("period", value.ordinal, value.freqstr)
         if isinstance(value, str) and len(value) <= MAX_CHARACTERS:
             return str(value).encode(errors="replace").decode()
-        return self.tagged("other", f"a value of type {type(value).__name__}")
+        if isinstance(value, Text):
+            return self.tagged("text", value.text)
+        return self.pack_other(value, f"a value of type {type(value).__name__}")
+
+    def pack_other(self, value: Any, description: str) -> Any:
+        return self.tagged("other", description)
 
 
 def entries_of(value: Any) -> np.ndarray:
@@ -176,6 +187,8 @@ def unpack(data: Any, with_labels: bool) -> Any:
             return dict(zip(map(as_key, keys), values))
         case "set", items:
             return set(map(as_key, items))
+        case "text", [str(text)]:
+            return Text(text)
         case "integer", [digits]:
             return int(digits, 16)
         case "duration", [seconds]:

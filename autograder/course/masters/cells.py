@@ -1,51 +1,97 @@
-"""Reads one cell of a master: a test, or a cell that has a form for students and one for the solution."""
+"""Gives a master's cell its two forms, for students and for the solution, and finds markers that were missed."""
 
 import ast
 import re
-from typing import Any
 
 import nbformat
 from otter.assign import solutions
-from otter.assign.tests_manager import AssignmentTestsManager
 
 from autograder.course.markdown import LOOKS_LIKE_ONE, SOLUTION, for_the_solution
-from autograder.course.masters import CellTest
+from autograder.course.masters import Cell, Config
 from gdkit.running.cells import statements_in
 
 OTTERS_OWN_LINE = re.compile(r"import otter\s*$|grader *= *otter\.Notebook\(.*\)\s*$|grader\.export\(.*\)\s*$")
-LEFT_MARKER = re.compile(
+MARKED_LINE = re.compile(r"# ?SOLUTION")
+LEFT_IN_CODE = re.compile(
     r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)"
-    r"|(?<=[^\s#]) +#\s*(?i:solution) *$",
+    r"|(?<=[^\s#]) +#\s*(?i:solution( no prompt)?) *$",
     re.M,
 )
-MARKED_LINE = re.compile(r"# ?SOLUTION")
+NEARLY_A_MARKER = re.compile(
+    r"(?im)^[ \t]*(#+[ \t]*((begin|end)[ _-]*(question|solution|tests?|prompt)( no prompt)?|assignment config)[ #]*$"
+    r"""|("{2,3}|'{3}) *# *begin test config)"""
+)
+HIDDEN = re.compile(r"(?im)#+[ \t]*(begin )?hidden( tests?)?[ #]*$")
+PLUGIN = re.compile(r"(?m)# BEGIN PLUGIN( EXPORT)? *$")
 
 
-def forms_of_code(source: str, students_seed: tuple[str, int] | None) -> tuple[str, str]:
-    """Return a code cell as students get it, and as the solution has it."""
+def forms_of_code(source: str, is_a_solution: bool, config: Config) -> tuple[str, str]:
+    """Return a code cell as students get it, and as the solution has it.
+
+    The solution has the students' seeds, so that it comes to what a right answer in their copy does.
+    """
     lines = solutions.remove_ignored_lines(source.splitlines())
-    lines = [line for line in lines if not OTTERS_OWN_LINE.match(line) and not line.rstrip().endswith("# SEED")]
-    stub = stub_of(lines)
-    if students_seed:
-        one_cell = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(stub)])
-        stub = solutions.overwrite_seed_vars(one_cell, *students_seed).cells[0].source
-    require_no(LEFT_MARKER, stub)
-    return stub, "\n".join(lines)
+    lines = [line for line in lines if not OTTERS_OWN_LINE.match(line)]
+    if is_a_solution or config.strips_every_cell:
+        lines = [line for line in lines if not line.rstrip().endswith("# SEED")]
+    else:  # or hiding a marked line would take these too
+        lines = [re.sub(r"\s*# SEED\s*$", "", line) for line in lines]
+    return with_the_students_seed(stub_of(lines), config), with_the_students_seed("\n".join(lines), config)
 
 
-def forms_of_text(source: str, is_a_solution: bool) -> tuple[str | None, str]:
+def with_the_students_seed(source: str, config: Config) -> str:
+    if not config.students_seed:
+        return source
+    one_cell = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    return solutions.overwrite_seed_vars(one_cell, *config.students_seed).cells[0].source
+
+
+def forms_of_text(source: str, is_kept_back: bool) -> tuple[str | None, str]:
     """Return a text cell as students get it, if they do, and as the solution has it."""
     text = "\n".join(solutions.remove_ignored_lines(source.splitlines()))
-    if is_a_solution:
-        return None, for_the_solution(text)
-    for_students = SOLUTION.sub("\n", text)
-    require_no(LOOKS_LIKE_ONE, for_students)
-    return for_students, for_the_solution(text)
+    return None if is_kept_back else SOLUTION.sub("\n", text), for_the_solution(text)
 
 
-def require_no(marker: re.Pattern[str], for_students: str) -> None:
-    if left := marker.search(for_students):
-        raise ValueError(f"`{left[0].strip()}` looks like the mark of a solution, but students would receive it.")
+def what_would_leak(cell: Cell, is_in_a_question: bool, config: Config) -> str:
+    """Say what students would receive in this cell that looks meant to be kept from them, if anything."""
+    text = cell.for_students or ""
+    if found := NEARLY_A_MARKER.search(text):
+        return (
+            f"`{found[0].strip()}` is not read as a marker, so students would receive it. A block's marker is the "
+            "first line of a raw cell, with one `#` and a space. A marker among code is written in capitals."
+        )
+    if found := (LEFT_IN_CODE if cell.kind == "code" else LOOKS_LIKE_ONE).search(text):
+        return (
+            f"`{found[0].strip()}` looks like the mark of a solution, but students would receive it. Write "
+            "`# SOLUTION` after a line of code, and put words in a solution block."
+        )
+    if is_in_a_question and cell.kind == "code" and HIDDEN.search(text):
+        return "this looks like a hidden test, but students would receive it. Put it in the block of tests."
+    if PLUGIN.search(text):
+        return "`# BEGIN PLUGIN` is refused, because gdlab runs no plugin. Delete those lines."
+    if gives_the_seed(text, config):
+        return "students would receive the grader's seed. Give them another, with `seed: {student_value: ...}`."
+    return ""
+
+
+def gives_the_seed(text: str, config: Config) -> bool:
+    """Say whether it sets the variable to the grader's seed, though the master does not give students that one."""
+    variable, seed = config.seeding.variable, config.seeding.each_cell
+    if not variable or seed is None or config.students_seed == (variable, seed):
+        return False
+    return bool(re.search(rf"\b{variable}\s*(:\s*int\s*)?=\s*{seed}\b", text))
+
+
+def hides_nothing(cells: list[Cell]) -> bool:
+    """Say whether students would get all of a solution block that holds some work."""
+    if any(cell.kind != "code" and cell.for_students is None and cell.worked for cell in cells):
+        return False
+    code = [cell for cell in cells if cell.kind == "code"]
+    given = {each.meaning for each in statements_in(("", cell.for_students or "") for cell in code)}
+    worked = statements_in(("", cell.worked or "") for cell in code)
+    is_all_given = all(each.meaning in given for each in worked)
+    is_left_to_do = any(each.is_stub or each.holds_dots for each in worked)
+    return is_all_given and not is_left_to_do and not all(each.is_import for each in worked)
 
 
 def stub_of(lines: list[str]) -> str:
@@ -66,40 +112,3 @@ def simple_statements_in(source: str) -> list[ast.stmt]:
     """Return the statements at any depth that hold no others."""
     nodes = [node for statement in statements_in([("", source)]) for node in statement.walk()]
     return [node for node in nodes if isinstance(node, ast.stmt) and not hasattr(node, "body")]
-
-
-def read_test(number: int, source: str, is_called_by_otter: bool) -> tuple[CellTest, dict[str, Any]]:
-    """Return the test, and those of its settings that gdlab has no use for.
-
-    Without its OK format, Otter calls a test function itself, whatever call the cell holds.
-    """
-    lines = source.splitlines()
-    is_hidden = bool(re.match(r"(?i)\s*#.*\bhidden\b", lines[0]))
-    config, last_of_config = AssignmentTestsManager._parse_test_config(None, lines)
-    if last_of_config is not None:
-        lines = lines[last_of_config + 1 :]
-    elif is_hidden:
-        lines = lines[1:]
-    code = re.sub(r"(?m) *# IGNORE *$", "", "\n".join(lines)).strip()
-    is_a_function = False
-    match ast.parse(code, "the test").body:
-        case [ast.FunctionDef() as function, *call] if function.name.startswith("test"):
-            is_a_function = True
-            if is_called_by_otter or not call:
-                code = f"{ast.get_source_segment(code, function)}\n\n{call_of(function)}"
-    test = CellTest(
-        number,
-        code,
-        is_hidden=bool(config.pop("hidden", is_hidden)),
-        points=config.pop("points", None),
-        advice=str(config.pop("failure_message", None) or ""),
-        is_a_function=is_a_function,
-        title=str(config.pop("name", None) or ""),
-    )
-    return test, config
-
-
-def call_of(test: ast.FunctionDef) -> str:
-    """Return a call as Otter makes it: with the notebook's names for the parameters, and all of them for `env`."""
-    arguments = ["globals()" if parameter.arg == "env" else parameter.arg for parameter in test.args.args]
-    return f"{test.name}({', '.join(arguments)})"

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path, PurePosixPath
 
-from autograder.course.masters import Master
+from autograder.course.masters import Config, Master
+from autograder.course.masters.configuring import config_from
 from autograder.course.outline import OUR_NAMES
 from autograder.course.sources import SourceFile, Sources
 from autograder.course.storing import CourseData
@@ -16,17 +17,29 @@ def master_of(data: CourseData, sources: Sources) -> Master | None:
     if not path:
         return None
     file = sources.file(path)
-    if not path.lower().endswith(".ipynb") and not re.search(r"(?m)^# BEGIN QUESTION", file.text):
+    if not path.lower().endswith(".ipynb") and not re.search(r"(?im)^#\s*BEGIN QUESTION|^```otter", file.text):
         return None
     if len(PurePosixPath(path).parts) > 1:
         raise Problem(f"{path} should lie in the settings' own folder, from which the paths of its files start.")
-    return data.remembered(lambda: read(file), path, file.text)
+    config = config_from(data.remembered(lambda: config_cells(file), "config", file.text), sources)
+    if data.has_an_old_handout and config.students_seed and config.students_seed[1] is None:
+        config.students_seed = None
+    scores_manual_tests = not data.has_an_old_handout
+    return data.remembered(
+        lambda: read(file, config, scores_manual_tests), path, file.text, config, scores_manual_tests
+    )
 
 
-def read(file: SourceFile) -> Master:
-    from autograder.course.masters.reading import read_master  # Otter is slow to import
+def config_cells(file: SourceFile) -> dict[int, str]:
+    from autograder.course.masters.opening import config_cells_in  # Otter is slow to import
 
-    return read_master(file)
+    return config_cells_in(file)
+
+
+def read(file: SourceFile, config: Config, scores_manual_tests: bool) -> Master:
+    from autograder.course.masters.reading import read_master
+
+    return read_master(file, config, scores_manual_tests)
 
 
 def with_placed_questions(listed: list[str], master: Master) -> list[str]:

@@ -4,26 +4,28 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.course.masters import Block, Cell, CellTest, Master
+from autograder.course.masters import Block, Cell, Master, Test
 from autograder.course.questions import WrittenQuestion
 from autograder.course.slicing import changed_by
 from gdkit.judging.checks import Check
-from gdkit.judging.judges import in_order
+from gdkit.judging.judges import as_on_the_solution
 from gdkit.judging.questions import Facts, Question
 from gdkit.running.calls import Convention
+from gdkit.running.cell_tests import CellTest
 from gdkit.running.cells import statements_in
 from gdkit.running.dependencies import dependencies_of, setters_in
 from gdkit.running.statements import Statement, names_set_in
 
-NONE_IS_PUBLIC = Check("no_public_test", "Has no public test, so it is judged only when your work is graded", in_order)
-ROUNDING = 1e-6  # as a typical size, which lets a result be 1e-12 where 0 is due
+NONE_IS_PUBLIC = Check(
+    "no_public_test", "Has no public test, so it is judged only when your work is graded", as_on_the_solution
+)
 
 
 @dataclass(eq=False, kw_only=True)
 class MastersQuestion(Question):
     """This is a question of a master's own. Each of its checks is one test cell."""
 
-    tests: dict[str, CellTest]  # by the name of their check
+    tests: dict[str, Test]  # by the name of their check
     changes: set[str]  # the names that its solution sets, or changes in place
     handed_out: set[str]  # the meaning of each statement that students are given
     public: Question = field(init=False)
@@ -43,45 +45,64 @@ class MastersQuestion(Question):
     @property
     def public_code(self) -> str:
         """This defines its public checks in the students' test file."""
-        lines = ["from gdkit.judging.checks import Check", "from gdkit.judging.judges import in_order", ""]
+        lines = ["from gdkit.judging.checks import Check", "from gdkit.judging.judges import as_on_the_solution", ""]
         for check in self.checks:
             if not check.hidden:
-                arguments = f"{check.name!a}, {check.title!a}, in_order, advice={check.advice!a}"
+                arguments = f"{check.name!a}, {check.title!a}, as_on_the_solution, advice={check.advice!a}"
                 lines.append(f"{check.name} = Check({arguments})")
         return "\n".join(lines)
 
 
-def question_of(block: Block, master: Master) -> MastersQuestion | WrittenQuestion:
-    if block.is_manual:
-        return written_question(block)
+def questions_in(master: Master) -> dict[str, MastersQuestion | WrittenQuestion]:
+    found: dict[str, MastersQuestion | WrittenQuestion] = {}
+    for block in master.own_questions:
+        if block.is_manual:
+            found[block.name] = written_question(block)
+        if block.tests:
+            found[block.name_of_check] = tested_question(block, master)
+    return found
+
+
+def tested_question(block: Block, master: Master) -> MastersQuestion:
     tests = {f"test_{number}": test for number, test in enumerate(block.tests, 1)}
     checks = {}
     for name, test in tests.items():
-        checks[name] = Check(name, test.title, in_order, hidden=test.is_hidden, advice=test.advice)
+        checks[name] = Check(name, test.title, as_on_the_solution, hidden=test.is_hidden, advice=test.advice)
     if all(test.is_hidden for test in block.tests):
         checks[NONE_IS_PUBLIC.name] = NONE_IS_PUBLIC
-        tests[NONE_IS_PUBLIC.name] = CellTest(
-            block.number, code="", is_hidden=False, points=0, advice="", is_a_function=True
-        )
+        tests[NONE_IS_PUBLIC.name] = Test(block.number, CellTest(""), points=0)
     facts = Facts(
         convention=Convention(is_tested_by_cells=True),
         may_change_arguments=True,
-        typical_size=ROUNDING,
         has_labels=True,
         answer_names=tuple(sorted(names_answered_in(block))),
+        handed_out=handed_out_for(block, master),
         has_hidden_checks=any(test.is_hidden for test in block.tests),
         all_or_nothing=block.all_or_nothing,
         builds_on=tuple(builds_on(block, master)),
     )
     handed_out = {each.meaning for each in code_in(master.cells, is_worked=False)}
     return MastersQuestion(
-        block.name, checks, facts, tests=tests, changes=names_changed_in(block), handed_out=handed_out
+        block.name_of_check, checks, facts, tests=tests, changes=names_changed_in(block), handed_out=handed_out
     )
+
+
+def handed_out_for(block: Block, master: Master) -> tuple[str, ...]:
+    """Return the code that students get from the check before to this one's, if it holds a `...` to replace."""
+    worked = {each.meaning for each in code_in([cell for cell in block.cells if not cell.is_a_prompt], is_worked=True)}
+    to_replace = [each for each in code_in(block.cells, is_worked=False) if each.meaning not in worked]
+    if not any(each.holds_dots or "..." in each.source for each in to_replace):
+        return ()
+    cells: list[Cell] = []
+    for earlier in master.blocks[: master.blocks.index(block)]:
+        has_a_check = earlier.tests or earlier.question_file
+        cells = [] if has_a_check else cells + earlier.cells
+    return tuple(cell.for_students for cell in cells + block.cells if cell.is_run and cell.for_students)
 
 
 def written_question(block: Block) -> WrittenQuestion:
     text = [as_markdown(cell, cell.for_students) for cell in block.cells if not cell.is_an_answer]
-    solution = [as_markdown(cell, cell.worked) for cell in block.cells if cell.is_an_answer]
+    solution = [as_markdown(cell, cell.worked) for cell in block.cells if cell.is_a_solution]
     points = 1 if block.points is None else block.points
     is_in_code = any(cell.is_an_answer and cell.kind == "code" for cell in block.cells)
     return WrittenQuestion(
@@ -97,7 +118,7 @@ def as_markdown(cell: Cell, source: str | None) -> str:
 
 def code_in(cells: list[Cell], is_worked: bool) -> list[Statement]:
     """Return the statements in these cells, as the solution has them or as students get them."""
-    sources = [cell.source(is_worked) for cell in cells if cell.kind == "code"]
+    sources = [cell.source(is_worked) for cell in cells if cell.is_run]
     return statements_in(("", source or "") for source in sources)
 
 
@@ -137,4 +158,4 @@ def builds_on(block: Block, master: Master) -> list[str]:
         used |= statement.reads
     used -= names_set_in(statement for statement in above if statement.is_import)
     questions = [other for other in earlier if other.name]
-    return [other.name for other in questions if used & {other.name, *names_changed_in(other)}]
+    return [other.name_of_check for other in questions if used & {other.name, *names_changed_in(other)}]

@@ -3,6 +3,7 @@
 import os
 import socket
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -49,9 +50,11 @@ class Sandbox:
             self.server.close()
         self.server = None
 
-    def start_worker(self, course: Course) -> Worker:
-        """Return a new worker that has this course's libraries and files."""
-        return ConfinedWorker(self.server_for(course))
+    def start_worker(self, course: Course, is_hidden: bool = False) -> Worker:
+        """Return a new worker that has this course's libraries and files. One for hidden tests has their files too."""
+        server = self.server_for(course)
+        files = course.files | course.secret_files if is_hidden else course.files
+        return ConfinedWorker(server, Scratch(Path(course.folder.name), files, server.scratch.name))
 
     def server_for(self, course: Course) -> Server:
         """Return the running server if it suits the course, or else start one. Raise Problem if it cannot confine."""
@@ -68,8 +71,8 @@ class Sandbox:
 class ConfinedWorker(Worker):
     """This is a worker that the server forks, and that is reached by a socket. A server has only one at a time."""
 
-    def __init__(self, server: Server) -> None:
-        super().__init__(Scratch(server.data, server.files, server.scratch.name))
+    def __init__(self, server: Server, scratch: Scratch) -> None:
+        super().__init__(scratch)
         self.scratch.open_to_all()
         self.server = server
         self.channel, workers_end = socket.socketpair()

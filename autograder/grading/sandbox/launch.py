@@ -26,7 +26,7 @@ class Server:
     """
 
     def __init__(self, course: Course, memory_mb: int, allow_unconfined: bool, throwaway_container: bool) -> None:
-        self.serves = (course.environment, course.files)
+        self.serves = course.environment
         self.scratch = scratch_folder()
         self.home = tempfile.TemporaryDirectory(prefix="gdlab-home-")  # for libraries' settings and caches
         self.control, servers_end = socket.socketpair()
@@ -41,13 +41,11 @@ class Server:
         ]
         with servers_end:
             self.process = self.start_process("\n".join(program), servers_end)
-        self.data = Path(course.folder.name)
-        self.files = list(course.files)
         orders = dict(  # the arguments of `server.serve`
             given=course.environment.given,
-            data=self.data,
+            data=Path(course.folder.name),
             home=self.home.name,
-            modules=modules_of(course),
+            modules=course.modules_to_load(),
             paths=sorted({path for library in libraries for path in library.paths}),
             memory_mb=memory_mb,
             allow_unconfined=allow_unconfined,
@@ -72,8 +70,7 @@ class Server:
         )
 
     def suits(self, course: Course) -> bool:
-        """Say whether it was started for the environment and the files that this course has."""
-        return self.serves == (course.environment, course.files)
+        return self.serves == course.environment
 
     def read_line(self) -> str:
         """Return the server's next line. If it has stopped, raise RuntimeError with the end of its errors."""
@@ -92,11 +89,3 @@ class Server:
         self.errors.close()
         self.scratch.cleanup()
         self.home.cleanup()
-
-
-def modules_of(course: Course) -> list[str]:
-    """Return the course's own libraries, and the parts of them that its solution imports, to load only once."""
-    libraries = with_their_needs(library.name for library in course.libraries)
-    modules = [module for library in libraries for module in library.modules]
-    parts = [name for name in course.imported_modules() if name.partition(".")[0] in modules]
-    return modules + parts

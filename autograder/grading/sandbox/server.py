@@ -84,7 +84,7 @@ def serve(
 def load_libraries(modules: list[str]) -> None:
     """Import the common modules and these, so that every worker starts with them."""
     for name in (*COMMON_IMPORTS.split(), *modules):
-        with contextlib.suppress(ImportError):  # `from a import b` need not name a module
+        with contextlib.suppress(Exception):  # `from a import b` need not name a module, nor need each one load
             importlib.import_module(name)
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
 

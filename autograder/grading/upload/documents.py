@@ -14,6 +14,13 @@ VALUE_SIGNS = ",[{"  # one stands before each value in a list or an object, so t
 MAX_ERROR_CHARACTERS = 200
 
 
+class CellDetails(msgspec.Struct):
+    """This is the part of a cell's metadata that may tell Otter not to run it."""
+
+    tags: Any = None
+    otter: Any = None
+
+
 class Cell(msgspec.Struct):
     """This is one cell, whose parts are still JSON."""
 
@@ -21,6 +28,7 @@ class Cell(msgspec.Struct):
     source: msgspec.Raw = msgspec.Raw(b"null")  # whose lines are counted before they are built
     attachments: msgspec.Raw = msgspec.Raw(b"null")
     outputs: msgspec.Raw = msgspec.Raw(b"null")
+    metadata: CellDetails | None = None
 
 
 class Details(msgspec.Struct):
@@ -94,6 +102,7 @@ def as_cell(parsed: dict[str, Any]) -> Cell:
         source=as_json(parsed.get("source")),
         attachments=as_json(parsed.get("attachments")),
         outputs=as_json(parsed.get("outputs")),
+        metadata=msgspec.convert(parsed.get("metadata"), CellDetails | None),
     )
 
 

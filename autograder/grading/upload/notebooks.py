@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
+import msgspec
+
 from autograder.grading.upload.documents import (
     Document,
     Metadata,
@@ -19,7 +21,7 @@ from autograder.grading.upload.documents import (
 )
 from autograder.grading.upload.files import MEGABYTE, File, Unreadable
 from autograder.grading.upload.scripts import cells_in, with_timed_cells_restored
-from gdkit.running.cells import lines_of, statements_in
+from gdkit.running.cells import is_ignored, lines_of, statements_in
 from gdkit.running.dependencies import reached_from
 from gdkit.running.statements import Statement, answered_in
 from gdkit.written import ANY_MARKER, END, HEADING, OUR_CODE
@@ -50,10 +52,11 @@ class Notebook:
     attachments: dict[str, bytes] = field(default_factory=dict)  # the JSON of each cell's pictures, by its place
     outputs: dict[str, bytes] = field(default_factory=dict)  # the JSON of those under a question, by their places
     photos: dict[str, bytes] = field(default_factory=dict)  # that its text links and the upload holds, by their paths
+    ignored: set[str] = field(default_factory=set)  # the places of the cells that are not to be run
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return statements_in(self.cells)
+        return statements_in(cell for cell in self.cells if cell[0] not in self.ignored)
 
     @property
     def is_script(self) -> bool:
@@ -126,6 +129,8 @@ def from_document(name: str, document: Document) -> Notebook:
             notebook.cells.append((place, source))
         else:
             notebook.text_cells.append((place, source))
+        if cell.metadata and is_ignored(msgspec.structs.asdict(cell.metadata)):
+            notebook.ignored.add(place)
         if "attachment:" in source:
             notebook.attachments[place] = bytes(cell.attachments)
         if begins_a_question(source):

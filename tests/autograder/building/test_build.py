@@ -84,7 +84,8 @@ def test_changed_settings_apply_without_a_rebuild(tmp_path):
     )
     assert [row["total_points_earned"] for row in table(tmp_path / "out/final_grades.csv")] == ["110.0", "98.5"]
     tests = json.loads((tmp_path / "out/results/hw.json").read_text())["tests"]
-    assert [test["visibility"] for test in tests] == ["visible"] + ["hidden"] * 10
+    assert [test["visibility"] for test in tests] == ["visible"] + ["after_published"] * 10
+    assert not any("Agrees with the reference" in test["output"] for test in tests)
     assert "finite differences" not in (tmp_path / "out/feedback/hw.html").read_text()
 
 

@@ -6,42 +6,19 @@ import zipfile
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.building import build, handout
 from autograder.course import load_master, read_course
 from autograder.problems import Problem
 from gdkit.jupyter import live
 from support import BIN, IMAGE, RIGHT, ROOT, as_text, gdlab, lost, result_of, run, scores_in, table, write
+from support.masters import question, worked
 
 MASTER = ROOT / "examples/bike_hires/bike_hires.ipynb"
 BIKES = load_master(MASTER)
 SEEDED = "generate:\n  seed: 42"
 UNCONFINED = os.environ | dict(GDLAB_ALLOW_UNCONFINED="1")
-
-
-def question(name, solution, *tests, config=""):
-    begin = [new_raw_cell(f"# BEGIN QUESTION\nname: {name}\n{config}"), new_raw_cell("# BEGIN SOLUTION")]
-    middle = [new_code_cell(solution), new_raw_cell("# END SOLUTION"), new_raw_cell("# BEGIN TESTS")]
-    return [*begin, *middle, *map(new_code_cell, tests), new_raw_cell("# END TESTS"), new_raw_cell("# END QUESTION")]
-
-
-@pytest.fixture
-def master(tmp_path):
-    def load(*cells, config=""):
-        document = new_notebook(cells=[new_raw_cell(f"# ASSIGNMENT CONFIG\n{config}"), *cells])
-        return load_master(write(tmp_path, {"hw.ipynb": nbformat.writes(document)}) / "hw.ipynb")
-
-    return load
-
-
-def worked(course, *changes):
-    """The solution, with each pair of texts exchanged."""
-    document = nbformat.reads(handout.solution_notebook(course), 4)
-    for old, new in changes:
-        [cell] = [cell for cell in document.cells if cell.cell_type == "code" and old in cell.source]
-        cell.source = cell.source.replace(old, new)
-    return nbformat.writes(document)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +81,6 @@ def test_it_is_built_and_scores_alike_by_its_zip_with_otter_and_in_a_class(tmp_p
     [
         ("assert f(2) == 4", "print(x); return 2 * x", "return x"),
         ("def test_f(f):\n    assert f(2) == 4\n\ntest_f(f)  # IGNORE", "print(x); return 2 * x", "return x"),
-        ("def test_f(f, env):\n    assert f(2) == 4 and 'f' in env", "return x + x", "return x"),
         ("print(f(2))", "return x + x", "return x"),
         ("type(f(2))", "return x", "return 2.0 * x"),
         ("f = f(2)\nf", "return x + x", "return x"),
@@ -145,7 +121,7 @@ def test_a_question_file_a_folder_and_a_picture_come_along(master, grade, tmp_pa
 
 
 def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(master, tmp_path):
-    course = master(*question("a", "a = 1", "a"), config="solutions_pdf: true")
+    course = master(*question("a", "a = 1\nb = 2 # SOLUTION NO PROMPT", "a"), config="solutions_pdf: true")
     assert build(course, tmp_path / "dist").notices == [
         "These keys have no effect in gdlab: solutions_pdf.",
         "The blank notebook earns 1 of 1 for a. Is that meant?",
@@ -161,12 +137,12 @@ def test_a_blank_that_passes_is_warned_of_and_the_master_is_never_replaced(maste
         (question("a", "a = 1 # SOLUTION", "a", "assert a == 2"), "cell 8: this test fails on the solution"),
         (question("a", "a = np.random.rand() # SOLUTION", "a < 1", "a"), "cell 8: this test's result varies"),
         (question("a", "f = np.random.default_rng # SOLUTION", "f().random()"), "cell 7: this test's result varies"),
-        (question("a", "import scipy\na = 1 # SOLUTION", "a"), 'cell 4: .*`scipy`.*"libraries"'),
+        (question("a", "import absent\na = 1 # SOLUTION", "a"), "cell 4: .*'absent'.*`requirements`"),
         (question("a", "a = open('a.csv') # SOLUTION", "a"), "cell 4: .*List the file"),
         (question("a", "#BEGIN SOLUTION\na = 1", "a"), "cell 4: .* students would receive it"),
-        (question("a", "# BEGIN SOLUTION\na = 1", "a"), "cell 4: BEGIN SOLUTION without END SOLUTION$"),
+        (question("a", "# BEGIN SOLUTION\na = 1", "a"), "cell 4: BEGIN SOLUTION without END SOLUTION"),
         (question("a", "a = 1 # Solution", "a"), "cell 4: .* students would receive it"),
-        (question("a", "a = 1", "a")[:-1], "cell 2: .* never all ended"),
+        (question("a", "a = 1", "a")[:-1], "cell 2: this block is never ended"),
         (question("../a", "a = 1", "a"), "cell 2: give the question a `name`"),
     ],
 )
@@ -195,7 +171,9 @@ def test_a_master_may_be_markdown(tmp_path, grade):
 
 def test_an_endless_function_costs_only_its_own_question(master, grade):
     uses = [new_code_cell(f"f({k})") for k in range(20)]
-    course = master(*question("a", "def f(x):\n    return x # SOLUTION", "f(1)"), *uses, *question("b", "b = 1", "b"))
+    course = master(
+        *question("a", "def f(x):\n    return x # SOLUTION", "f(1)"), *uses, *question("b", "b = 1 # SOLUTION", "b")
+    )
     report = grade(worked(course, ("return x", "while True: pass")), course)
     assert lost(report) == {"a"} and sum("does not finish" in note for note in report.not_run) > 1
 
@@ -247,7 +225,9 @@ def test_dtypes_are_compared_by_column_and_an_edit_in_place_is_built_on(master, 
     first = question("a", "t['x'] = t.x.astype(int) # SOLUTION", "t.dtypes")
     course = master(given, *first, *question("b", "b = t.x.sum() # SOLUTION", "b"))
     a, b = grade(worked(course, ("(int)", "(float)")), course, patiently=True).questions
-    assert "['x'] should be 'int64', not 'float64'" in as_text(a.final) and "builds on a" in as_text(b.final)
+    assert "['x'] should be dtype('int64'), not dtype('float64')" in as_text(a.final) and "builds on a" in as_text(
+        b.final
+    )
     blank = grade(handout.notebook(course, {}), course, patiently=True)
     assert "not answered" in as_text(blank.questions[1].final)
 
@@ -270,7 +250,7 @@ def test_students_get_their_own_seed(master, grade):
     course = master(new_code_cell("start = 4242"), *draws, config=config)
     blank = handout.notebook(course, {})
     assert "start = 7" in blank and "4242" not in blank
-    assert lost(grade(worked(course, ("4242", "7")), course, patiently=True)) == set()
+    assert lost(grade(worked(course), course, patiently=True)) == set()
 
 
 def test_a_table_that_was_left_as_given_is_no_answer(master, grade):

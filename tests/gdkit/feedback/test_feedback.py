@@ -203,10 +203,8 @@ def test_a_slip_of_form_costs_one_check(name, reshape, label, result):
 
 def test_a_picture_of_a_hidden_input_stays_hidden(grade):
     clipped = RIGHT["gradient_descent"].replace("range(nepochs)", "range(min(nepochs, 50))")
-    tests = to_gradescope(grade(cells(clipped)), show_hidden=False)["tests"]
-    assert [(test["name"], test["visibility"]) for test in tests if "<img" in test["output"]] == [
-        ("gradient_descent", "hidden")
-    ]
+    report = grade(cells(clipped))
+    assert ["<img" in str(to_gradescope(report, show_hidden)) for show_hidden in (True, False)] == [True, False]
 
 
 SLOPE = (

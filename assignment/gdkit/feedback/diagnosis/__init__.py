@@ -14,6 +14,7 @@ from gdkit.feedback.diagnosis import errors, mistakes, patterns, results, shapes
 from gdkit.feedback.diagnosis.trials import failures_among, judged_in_full, numeric_among, returned_among, smallest
 from gdkit.feedback.hints import Clue, hints_of
 from gdkit.feedback.record import Row
+from gdkit.judging.blanks import is_of_a_blank
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.usage import Usage
 
@@ -123,9 +124,11 @@ def diagnose_tests(question: Question, trials: Sequence[Trial], usage: Usage) ->
 
 def clue_from_a_test(question: Question, trial: Trial, usage: Usage) -> Clue:
     """Return the clue to one test cell that failed. Its label is empty if nothing is known."""
+    if trial.outcome.error and is_of_a_blank(trial):
+        return Clue("still_blank", [trial], dict(message=trial.outcome.error.message))
     if trial.outcome.error:
         return errors.clue_from_error(trial, usage, question.facts.given)
-    label = "is_none" if trial.value is None else ""
+    label = "is_none" if trial.value is None and trial.case.expected is not None else ""
     return Clue(label, [trial])
 
 

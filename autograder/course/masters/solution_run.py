@@ -1,0 +1,86 @@
+"""Runs a master's solution once in a second Python, with each test where its question ends."""
+
+import contextlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from autograder.course.masters import Master, Test
+from autograder.course.masters.questions import MastersQuestion
+from autograder.course.questions import CodeQuestion
+from autograder.course.slicing import Code
+from gdkit.judging.cases import Case
+from gdkit.jupyter.second_python import SecondPython
+from gdkit.running.caller import Caller
+from gdkit.running.cell_tests import names_read_by
+from gdkit.running.cells import statements_in
+from gdkit.running.clock import Clock, Timer
+from gdkit.running.dependencies import dependencies_of
+from gdkit.running.environment import Environment
+from gdkit.running.outcomes import Outcome
+from gdkit.running.requests import Select
+from gdkit.running.run import Miss, Program, Run
+
+
+@dataclass
+class Found:
+    """Tests are known here by the numbers of their cells."""
+
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    changing: set[int] = field(default_factory=set)  # hidden tests that changed what a name holds
+    misses: list[Miss] = field(default_factory=list)
+
+
+class Solution:
+    def __init__(
+        self,
+        master: Master,
+        questions: Mapping[str, MastersQuestion | CodeQuestion],
+        environment: Environment,
+        data: Path,
+        modules: list[str],
+    ) -> None:
+        """The `modules` are loaded before memory is limited, as on the grader."""
+        self.master = master
+        self.environment = environment
+        self.start_worker = partial(SecondPython, environment, modules, data)
+        cells: list[tuple[str, str]] = []
+        self.ends: dict[MastersQuestion, int] = {}  # how many statements lie above the end of each
+        for block in master.blocks:
+            cells += [(f"cell {cell.number}", cell.worked or "") for cell in block.cells if cell.is_run]
+            question = questions.get(block.name_of_check)
+            if isinstance(question, CodeQuestion):
+                code = Code(question.file, question.modules.libraries)
+                cells.append((f"cell {block.number}", code.text_of(code.needed([question.name]))))
+            elif question:
+                self.ends[question] = len(statements_in(cells))
+        self.sources = dict(cells)
+        self.statements = statements_in(cells)
+
+    def run(self, chance: int = 0, without: Collection[int] = ()) -> Found:
+        """Run it `without` some tests. Another `chance` changes all that is random, but for the master's own seed."""
+        clock = Clock(self.environment.limits)
+        seeding = replace(self.master.config.seeding, first=chance)
+        program = Program(self.statements, self.sources, partial(self.start_worker, hash_seed=chance), clock, seeding)
+        found = Found()
+        with contextlib.closing(Run(program)) as run:
+            for question, position in self.ends.items():
+                run.advance_to(position)
+                timer = Timer(clock, question.name, clock.limits.seconds_per_answer)
+                caller = Caller(run, Select(question.name, question.convention), timer)
+                for test in question.tests.values():
+                    if test.number not in without:
+                        try_test(test, caller, found)
+            found.misses = list(run.misses.values())
+        return found
+
+
+def try_test(test: Test, caller: Caller, found: Found) -> None:
+    names = set(names_read_by(test.to_run)) if test.is_hidden else set()
+    for statement in dependencies_of(names, caller.run.setters):
+        names |= statement.reads
+    before = caller.digests(sorted(names))
+    [found.outcomes[test.number]] = caller.outcomes([Case(dict(test=test.to_run)).call])
+    if caller.digests(sorted(names)) != before:
+        found.changing.add(test.number)
