@@ -13,6 +13,7 @@ from autograder.course.storing import grader_files
 from autograder.output import zipped
 from autograder.templating import TEMPLATES, render
 from gdkit.running.cells import CellReader
+from gdkit.running.libraries import COMPUTING, OTHERS
 
 
 def notebook(course: Course, answers: Mapping[str, str]) -> str:
@@ -78,7 +79,7 @@ def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[s
     """Return the notebook that works alone, whose first cell unpacks the rest of the handout."""
     others = {path: data for path, data in handout.items() if path != course.outline.notebook}
     packed = base64.b64encode(zipped(others)).decode()
-    libraries = {library.name: library.modules[-1] for library in course.libraries if library.modules}
+    libraries = list(dict.fromkeys([*COMPUTING, *OTHERS, "nbformat", *(each.name for each in course.libraries)]))
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
     call = f'gdlab_set_up({libraries!a}, {list(course.files)!a}, "{packed}")'
     return lesson_for(course)(course, answers, set_up=f"{set_up}\n\n{call}").notebook()

@@ -1,10 +1,14 @@
 """Makes a course's notebook from its outline and its questions."""
 
+import base64
 import inspect
+import mimetypes
+import posixpath
 import re
 import traceback
 from collections.abc import Mapping
 from functools import lru_cache, partial
+from urllib.parse import unquote
 
 import jinja2
 import jupytext
@@ -18,7 +22,7 @@ from autograder.course.questions import CodeQuestion, WrittenQuestion
 from autograder.course.sources import SourceFile
 from autograder.grading.stamps import COURSE_STAMP
 from autograder.templating import TEMPLATES
-from gdkit.written import END, PLACEHOLDER, marker
+from gdkit.written import END, PICTURE, PLACEHOLDER, marker
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MINUTES_TO_START = 15
@@ -64,9 +68,29 @@ class Lesson:
         cells = with_ends_of_answers(self.cells())
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
-        ours = dict(course=self.course.stamp, questions=self.placed, prompts=self.prompts)
+            if cell.cell_type == "markdown":
+                cell.source = self.with_its_pictures(cell.source)
+        prompts = {name: self.with_its_pictures(text) for name, text in self.prompts.items()}
+        ours = dict(course=self.course.stamp, questions=self.placed, prompts=prompts)
+        if figures := [name for name, question in self.course.written.items() if question.wants_a_figure]:
+            ours["figures"] = figures
         metadata = dict(kernelspec=KERNEL, language_info=dict(name="python"), gdlab=ours)
         return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
+
+    def with_its_pictures(self, text: str) -> str:
+        """The notebook that works alone holds its pictures, since no file is beside it when it is first opened."""
+
+        def embedded(picture: re.Match[str]) -> str:
+            address = picture[picture.lastindex or 0]
+            path = posixpath.normpath(unquote(address))
+            if path not in self.course.files:
+                return picture[0]
+            data = base64.b64encode(self.course.files[path]).decode()
+            start, end = picture.span(picture.lastindex or 0)
+            before, after = text[picture.start() : start], text[end : picture.end()]
+            return f"{before}data:{mimetypes.guess_type(path)[0]};base64,{data}{after}"
+
+        return PICTURE.sub(embedded, text) if self.set_up else text
 
     def cells(self) -> list[nbformat.NotebookNode]:
         cells = []

@@ -31,8 +31,8 @@ LAST_CELL = (
 VARIABLES = dict(PYTHONHASHSEED="2", PIP_NO_INDEX="1")  # a cell must not install anything beside gdlab
 TIMES_THE_LIMIT = 3  # for a cell, which here also draws its pictures
 FOR_STUDENTS = (
-    "the solution fails this test as students run it, with no secret seed, no `autograder_files` and no hidden test "
-    "before it. Hide it, or test what does not depend on those, on a set's order or on the screen."
+    "the solution fails this test as students run it: in a kernel, with no hidden test before it. Hide it, or test "
+    "what does not depend on those, on chance or on a set's order."
 )
 ON_THE_GRADER = "the solution fails this test on the grader, which confines it. Test what does not need this machine."
 

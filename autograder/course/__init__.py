@@ -175,6 +175,13 @@ class Course:
     def number_of(self, name: str) -> int:
         return list(self.all_questions).index(name) + 1
 
+    def label_of(self, name: str) -> int | str:
+        """Return the question's number as the notebook shows it. A master's author writes those, or gives none."""
+        for block in self.master.own_questions if self.master else []:
+            if name in (block.name, block.name_of_check):
+                return block.number_in_its_text
+        return self.number_of(name)
+
     @property
     def stamp(self) -> str:
         """A notebook records this, to say which course it is from. Points and wording may change without it."""
@@ -249,8 +256,10 @@ class Course:
 
     def place(self, question: Question, given: set[str]) -> None:
         """Tell a question where it stands in this course."""
-        number, names = self.number_of(question.name), tuple(sorted(given))
-        question.facts = replace(question.facts, number=number, environment=self.environment, given=names)
+        position, number = self.number_of(question.name), self.label_of(question.name)
+        question.facts = replace(
+            question.facts, environment=self.environment, given=tuple(sorted(given)), position=position, number=number
+        )
 
     def drawn_for(self, question: CodeQuestion) -> Drawn:
         points = self.points[question.name]
@@ -273,14 +282,15 @@ class Course:
         self.drawn |= solved.drawn
         for question in own:
             self.drawn[question.name].give_to(question)
+        for name in solved.drawing.intersection(self.written):
+            self.written[name].wants_a_figure = True
         self.notices += solved.notices
         self.faults += solved.faults
         self.can_be_proved = not solved.is_broken
 
     def solution(self, master: Master) -> Solution:
-        all_files = tuple((name, "") for name in self.files | self.secret_files)
-        environment = replace(self.environment, files=all_files)
-        return Solution(master, self.questions, environment, Path(self.folder.name), self.modules_to_load())
+        folder = Path(self.folder.name)
+        return Solution(master, self.questions, self.environment, folder, self.secret_files, self.modules_to_load())
 
     @property
     def question_files(self) -> list[SourceFile]:

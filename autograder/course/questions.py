@@ -32,6 +32,7 @@ class WrittenQuestion:
     default_points: Any
     minutes: int = 10
     is_in_code: bool = False  # at least in part
+    wants_a_figure: bool = False  # as its solution draws one
 
 
 @dataclass(eq=False, kw_only=True)

@@ -6,24 +6,30 @@ from gdkit.passes import Pass, PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.running.caller import Caller
 from gdkit.running.clock import Timer
+from gdkit.running.requests import Select
 from gdkit.running.run import Program
 
 
 class HiddenPass(Pass):
-    """The second pass stops only where the first found that answers count.
+    """The second pass stops only where the first found that answers count, and goes no further than hidden checks need.
 
     It keeps a function's public trials from the first, and runs a question's public test cells again.
     """
 
     def __init__(self, program: Program, public: PublicPass, course: Course) -> None:
         answered = {name: course.questions[name] for name, attempts in public.attempts.items() if attempts}
-        super().__init__(program, answered, public.make_trial)
+        with_hidden_checks = {name: question for name, question in answered.items() if question.facts.has_hidden_checks}
+        super().__init__(program, with_hidden_checks, public.make_trial)
+        self.answered = answered
         self.public = public
 
     def go(self) -> None:
         """Run the notebook, and try each answer at each of its places until it passes."""
         for position, name in self.places_in_order():
-            if not self.has_passed(name):
+            if name not in self.questions:
+                self.run.advance_to(position)
+                self.run_again(self.answered[name])
+            elif not self.has_passed(name):
                 self.run.advance_to(position)
                 self.try_here(name)
         for name, attempts in self.attempts.items():
@@ -34,9 +40,17 @@ class HiddenPass(Pass):
     def places_in_order(self) -> list[tuple[int, str]]:
         """Return each position at which an answer counts, with its name. Ties keep the order of the questions."""
         places = []
-        for name in self.questions:
+        for name in self.answered:
             places += [(position, name) for position in self.public.places[name]]
-        return sorted(places, key=lambda place: place[0])
+        last = max((position for position, name in places if name in self.questions), default=-1)
+        return sorted((place for place in places if place[0] <= last), key=lambda place: place[0])
+
+    def run_again(self, question: Question) -> None:
+        """Run public tests whose verdicts are known, for what they may leave to later ones."""
+        earlier = self.public_attempt_here(question.name)
+        if earlier and not earlier.stop:
+            caller = Caller(self.run, Select(question.name, question.convention), earlier.timer)
+            list(caller.outcomes([case.call for _, case in question.queue_as_written()]))
 
     def public_attempt_here(self, name: str) -> Attempt | None:
         """Return the attempt that the public pass made at this position, if it made one."""

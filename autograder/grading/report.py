@@ -178,7 +178,10 @@ class Report(Struct):
         lines = [self.message]
         if self.versions:
             files = " and ".join(self.versions)
-            lines.append(f"{files} hold different answers. The one whose functions do best counts.")
+            lines.append(
+                f"{files} hold different answers. The one whose functions do best counts, "
+                "and in a tie the one with the handout's name."
+            )
         elif self.graded_file:
             lines.append(f"Graded {self.graded_file}.")
         lines += self.notes + self.not_run
@@ -206,7 +209,7 @@ def withheld(graded_file: str, question: str, feature: str) -> Report:
 def out_of_time(graded_file: str, seconds: float, slowest: list[str]) -> Report:
     """Return the report for a submission that used up its time."""
     message = (
-        f"There is no score, because the notebook used up its {seconds:g} seconds. It is run twice in that time. "
+        f"There is no score, because the notebook used up its {seconds:g} seconds. It is run up to twice in that time. "
         f"Take out or shorten what is slow, and hand it in again. The first run spent most on: {'; '.join(slowest)}."
     )
     return Report("withheld", message=message, graded_file=graded_file)

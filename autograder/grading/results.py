@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from autograder.course import Course
 from autograder.course.storing import digest_of
@@ -29,12 +30,13 @@ def result_of_attempts(public: Scored, final: Scored, course: Course, sources: M
     name = final.attempt.name
     possible = course.worth(name)
     points = f"{as_points(final.score)} of {as_points(possible)} points"
+    feedback = replace(final.feedback, notes=list(final.feedback.notes))  # which may be the public one too
     if final.credit:
         share = course.settings.one_edit_credit
-        final.feedback.notes.append(f"This is one slip, so it gets back {share:.0%} of what it lost.")
+        feedback.notes.append(f"This is one slip, so it gets back {share:.0%} of what it lost.")
         points += f": {as_points(final.earned)} for checks and {as_points(final.credit)} for a slip"
-    final.feedback.headline += f" ({points})"
-    result = QuestionResult(name, possible, public.feedback, final.feedback, automatic=final.score, answered=True)
+    feedback.headline += f" ({points})"
+    result = QuestionResult(name, possible, public.feedback, feedback, automatic=final.score, answered=True)
     result.code = listing_of_answer(final.attempt, sources)
     result.limits = final.limits
     result.wrong_results = digest_of_wrong_results(final.attempt)
@@ -82,7 +84,7 @@ def unscored_result(
     verdicts = []
     for check in course.questions[name].checks:
         verdicts.append(Verdict(check.name, check.title, False, check.hidden, points[check.name]))
-    feedback = Feedback(name, reason, verdicts, notes=list(notes), number=course.number_of(name))
+    feedback = Feedback(name, reason, verdicts, notes=list(notes), number=course.label_of(name))
     return QuestionResult(name, course.worth(name), feedback, feedback, answered=bool(accident), accident=accident)
 
 
@@ -121,6 +123,7 @@ def result_without_an_attempt(name: str, course: Course, notebook: Notebook, pub
 
 def place_of_definition(name: str, cells: list[tuple[str, str]]) -> str | None:
     """Return the place of the first cell whose text looks like a `def` or a `class` of this name."""
+    name = re.escape(name)
     for place, text in cells:
         if re.search(rf"(?m)^[ \t]*(def +{name} *\(|class +{name}\b)", text):
             return place

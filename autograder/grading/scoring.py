@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -44,6 +45,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
         notebooks, notes = read_upload(files, course.answer_names, course.limits.file_mb)
     except Refusal as refusal:
         return refused(refusal, course)
+    notebooks.sort(key=lambda notebook: likeness_to(course.outline.notebook, notebook.name), reverse=True)
     report = grade_versions(with_different_answers(notebooks, course), list(course.questions), course, sandbox)
     report.is_from_another_course = not course.recognises_stamp(course_stamp_of(notebooks[0]))
     report.notes = notes + report.notes
@@ -62,14 +64,22 @@ def refused(refusal: Refusal, course: Course) -> Report:
     return Report("refused", results, message=str(refusal))
 
 
+def likeness_to(handed_out: str, name: str) -> tuple[bool, bool]:
+    """Rank a file's name, for a tie. A platform may have put its own words before the handout's name."""
+    return PurePosixPath(name).name == handed_out, name.endswith(f"_{handed_out}")
+
+
 def with_different_answers(notebooks: list[Notebook], course: Course) -> list[Notebook]:
     """Return the notebooks, less any whose answers are those of an earlier one."""
     if len(notebooks) == 1:  # the usual case, in which no code needs comparing
         return notebooks
     by_code: dict[tuple[str, ...], Notebook] = {}
     for notebook in notebooks:
-        code = tuple(notebook.code_of(course.answer_names))
-        by_code.setdefault(code, notebook)
+        # Any statement may be a part of a master's answer, as one that changes a table is.
+        code = (
+            [each.meaning for each in notebook.statements] if course.master else notebook.code_of(course.answer_names)
+        )
+        by_code.setdefault(tuple(code), notebook)
     return list(by_code.values())
 
 
@@ -125,7 +135,7 @@ class Version:
         with closing(self.hidden_pass):
             self.hidden_pass.go()
             slip_share = self.course.settings.one_edit_credit
-            self.final = best_attempts(self.hidden_pass, self.course, slip_share, self.public)
+            self.final = self.public | best_attempts(self.hidden_pass, self.course, slip_share, self.public)
 
     def withheld_for_a_newer_python(self) -> Report | None:
         """Return a report with no score if an answer failed for something that the student's Python has."""

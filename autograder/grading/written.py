@@ -14,6 +14,9 @@ from gdkit.written import OUR_CODE, Cell, is_prose, written_answer
 
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
 NOT_LOCATED = "[This question is missing from the file, so its answer could not be located. Look in the upload.]"
+NO_FIGURE = (
+    "[The file holds no figure here. The cell that draws it was not run before the file was saved, or it failed.]"
+)
 
 TEXT_IN_A_SCRIPT = re.compile(r'(?ms)^"""(.*?)"""$|((?:^#[^\n]*\n?)+)')  # a string, or a run of comments
 BEFORE_A_HEADING = re.compile(r"(?m)^(?=### Question|## Hand it in)")
@@ -37,6 +40,8 @@ def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionR
         if text and not shown:  # the answer is nothing but code
             shown = as_code(text)
         result = unmarked_result(name, course, is_answered=shown not in ("", NOT_LOCATED))
+        if question.wants_a_figure and result.answered and not pictures.named_in(shown):
+            shown = f"{NO_FIGURE}\n\n{shown}"
         result.text = text
         if shown != text:
             result.illustrated = shown
@@ -47,7 +52,7 @@ def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionR
 
 def unmarked_result(name: str, course: Course, is_answered: bool) -> QuestionResult:
     headline = "a person marks this answer." if is_answered else "no written answer was found."
-    feedback = Feedback(name, headline, number=course.number_of(name))
+    feedback = Feedback(name, headline, number=course.label_of(name))
     return QuestionResult(name, course.worth(name), feedback, feedback, answered=is_answered, is_written=True)
 
 

@@ -1,9 +1,9 @@
 # @title Set up: run this cell first. It unpacks the checks and pictures, and installs what is missing.
-def gdlab_set_up(more_modules: dict[str, str], files: list[str], packed: str) -> None:
+def gdlab_set_up(needed: list[str], files: list[str], packed: str) -> None:
     import base64
     import hashlib
     import importlib
-    import importlib.util
+    import importlib.metadata
     import io
     import subprocess
     import sys
@@ -29,12 +29,8 @@ def gdlab_set_up(more_modules: dict[str, str], files: list[str], packed: str) ->
     sys.path[:] = [str(kit), *other_paths, str(libraries)]
     importlib.invalidate_caches()
 
-    # Install each library whose module cannot be found.
-    modules = dict(
-        numpy="numpy", pandas="pandas", plotly="plotly", hypothesis="hypothesis", pillow="PIL", nbformat="nbformat"
-    )
-    modules |= more_modules
-    missing = [library for library, module in modules.items() if not importlib.util.find_spec(module)]
+    # Install each library that the grader has, and this computer lacks.
+    missing = [library for library in needed if not any(importlib.metadata.distributions(name=library))]
     if missing:
         print(f"Installing {', '.join(missing)}. This is needed only once.")
         command = [sys.executable, "-m", "pip", "install", "--upgrade", "--no-user", "--target", str(libraries)]

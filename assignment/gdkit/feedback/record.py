@@ -47,7 +47,7 @@ class Feedback:
     failures: list[Failure] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # where one small change passes every check
     notes: list[str] = field(default_factory=list)
-    number: int = 0  # of the question, in the notebook
+    number: int | str = 0  # of the question, as the notebook has it
 
     @property
     def title(self) -> str:
@@ -66,7 +66,7 @@ class Feedback:
         return f"Look at this line of `{owner}`, where one small change is enough:"
 
 
-def question_title(number: int, name: str) -> str:
+def question_title(number: int | str, name: str) -> str:
     return f"Question {number}, {name}" if number else name
 
 

@@ -16,21 +16,27 @@ from gdkit.running.statements import Statement
 STILL_BLANK = "StillBlank"  # a kind of error
 
 
+def is_untouched(question: Question, above: Sequence[Statement]) -> bool:
+    """Say whether the code above a check is, since the check before, just as it was handed out."""
+    handed_out = statements_of(question.facts.handed_out)
+    backwards = (statement.meaning for statement in reversed(above) if not is_a_check(statement))
+    last = list(islice(backwards, len(handed_out)))
+    return bool(handed_out) and last == [statement.meaning for statement in reversed(handed_out)]
+
+
 def failing_blanks(
     make_trial: MakeTrial, question: Question, above: Sequence[Statement], setters: Mapping[str, Sequence[Statement]]
 ) -> MakeTrial:
-    """Fail each test that reads a blank answer, and every test if the question is as it was handed out."""
+    """Fail each test that reads a blank answer."""
     if not question.convention.cases_are_tests:
         return make_trial
     handed_out = statements_of(question.facts.handed_out)
-    is_untouched = bool(handed_out) and ends_with(above, handed_out)
-    blanks = {name for name in question.answer_names if is_blank(name, setters.get(name, []), handed_out)}
+    # A stub such as `a, b = ...` raises, and so sets nothing.
+    blanks = {name for name in question.answer_names if is_blank(name, setters.get(name, above), handed_out)}
 
     def trial(check: Check, case: Case, outcome: Outcome) -> Trial:
         if read := blanks & names_read_by(case.arguments["test"]):
-            outcome = Outcome(error=Error(STILL_BLANK, f"`{min(read)}` still holds its `...`."))
-        elif is_untouched:
-            outcome = Outcome(error=Error(STILL_BLANK, "The answer still holds its `...`."))
+            outcome = Outcome(error=Error(STILL_BLANK, f"`{min(read)}` is not answered yet."))
         return make_trial(check, case, outcome)
 
     return trial
@@ -47,11 +53,6 @@ def statements_of(cells: tuple[str, ...]) -> list[Statement]:
 
 def is_a_check(statement: Statement) -> bool:
     return "grader" in statement.reads
-
-
-def ends_with(statements: Sequence[Statement], end: list[Statement]) -> bool:
-    backwards = (statement.meaning for statement in reversed(statements) if not is_a_check(statement))
-    return list(islice(backwards, len(end))) == [statement.meaning for statement in reversed(end)]
 
 
 def is_blank(name: str, setters: Sequence[Statement], handed_out: list[Statement]) -> bool:

@@ -11,6 +11,7 @@ from gdkit.judging.cases import Case
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Check
 from gdkit.judging.judges import Judge, Wrong, equal, squeezed
 from gdkit.running.calls import Convention
+from gdkit.running.cell_tests import names_read_by
 from gdkit.running.environment import Environment
 from gdkit.running.outcomes import Outcome
 from gdkit.running.statements import Statement, answered_in
@@ -26,7 +27,8 @@ NINE_DIGITS = Tolerance(1e-9, 0, TOLERANCE_FOR_INTEGERS, noise=1e-12)  # for a m
 class Facts:
     """The build works these out about a question. The students' test file holds them too."""
 
-    number: int = 0  # in the notebook
+    position: int = 0  # among the questions
+    number: int | str = 0  # as the notebook heads it
     convention: Convention = Convention()
     environment: Environment = Environment()
     given: tuple[str, ...] = ()  # names that the handout defines, which are no part of an answer
@@ -119,6 +121,14 @@ class Question:
     @property
     def answer_names(self) -> tuple[str, ...]:
         return self.facts.answer_names
+
+    @cached_property
+    def names_tested(self) -> list[str]:
+        """These are the names in its answer that its cases read."""
+        if not self.convention.cases_are_tests:
+            return list(self.answer_names)
+        read = [names_read_by(case.arguments["test"]) for cases in self.cases.values() for case in cases]
+        return [name for name in self.answer_names if any(name in names for names in read)]
 
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
         """Say whether the text holds an answer. A question that sets no name counts as answered."""

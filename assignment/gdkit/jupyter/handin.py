@@ -2,7 +2,9 @@
 
 import re
 import zipfile
+from collections.abc import Container
 from html import escape
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,13 +17,17 @@ from gdkit.jupyter.rehearsal import BLANK, FAILING, PASSING, UNCHECKED, Rehearsa
 from gdkit.jupyter.saving import NotSaved, Saved, require_a_person, say, wait_for_a_save
 from gdkit.jupyter.test_files import coding_questions, questions_of
 from gdkit.running.cells import is_ignored
-from gdkit.written import linked_files, written_answer
+from gdkit.written import PICTURE, linked_files, written_answer
 
 FIGURE = re.compile(r"image/|application/vnd\.plotly")  # kinds of output
 WRITTEN = "Written, for a person to mark"
 ON_COLAB = "On Colab no zip is made. Choose File → Download → Download .ipynb, and upload that file."
 RUNNING = "Running it from the top, as the grader will. To stop that, press the ■ button."
-NOT_PASSING_HERE = "If one of those passes its check above, restart the kernel and run all cells to see why."
+NOT_PASSING_HERE = (
+    "If one of those passes its check above, it needs code that is below it, or was changed since it ran."
+)
+A_FIGURE = "![A figure](output)"
+NO_FIGURE = "Your answer to {} shows no figure in this file, and the marker needs one. Run its cell, and then this one."
 
 
 def hand_in(grader: Any) -> None:
@@ -67,14 +73,14 @@ def written_answers_in(saved: Saved, grader: Any) -> dict[str, str]:
     for cell in saved.document["cells"]:
         cells.append((cell["cell_type"] == "code", "".join(cell["source"])))
         if shows_a_figure(cell):
-            cells.append((False, "A figure."))
+            cells.append((False, A_FIGURE))
     ours = saved.document["metadata"].get("gdlab", {})
     coding = coding_questions(grader)
     answers = {}
     for name in ours.get("questions", []):
         if name not in coding:
             prompt = ours.get("prompts", {}).get(name, "")
-            answers[name] = written_answer(cells, name, prompt) or ""
+            answers[name] = written_answer(cells, name, prompt, or_code=True) or ""
     return answers
 
 
@@ -84,16 +90,29 @@ def shows_a_figure(cell: dict[str, Any]) -> bool:
 
 def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal:
     """Return the state of each question in the saved file, in the notebook's order."""
-    code = []
-    for number, cell in enumerate(saved.document["cells"], 1):
+    code: list[tuple[str, str]] = []
+    for cell in saved.document["cells"]:
         if cell["cell_type"] == "code" and not is_ignored(cell["metadata"]):
-            code.append((f"cell {number}", "".join(cell["source"])))
+            code.append((on_the_screen(cell, taken=dict(code)), "".join(cell["source"])))
     found = rehearse(code, questions_of(grader))
     states = dict(found.states)
     for name, text in written.items():
         states[name] = WRITTEN if text else BLANK
-    order = saved.document["metadata"].get("gdlab", {}).get("questions", states)
-    return Rehearsal({name: states[name] for name in order}, found.warnings)
+    ours = saved.document["metadata"].get("gdlab", {})
+    for name in ours.get("figures", []):
+        if written.get(name) and not PICTURE.search(written[name]):
+            found.warnings.insert(0, NO_FIGURE.format(name))
+    return Rehearsal({name: states[name] for name in ours.get("questions", states)}, found.warnings)
+
+
+def on_the_screen(cell: dict[str, Any], taken: Container[str]) -> str:
+    """Name a cell by the number beside it, or else by its first line."""
+    first_line = "".join(cell["source"]).strip().partition("\n")[0]
+    name = f"cell [{cell['execution_count']}]"
+    if not cell["execution_count"] or name in taken:
+        name = f"the cell that starts `{first_line:.40}`"
+    copies = (f"{name} (copy {number})" for number in count(2))
+    return next(each for each in chain([name], copies) if each not in taken)
 
 
 def tally(found: Rehearsal, noun: str) -> str:

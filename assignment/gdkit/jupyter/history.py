@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdkit.running.cells import CellReader
-from gdkit.running.dependencies import note_setters
-from gdkit.running.statements import Statement
+from gdkit.running.dependencies import dependencies_of, note_setters, setters_in
+from gdkit.running.statements import Statement, names_set_in
 
 
 class CannotCheck(Exception):
@@ -63,7 +63,18 @@ class History:
             for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)
+        if result.error_in_exec and (names := self.blanks_needed_by(run)):
+            print(f"This cell needs your answer for {' and '.join(names)}. Go on without it, or answer that first.")
         self.before = {}
+
+    def blanks_needed_by(self, run: CellRun) -> list[str]:
+        """Return the names that a cell uses, directly or through other cells, and that only a stub has set."""
+        earlier = [each for other in self.runs if other is not run for each in other.statements]
+        latest = {name: statements[-1:] for name, statements in setters_in(earlier).items()}
+        read = {name for statement in run.statements for name in statement.reads} - names_set_in(run.statements)
+        stubs = [each for each in dependencies_of(read, latest) if each.is_stub]
+        read |= {name for statement in dependencies_of(read, latest) for name in statement.reads}
+        return sorted(names_set_in(stubs) & read)
 
     def is_unchanged(self, name: str) -> bool:
         """Say whether a name holds what it did before the latest cell."""

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gdkit.feedback.failures import explain
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
-from gdkit.judging.blanks import failing_blanks, is_of_a_blank
+from gdkit.judging.blanks import failing_blanks, is_of_a_blank, is_untouched
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
@@ -62,11 +62,13 @@ def as_for_a_question_file() -> Iterator[None]:
 def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     """Check a question whose cases are test cells."""
     HISTORY.require_latest_edit(question.answer_names, notebook)
-    answers = [notebook[name] for name in question.answer_names if name in notebook]
+    if is_untouched(question, HISTORY.statements_in_order()):
+        raise CannotCheck(NOT_YET)
     with showing_nothing(notebook):
         trials = try_public_cases(question, Observer(notebook, question.convention))
     feedback = explain(question, verdicts_of(question.checks, trials), trials, Usage())
-    are_all_stubs = bool(answers) and all(map(is_stub, answers))
+    tested = question.names_tested or [name for name in question.answer_names if name in notebook]
+    are_all_stubs = bool(tested) and all(is_stub(notebook.get(name, ...)) for name in tested)
     if not feedback.passed and (are_all_stubs or all(map(is_of_a_blank, trials))):
         raise CannotCheck(NOT_YET)
     return feedback

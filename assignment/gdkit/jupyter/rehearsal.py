@@ -56,11 +56,12 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
         elif states[name] != BLANK or was_called:
             states[name] = FAILING
     warnings = skipped_in(public.run) + errors_in(public.run) + differences_from_the_grader(environment)
-    if 2 * clock.spent > environment.limits.seconds_per_submission:
+    runs = 2 if any(question.facts.has_hidden_checks for question in questions.values()) else 1
+    if runs * clock.spent > environment.limits.seconds_per_submission:
         warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")
     return Rehearsal(states, warnings)
 
 
 def advice_on_time(clock: Clock) -> str:
-    allowed = f"The grader runs it twice in {clock.limits.seconds_per_submission:g} seconds."
+    allowed = f"The grader runs it up to twice in {clock.limits.seconds_per_submission:g} seconds."
     return f"{allowed} Take out or shorten what is slow: {'; '.join(clock.slowest())}."

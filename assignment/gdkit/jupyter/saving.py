@@ -6,18 +6,23 @@ import os
 import secrets
 import time
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import clear_output, display
 
-from gdkit.feedback.record import GREY, RED
+from gdkit.feedback.record import GREY, RED, prose_html
 from gdkit.jupyter import FOLDER
 
 SECONDS_TO_SAVE = 180  # longer than Jupyter waits before it saves by itself
 PROMPT = "Press Ctrl+S now (⌘S on a Mac), with this notebook in front. The zip is made as soon as it is saved."
+# Outputs above may still be growing, so it keeps itself in view for a moment. A saved copy, opened later, does not.
+TOKEN = """
+<small id="save-%(token)s" style="color: %(grey)s">%(token)s</small><script>
+for (const wait of Date.now() < %(until)d ? [0, 300, 1000, 2500] : [])
+  setTimeout(() => document.getElementById("save-%(token)s")?.scrollIntoView({block: "center"}), wait);
+</script>"""
 
 
 class NotSaved(Exception):
@@ -36,7 +41,7 @@ class Saved:
 def say(text: str, colour: str, more_html: str = "") -> None:
     """Show a message in place of what the cell said before. Its first line is bold."""
     style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; white-space: pre-line"
-    first, _, rest = escape(text).partition("\n")
+    first, _, rest = prose_html(text).partition("\n")
     html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{first}</b>\n{rest}{more_html}</p>'
     clear_output(wait=True)
     display({"text/plain": text, "text/html": html}, raw=True)
@@ -54,7 +59,8 @@ def wait_for_a_save() -> Saved:
     """Ask the student to save, and return the file as it is saved after that."""
     token = secrets.token_hex(6)
     before = versions_of_notebooks()
-    say(f"{PROMPT}\nTo stop waiting, press the ■ button.", RED, f'\n<small style="color: {GREY}">{token}</small>')
+    until = 1000 * (time.time() + SECONDS_TO_SAVE)
+    say(f"{PROMPT}\nTo stop waiting, press the ■ button.", RED, TOKEN % dict(token=token, grey=GREY, until=until))
     deadline = time.monotonic() + SECONDS_TO_SAVE
     while time.monotonic() < deadline:
         for path, version in versions_of_notebooks().items():

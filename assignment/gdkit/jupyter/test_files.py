@@ -20,5 +20,5 @@ def coding_questions(grader: Any) -> list[str]:
 def questions_of(grader: Any) -> dict[str, Question]:
     """Return every question that is answered in code, in the notebook's order."""
     questions = [public_question(name, names_in_test_file(grader, name)) for name in coding_questions(grader)]
-    questions.sort(key=lambda question: question.facts.number)
+    questions.sort(key=lambda question: question.facts.position)
     return {question.name: question for question in questions}

@@ -1,6 +1,7 @@
 """Runs a notebook once and tries its answers where they count, for the grader and for the last cell alike.
 
-A function counts at its checks and at the end. A value counts at its last check, or at the end if it has none.
+A function counts at its checks and at the end. A value counts at its last check. If it has none, that is the last
+`check_all`, or else the end.
 """
 
 import ast
@@ -8,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gdkit.feedback.mending.patches import editable_code
-from gdkit.judging.blanks import failing_blanks
+from gdkit.judging.blanks import failing_blanks, is_untouched
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
 from gdkit.judging.questions import Question, Trial
@@ -56,7 +57,7 @@ class Pass:
         """Try the answer here. Return None if there is none, or if it fails just as it did last time."""
         question = self.questions[name]
         caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
-        if not caller.select():
+        if is_untouched(question, self.run.statements_above) or not caller.select():
             return None
         code = editable_code(question.answer_names, self.run.setters, question.facts.given)
         last = self.last_attempt(name)
@@ -85,20 +86,22 @@ class PublicPass(Pass):
 
     def go(self) -> None:
         self.places: dict[str, list[int]] = {name: [] for name in self.questions}  # the positions where each counts
+        with_own_check: set[str] = set()
         while not self.run.is_at_its_end:
             self.run.advance_to(self.run.position + 1)
             checked = self.run.checked
             self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
             for name in self.questions:
-                is_in_a_check_of_all = "*" in checked and not self.is_settled(name)
-                if name in checked or is_in_a_check_of_all:
+                if name in checked and self.questions[name].convention.is_tested_by_cells:
+                    with_own_check.add(name)
+                if name in checked or ("*" in checked and name not in with_own_check):
                     self.count_here(name)
         for name in self.questions:
             if not self.is_settled(name) and self.run.position not in self.places[name]:
                 self.count_here(name)
 
     def is_settled(self, name: str) -> bool:
-        """Say whether a value has had its check. Only another such moves it, as later cells may reuse its names."""
+        """A value that has had a check does not count at the end, as later cells may reuse its names."""
         return self.questions[name].convention.is_tested_by_cells and bool(self.places[name])
 
     def count_here(self, name: str) -> None:

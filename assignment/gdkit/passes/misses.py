@@ -21,6 +21,8 @@ def reason(error: Error) -> str:
     """Say why a statement or a call did not finish."""
     if error.kind == "ModuleNotFoundError" and error.is_a_lack:
         return error.message.replace("No module named", "the grader has no module named")
+    if error.kind == "PermissionError" and error.message.startswith("[Errno"):
+        return f"the grader does not allow it ({error.message})"
     is_worded = error.is_fatal or error.message.startswith("the grader")
     return error.message if is_worded else f"{error.kind}: {error.message}"
 

@@ -49,7 +49,7 @@ class CellReader:
             if lines_above:
                 ast.increment_lineno(tree, lines_above)
             for node in tree.body:
-                found += self.split(place, node, is_last=node is tree.body[-1])
+                found += self.split(place, node, is_last=node is tree.body[-1] and not text.rstrip().endswith(";"))
         return [statement for statement in found if SET_UP not in statement.mentions]
 
     def parse(self, text: str) -> ast.Module:

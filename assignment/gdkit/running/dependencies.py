@@ -28,6 +28,14 @@ def note_setters(
     for name in in_order:
         setters.pop(name, None)  # so that it moves to the end
         setters[name] = written.get(name, statements)
+        if name in written and has_finished:
+            setters[name] = since_its_last_definition(written[name])
+
+
+def since_its_last_definition(setters: list[Statement]) -> list[Statement]:
+    """Leave out the statements whose work a later `def` or `class` of the same name replaced."""
+    definitions = [k for k, each in enumerate(setters) if isinstance(each.node, ast.FunctionDef | ast.ClassDef)]
+    return setters[max(definitions, default=0) :]
 
 
 def dependencies_of(names: Iterable[str], setters: Mapping[str, Sequence[Statement]]) -> set[Statement]:

@@ -6,19 +6,29 @@ from gdkit.running.finder import NOT_FOUND
 
 # Jupyter's kernel, or an extension, may have a magic that plain IPython does not.
 UNKNOWN_MAGIC = re.compile(r"Line magic function `%\w+` not found|Cell magic `%%\w+` not found")
+SQLITE_AND_THE_DISK = ("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM")
 
 
 def comes_from_a_lack(error: BaseException, is_from_a_library: bool) -> bool:
     """Say whether a library, a file, a program or a keyboard that the student may have had could prevent the error."""
-    handled = error.__cause__ or error.__context__  # by a library, which raised its own in its place
-    if is_about_the_machine(error) or is_about_the_machine(handled):
+    if any(map(is_about_the_machine, with_its_causes(error))):
         return True
     if not is_from_a_library:
         return False
     return names_a_missing_library(error) or bool(UNKNOWN_MAGIC.match(str(error)))
 
 
-def is_about_the_machine(error: BaseException | None) -> bool:
+def with_its_causes(error: BaseException) -> list[BaseException]:
+    """A library may raise an error of its own in the place of the first."""
+    errors = [error]
+    while (cause := errors[-1].__cause__ or errors[-1].__context__) and cause not in errors:
+        errors.append(cause)
+    return errors
+
+
+def is_about_the_machine(error: BaseException) -> bool:
+    if getattr(error, "sqlite_errorname", "").startswith(SQLITE_AND_THE_DISK):
+        return True
     is_a_whole_library = isinstance(error, ModuleNotFoundError) and "." not in str(error.name)
     return is_a_whole_library or isinstance(error, OSError | EOFError)
 

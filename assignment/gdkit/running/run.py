@@ -64,6 +64,7 @@ class Run:
         self.lost: set[str] = set()  # names that a skipped statement would have set
         self.setters: dict[str, list[Statement]] = {}
         self.checked: list[str] = []  # by the latest statement
+        self.drawing: set[str] = set()  # the places of the cells that drew a figure
 
     @property
     def is_at_its_end(self) -> bool:
@@ -134,6 +135,8 @@ class Run:
     def record_step(self, statement: Statement, step: Step) -> None:
         """Record what a statement set. If it failed, decide whether it is skipped alone or ends its cell."""
         self.checked = step.checked
+        if step.has_drawn:
+            self.drawing.add(statement.place)
         note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)
         if not step.error:
             self.lost -= statement.sets - {"*"}

@@ -14,12 +14,14 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 import pandas as pd
+import plotly.io
 
 from gdkit.running.calls import Convention, Observer
 from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
+from gdkit.running.kernel_loop import KernelLoop
 from gdkit.running.outcomes import Error, describe
-from gdkit.running.quiet import close_figures, ignoring_warnings, showing_nothing
+from gdkit.running.quiet import close_figures, ignoring_warnings, open_figures, showing_nothing
 from gdkit.running.seeds import Seeding, fixed_seeds, seed_everything
 from gdkit.running.shell import (
     NO_SHELL,
@@ -45,6 +47,7 @@ class Step:
     used: list[str] = field(default_factory=list)  # the names in the notebook's code that the error passed through
     rebound: list[str] = field(default_factory=list)  # the names that it gave a new value
     checked: list[str] = field(default_factory=list)  # questions, or "*" for all
+    has_drawn: bool = False
 
 
 @dataclass
@@ -77,6 +80,7 @@ class Session:
         sys.setrecursionlimit(RECURSION_LIMIT)
         self.for_good = contextlib.ExitStack()
         self.for_good.enter_context(showing_nothing(self.notebook))
+        vars(plotly.io)["show"] = self.shell.show_a_figure
         self.names_at: dict[int, dict[str, Any]] = {}  # by the position of a check that an answer failed
         self.place = ""  # of the latest statement
         self.selected = ""
@@ -85,6 +89,8 @@ class Session:
     def open(self, sources: dict[str, str], seeding: Seeding) -> None:
         """Get ready to run these cells in the working folder."""
         self.seeding = seeding
+        self.loop = KernelLoop()
+        self.shell.number_the_cells(sources)
         tempfile.tempdir = os.getcwd()
         os.environ.update(HOME=os.getcwd(), PATH=os.defpath)
         sys.path.append(os.getcwd())  # for a module that the notebook writes
@@ -96,11 +102,9 @@ class Session:
         """Run one statement, which is written to set these names."""
         self.while_selected.close()
         if place != self.place:
-            close_figures(but=[])  # as Jupyter does at the end of a cell
-            self.seeding.start_a_cell(self.notebook)
-            self.place = place
+            self.start_a_cell(place)
         self.grader.checked = []
-        self.shell.has_skipped_a_command = False
+        self.shell.has_skipped_a_command = self.shell.has_shown_a_figure = False
         searches = len(NOT_FOUND)
         before = {name: self.notebook.get(name, ABSENT) for name in sets}
         code = marshal.loads(compiled)
@@ -108,13 +112,21 @@ class Session:
         try:
             result = eval(code, self.notebook)
             if code.co_flags & inspect.CO_COROUTINE:  # it holds `await`
-                self.shell.loop_runner(result)
+                self.loop.finish(result)
         except BaseException as error:
             step = self.failure(error)
         step.error = step.error or self.silent_lack(code, NOT_FOUND[searches:])
         step.rebound = [name for name in sets if self.notebook.get(name, ABSENT) is not before[name]]
         step.checked = self.grader.checked
+        step.has_drawn = self.shell.has_shown_a_figure or bool(open_figures())
         return step
+
+    def start_a_cell(self, place: str) -> None:
+        close_figures(but=[])  # as Jupyter does at the end of a cell
+        self.shell.start_a_cell(place)
+        self.loop.between_cells()
+        self.seeding.start_a_cell(self.notebook)
+        self.place = place
 
     def silent_lack(self, code: CodeType, not_found: list[str]) -> Error | None:
         """Return what a statement went on without: the shell, or a library that it names and looked for."""

@@ -51,7 +51,7 @@ class Overview:
         self.from_another_course = 0
         self.questions: dict[str, QuestionSummary] = {}
         for name in course.all_questions:
-            title = question_title(course.number_of(name), name)
+            title = question_title(course.label_of(name), name)
             self.questions[name] = QuestionSummary(name, title, course.worth(name))
         self.shared_code = SharedCode()
         self.read_result = lru_cache(MOST_SHARERS)(folder.read_result)

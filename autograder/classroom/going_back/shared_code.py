@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from autograder.classroom.going_back.shapes import Shape
 
 FEWEST_WORDS = 12  # a shorter answer has no room to be unusual
@@ -151,8 +153,9 @@ def evidence_of(weights: list[tuple[float, str]], least_weights: dict[str, float
     total = sum(weight for weight, _ in weights)
     excess = sum(weight - least_weights[question] for weight, question in weights)
     in_other_questions = math.comb(len(least_weights), len(weights))
-    with_other_weights = sum(excess**power / math.factorial(power) for power in range(len(weights)))
-    return total - math.log(in_other_questions) - math.log(with_other_weights)
+    # The log of the sum of excess**power / power!, whose terms overflow with a few hundred questions.
+    terms = [power * math.log(max(excess, 1e-300)) - math.lgamma(power + 1) for power in range(len(weights))]
+    return total - math.log(in_other_questions) - float(np.logaddexp.reduce(terms))
 
 
 def most_telling_first(group: Group) -> tuple[float, list[str]]:

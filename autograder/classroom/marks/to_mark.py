@@ -83,7 +83,7 @@ def question_for_the_page(name: str, answers: Sequence[WrittenAnswer], course: C
         prompt=authors_text_as_html(question.text),
         solution=authors_text_as_html(question.solution),
         name=name,
-        title=f"Question {course.number_of(name)}: {question.heading}",
+        title=f"Question {label}: {question.heading}" if (label := course.label_of(name)) else question.heading,
         outOf=round(course.worth(name), 2),
         answers=shown,
     )

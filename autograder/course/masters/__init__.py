@@ -1,5 +1,6 @@
 """Describes an assignment that is one notebook, in the form of Otter's master notebooks."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -90,6 +91,13 @@ class Block:
     all_or_nothing: bool = False
     question_file: str = ""  # that stands here, as the settings' `questions` would list it
     part: str = ""  # of an outline that stands here, such as `<< rules() >>`
+
+    @property
+    def number_in_its_text(self) -> str:
+        """This is the 3.4 of a line that starts "Question 3.4", if its text has one."""
+        text = "\n".join(cell.for_students or "" for cell in self.cells if cell.kind == "markdown")
+        found = re.search(r"(?m)^[#*_ ]*Question +(\d[a-z\d]*(?:\.[a-z\d]+)*)", text)
+        return found[1] if found else ""
 
     @property
     def name_of_check(self) -> str:

@@ -8,9 +8,9 @@ from otter.assign import solutions
 
 from autograder.course.markdown import LOOKS_LIKE_ONE, SOLUTION, for_the_solution
 from autograder.course.masters import Cell, Config
+from autograder.course.masters.otters_own import without_otters_own
 from gdkit.running.cells import statements_in
 
-OTTERS_OWN_LINE = re.compile(r"import otter\s*$|grader *= *otter\.Notebook\(.*\)\s*$|grader\.export\(.*\)\s*$")
 MARKED_LINE = re.compile(r"# ?SOLUTION")
 LEFT_IN_CODE = re.compile(
     r"#\s*(BEGIN |END )?SOLUTION\b|BEGIN (HIDDEN TESTS|MARK SCHEME)"
@@ -31,7 +31,7 @@ def forms_of_code(source: str, is_a_solution: bool, config: Config) -> tuple[str
     The solution has the students' seeds, so that it comes to what a right answer in their copy does.
     """
     lines = solutions.remove_ignored_lines(source.splitlines())
-    lines = [line for line in lines if not OTTERS_OWN_LINE.match(line)]
+    lines = without_otters_own("\n".join(lines)).split("\n")
     if is_a_solution or config.strips_every_cell:
         lines = [line for line in lines if not line.rstrip().endswith("# SEED")]
     else:  # or hiding a marked line would take these too

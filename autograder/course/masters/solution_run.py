@@ -21,6 +21,7 @@ from gdkit.running.environment import Environment
 from gdkit.running.outcomes import Outcome
 from gdkit.running.requests import Select
 from gdkit.running.run import Miss, Program, Run
+from gdkit.running.seeds import Seeding
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Found:
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     changing: set[int] = field(default_factory=set)  # hidden tests that changed what a name holds
     misses: list[Miss] = field(default_factory=list)
+    drawing: set[str] = field(default_factory=set)  # the places of the cells that drew a figure
 
 
 class Solution:
@@ -39,14 +41,17 @@ class Solution:
         questions: Mapping[str, MastersQuestion | CodeQuestion],
         environment: Environment,
         data: Path,
+        secret_files: Collection[str],
         modules: list[str],
     ) -> None:
         """The `modules` are loaded before memory is limited, as on the grader."""
         self.master = master
         self.environment = environment
-        self.start_worker = partial(SecondPython, environment, modules, data)
+        self.secret_files = tuple((name, "") for name in secret_files)
+        self.start_worker = partial(SecondPython, to_load=modules, data=data)
         cells: list[tuple[str, str]] = []
         self.ends: dict[MastersQuestion, int] = {}  # how many statements lie above the end of each
+        self.end_of_the_manual = 0
         for block in master.blocks:
             cells += [(f"cell {cell.number}", cell.worked or "") for cell in block.cells if cell.is_run]
             question = questions.get(block.name_of_check)
@@ -55,14 +60,24 @@ class Solution:
                 cells.append((f"cell {block.number}", code.text_of(code.needed([question.name]))))
             elif question:
                 self.ends[question] = len(statements_in(cells))
+            if block.is_manual:
+                self.end_of_the_manual = len(statements_in(cells))
         self.sources = dict(cells)
         self.statements = statements_in(cells)
 
-    def run(self, chance: int = 0, without: Collection[int] = ()) -> Found:
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.secret_files) or self.master.config.seeding.each_cell is not None
+
+    def run(self, chance: int = 0, without: Collection[int] = (), has_secrets: bool = True) -> Found:
         """Run it `without` some tests. Another `chance` changes all that is random, but for the master's own seed."""
         clock = Clock(self.environment.limits)
-        seeding = replace(self.master.config.seeding, first=chance)
-        program = Program(self.statements, self.sources, partial(self.start_worker, hash_seed=chance), clock, seeding)
+        seeding, environment = Seeding(first=chance), self.environment
+        if has_secrets:
+            seeding = replace(self.master.config.seeding, first=chance)
+            environment = replace(environment, files=environment.files + self.secret_files)
+        start_worker = partial(self.start_worker, environment, hash_seed=chance)
+        program = Program(self.statements, self.sources, start_worker, clock, seeding)
         found = Found()
         with contextlib.closing(Run(program)) as run:
             for question, position in self.ends.items():
@@ -72,7 +87,10 @@ class Solution:
                 for test in question.tests.values():
                     if test.number not in without:
                         try_test(test, caller, found)
+            if not chance and not without and has_secrets:
+                run.advance_to(max(run.position, self.end_of_the_manual))
             found.misses = list(run.misses.values())
+            found.drawing = run.drawing
         return found
 
 

@@ -20,6 +20,7 @@ VARIES = (
     "this test's result varies by chance. Seed each generator in the notebook's own code, sort what comes from a set, "
     "or test only what always holds."
 )
+NEEDS_A_SECRET = "this public test needs the grader's seed or `autograder_files`, which students lack. Hide it."
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Solved:
     drawn: dict[str, Drawn] = field(default_factory=dict)  # by question
     notices: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    drawing: set[str] = field(default_factory=set)  # the questions whose solution draws a figure
     is_broken: bool = False  # the solution does not run, so nothing more can be learnt from running it
 
 
@@ -35,9 +37,13 @@ def solve(solution: Solution) -> Solved:
         with ThreadPoolExecutor() as pool:
             found, by_chance = pool.map(solution.run, [0, 1])
         solved = Solved({question.name: drawn_for(question, found) for question in solution.ends})
+        for block in solution.master.blocks:
+            if any(cell.is_a_solution and f"cell {cell.number}" in found.drawing for cell in block.cells):
+                solved.drawing.add(block.name)
         note_errors(solved, solution, found)
         if not solved.is_broken:
             solved.faults += faults_of_tests(solution, found, by_chance) + faults_of_changes(solution, found)
+            solved.faults += faults_without_secrets(solution, found, solved.faults)
     except OutOfTime:
         raise Problem(f"{solution.master.path} takes longer than `limits.seconds_per_submission`.") from None
     return solved
@@ -123,6 +129,20 @@ def faults_of_changes(solution: Solution, found: Found) -> list[Fault]:
                 faults.append(Fault(min(changing), f"this hidden test changes what {later.name} expects. {advice}"))
                 break
     return faults
+
+
+def faults_without_secrets(solution: Solution, found: Found, known: list[Fault]) -> list[Fault]:
+    """Students and the public pass have neither the master's seed nor its secret files."""
+    if not solution.has_secrets:
+        return []
+    tests = [(question, test) for question in solution.ends for test in question.tests.values()]
+    public = solution.run(without={test.number for _, test in tests if test.is_hidden}, has_secrets=False)
+    to_compare = public.outcomes.keys() - {fault.cell for fault in known}
+    return [
+        Fault(test.number, NEEDS_A_SECRET)
+        for question, test in tests
+        if test.number in to_compare and differs(question, test, found, public)
+    ]
 
 
 def differs(question: MastersQuestion, test: Test, one: Found, other: Found) -> bool:

@@ -18,9 +18,10 @@ import tempfile
 import termios
 from pathlib import Path
 
+from gdkit.running.scratch import MAX_MB
+
 NOBODY = 65534  # the id of that user, and of its group
 MEGABYTE = 2**20
-MAX_FILE_MB = 16
 MAX_OPEN_FILES = 256
 WORLD_WRITABLE = ("/tmp", "/var/tmp", "/var/crash", "/dev/shm", "/dev/mqueue", "/run/lock")
 
@@ -32,7 +33,7 @@ SYSTEM_CALLS = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage select pselect6 poll ppoll
     epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname recvfrom sendto
     getpid gettid getppid getuid geteuid getgid getegid getrandom uname sysinfo
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync ftruncate
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
     mkdir mkdirat rmdir fchdir unlink unlinkat rename renameat renameat2
 """
@@ -119,7 +120,9 @@ class Confinement:
         if self.listable:  # a second layer can only take away: here, all of the scratch folder but the worker's own
             restrict_files(writable=Path.cwd(), readable=[Path("/")], listable=self.listable)
         set_limit(resource.RLIMIT_AS, self.baseline_bytes + memory_mb * MEGABYTE)
-        set_limit(resource.RLIMIT_FSIZE, MAX_FILE_MB * MEGABYTE)
+        # A file that is cut short here has passed the folder's limit, so the judge throws its statement's work away.
+        given_bytes = sum(path.stat().st_size for path in Path.cwd().rglob("*"))
+        set_limit(resource.RLIMIT_FSIZE, given_bytes + (MAX_MB + 1) * MEGABYTE)
         set_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
         set_limit(resource.RLIMIT_CORE, 0)
         self.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -148,8 +151,12 @@ def compile_filter() -> bytes:
     is_a_stream = Arg(1, MASKED_EQ, SOCK_TYPE_MASK, socket.SOCK_STREAM)
     rules.add_rule(ALLOW, "socketpair", is_local, is_a_stream)
 
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETLK):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    # Locks, such as SQLite's, succeed and do nothing. One process needs none, and a real one could signal to another.
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        rules.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, command))
+    rules.add_rule(ERRNO(0), "flock")
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
 

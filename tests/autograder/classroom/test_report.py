@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograder.classroom import Options, grade_class
-from autograder.classroom.going_back.shared_code import SharedCode
+from autograder.classroom.going_back.shared_code import SharedCode, evidence_of
 from support import HALVED_GRADIENT, RIGHT, cells, course_with, write
 
 GRADEBOOK = 'Student,ID,Section,Gradient descent (5)\n"Sample, Ana",101,A,7\n"Sample, Bo",102,A,\n'
@@ -66,3 +66,8 @@ def test_a_group_says_who_shares_which_answer_and_one_student_is_no_group():
     [group] = groups({})
     assert (group.stems, group.sharers["q0"], group.sharers["q9"]) == (["a", "b", "c"], [{"a", "b"}], [{"b", "c"}])
     assert [group.stems for group in groups({0: ["Ana"], 1: ["Ana"]})] == [["b", "c"]]
+
+
+def test_two_hundred_shared_answers_do_not_overflow():
+    weights = [(9.0, f"q{number}") for number in range(200)]
+    assert 1000 < evidence_of(weights, {name: 1.0 for _, name in weights}) < 1800

@@ -41,7 +41,7 @@ def test_every_fault_is_listed_at_once_with_its_cell(tmp_path):
         "cell 23: this test gives False",
         "cell 24: this test defines a function and never calls it",
         "cell 25: this test gives `<list_iterator",
-        "cell 33: the solution fails this test as students run it",
+        "cell 33: this public test needs the grader's seed",
         "cell 36: `# BEGIN TESTS` is not read as a marker",
     }
     assert heading == "hw.ipynb has 10 things to mend." and not (tmp_path / "dist").exists()

@@ -3,6 +3,7 @@
 import json
 import os
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -101,7 +102,9 @@ def test_points_are_otters_and_a_question_may_have_only_hidden_tests(master, gra
 
 
 def test_the_masters_seed_is_set_before_each_cell(master, grade):
-    course = master(*question("a", "np.random.seed(5) # SEED\na = np.random.rand() # SOLUTION", "a"), config=SEEDED)
+    course = master(
+        *question("a", "np.random.seed(5) # SEED\na = np.random.rand() # SOLUTION", "# HIDDEN\na"), config=SEEDED
+    )
     document = json.loads(worked(course))
     document["cells"].insert(0, dict(cell_type="code", source="np.random.rand(9)", metadata={}, outputs=[]))
     assert grade(json.dumps(document), course, patiently=True).score == 1
@@ -285,3 +288,34 @@ def test_a_masters_notebooks_are_not_graded_as_the_lesson(tmp_path):
     assert not (tmp_path / "out/students.csv").exists()
     gdlab("grade", "in", "--config", MASTER, "--out", "out", "--allow-unconfined", cwd=tmp_path, check=True)
     assert {row["file"]: row["automatic"] for row in table(tmp_path / "out/students.csv")}["right.ipynb"] == "13.0"
+
+
+def test_otters_own_export_and_pdf_are_left_out(master):
+    set_up = "import math, otter\nimport otter.export\ngrader = otter.Notebook(\n    'hw.ipynb'\n)"
+    pdf = "from otter.export import export_notebook\nimport os\nexport_notebook('hw.ipynb')\nprint(os.stat('hw.pdf'))"
+    export = "# Save first.\ngrader.export(\n    pdf=False,\n)"
+    course = master(new_code_cell(set_up), *question("a", "a = 1 # SOLUTION", "a"), *map(new_code_cell, [pdf, export]))
+    assert [cell.for_students for cell in course.master.cells] == ["import math", "a = ...", "import os", ""]
+
+
+def test_the_single_file_holds_the_pictures_that_its_text_links(master, tmp_path):
+    write(tmp_path, {"a map.png": "picture"})
+    text = '![a map.png](a%20map.png) <img src="./a map.png" width=9> ![](gone.png)'
+    course = master(new_markdown_cell(text), *question("a", "a = 1 # SOLUTION", "a"))
+    cells = nbformat.reads(handout.single_file(course, handout.handout_files(course), {}), 4).cells
+    data = "data:image/png;base64,cGljdHVyZQ=="
+    assert f'![a map.png]({data}) <img src="{data}" width=9> ![](gone.png)' in [cell.source for cell in cells]
+
+
+def test_the_marker_is_told_that_a_plot_has_no_figure(grade):
+    report = grade(worked(BIKES), BIKES, patiently=True)
+    assert ["holds no figure" in result_of(report, name).as_marked for name in BIKES.written] == [True, False]
+
+
+def test_a_huge_data_file_is_refused_unread(master, tmp_path, monkeypatch):
+    with open(tmp_path / "big.csv", "wb") as file:
+        file.truncate(3 * 2**30)
+    read = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: pytest.fail() if path.name == "big.csv" else read(path))
+    with pytest.raises(Problem, match="over 100 MB"):
+        master(*question("a", "a = 1 # SOLUTION", "a"), config="files: [big.csv]")

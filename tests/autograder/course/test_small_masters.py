@@ -18,10 +18,8 @@ from support import BIN, ROOT, gdlab, run, table, write
 from support.masters import question, saved, write_master
 
 MASTERS = tomllib.loads((ROOT / "tests/data/masters.toml").read_text())
-NEXT = ("a_database", "captured_output", "checked_all_at_once")
-NAMES = [name for name in MASTERS if name not in NEXT]
-THAT_STOP = [name for name in NAMES if MASTERS[name].get("stops") and name != "hidden_below_the_first_line"]
-THAT_BUILD = [name for name in NAMES if name not in THAT_STOP]
+THAT_STOP = [name for name in MASTERS if MASTERS[name].get("stops") and name != "hidden_below_the_first_line"]
+THAT_BUILD = [name for name in MASTERS if name not in THAT_STOP]
 
 
 def master_for(spec, folder):

@@ -91,8 +91,9 @@ def test_it_runs_the_saved_file_as_the_grader_would(last_cell, tmp_path):
         "Not passing yet (2): line_search, gradient.",
         "Written, for a person to mark (1): why.",
         "Not answered (2): grid_search, how.",
-        "Skipped `import sympy` in cell 6: the grader has no module named 'sympy'.",
-        "`print(typo)` in cell 7 ends its cell, with NameError: name 'typo' is not defined.",
+        "Skipped `import sympy` in the cell that starts `import sympy`: the grader has no module named 'sympy'.",
+        "`print(typo)` in the cell that starts `print(typo)` ends its cell, with "
+        "NameError: name 'typo' is not defined.",
     ]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 
 import nbformat
@@ -10,10 +11,13 @@ from jupyter_client import KernelManager
 from nbclient import NotebookClient
 
 from autograder.building import handout
-from support import COURSE, HALVED_GRADIENT, RIGHT, lost, run
+from autograder.building.cutting import Source
+from autograder.course import course_in
+from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, lost, run
 
 FILLED = handout.single_file(COURSE, handout.handout_files(COURSE), RIGHT | dict(gradient=HALVED_GRADIENT))
 COLAB = "numpy==2.1.3 pandas==2.2.3 plotly==5.24.1 ipython==7.34.0 ipykernel==6.17.1 ipywidgets==7.7.1 nbformat pillow"
+COLAB += " jinja2 matplotlib seaborn tqdm"
 AS_COLAB = "type(get_ipython()).__repr__ = lambda shell: '<google.colab._shell.Shell object>'"
 
 
@@ -79,3 +83,30 @@ def test_with_colabs_libraries(tmp_path):
     assert sum("Plotly.newPlot" in output.get("data", {}).get("text/html", "") for output in outputs) == 22
     assert "Look at this line of" in str(outputs)
     assert "Passing the public checks (9)" in str(outputs[-1]) and "Download .ipynb" in str(outputs[-1])
+
+
+def shown_by(outputs):
+    return [output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs]
+
+
+@pytest.mark.thorough
+def test_an_untouched_lab_is_not_answered_yet_and_its_cells_say_what_they_need(tmp_path):
+    course = course_in(ROOT / "examples/diabetes/diabetes.ipynb")
+    shown = shown_by(run_all(sys.executable, tmp_path, handout.single_file(course, handout.handout_files(course), {})))
+    assert sum("not answered yet" in text for text in shown) == len(course.questions)
+    assert any("This cell needs your answer for X_test and X_train and standardise" in text for text in shown)
+
+
+@pytest.mark.install
+@pytest.mark.parametrize(
+    "example", sorted([*ROOT.glob("examples/*/*.ipynb"), *ROOT.glob("examples/*/*.json")]), ids=str
+)
+def test_each_example_runs_solved_with_only_jupyterlab(example, tmp_path):
+    course = course_in(example)
+    set_up = nbformat.reads(handout.single_file(course, handout.handout_files(course), {}), 4).cells[0].source
+    answers = {name: Source(question).solution() for name, question in course.from_files.items()}
+    solved = handout.lesson_for(course)(course, answers, is_worked=True, set_up=set_up).notebook()
+    outputs = run_all(environment(tmp_path, "jupyterlab"), tmp_path, solved)
+    assert [output for output in outputs if output.output_type == "error"] == []
+    counts = re.findall(r"(\d+) of (\d+) public checks passed", str(shown_by(outputs)))
+    assert len(counts) == len(course.questions) and all(passed == due for passed, due in counts)

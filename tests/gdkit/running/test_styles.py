@@ -6,7 +6,7 @@ import pytest
 import tomllib
 from PIL import Image
 
-from support import RIGHT, ROOT, as_text, cells, result_of, with_first_line
+from support import HALVED_GRADIENT, RIGHT, ROOT, as_text, cells, result_of, with_first_line
 from support.kernels import GIVEN, cells_of, checks_in_a_kernel, in_kernels
 
 STYLES = {}
@@ -101,3 +101,8 @@ def test_a_check_leaves_no_blank_picture_in_the_students_folder(tmp_path):
     saving = f"if len(x) == 1: plt.plot(w); plt.savefig({str(tmp_path / 'a.png')!r}, dpi=20)"
     checks_in_a_kernel("gradient", ["import matplotlib.pyplot as plt", with_first_line("gradient", saving)])
     assert len(Image.open(tmp_path / "a.png").getcolors(10**6)) > 2
+
+
+def test_of_two_definitions_in_one_cell_the_check_points_at_the_last():
+    [check] = checks_in_a_kernel("gradient", [f"{RIGHT['gradient']}\n\n{HALVED_GRADIENT}"])
+    assert "Look at" in check["text"] and "-2 *" not in check["text"]
