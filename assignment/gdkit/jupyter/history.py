@@ -64,7 +64,7 @@ class History:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):
                     self.note_failed_edit(statement.sets, error)
         if result.error_in_exec and (names := self.blanks_needed_by(run)):
-            print(f"This cell needs your answer for {' and '.join(names)}. Go on without it, or answer that first.")
+            print(f"This cell needs your answer for {', '.join(names)}. Go on without it, or answer that first.")
         self.before = {}
 
     def blanks_needed_by(self, run: CellRun) -> list[str]:

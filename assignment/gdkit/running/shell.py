@@ -77,7 +77,7 @@ class Shell(InteractiveShell):
     def show_a_figure(self, *arguments: Any, **options: Any) -> None:
         self.has_shown_a_figure = True
 
-    def show_the_open_figures(self, *arguments: Any, **options: Any) -> None:
+    def show_the_open_figures(self) -> None:
         self.has_shown_a_figure |= bool(open_figures())
         close_figures(but=[])  # as in Jupyter
 
@@ -126,7 +126,8 @@ def do_without_the_machine(shell: Shell) -> None:
     vars(os)["system"] = shell.system
     vars(shutil).update(copymode=do_nothing, copystat=do_nothing)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        vars(pyplot)["show"] = shell.show_the_open_figures
+        # A plain function, because pyplot sets its signature.
+        vars(pyplot)["show"] = lambda *arguments, **options: shell.show_the_open_figures()
         vars(pyplot.matplotlib)["use"] = do_nothing
         pyplot.Figure.draw = do_nothing  # so a saved picture is blank
 

@@ -94,7 +94,7 @@ def test_an_untouched_lab_is_not_answered_yet_and_its_cells_say_what_they_need(t
     course = course_in(ROOT / "examples/diabetes/diabetes.ipynb")
     shown = shown_by(run_all(sys.executable, tmp_path, handout.single_file(course, handout.handout_files(course), {})))
     assert sum("not answered yet" in text for text in shown) == len(course.questions)
-    assert any("This cell needs your answer for X_test and X_train and standardise" in text for text in shown)
+    assert any("This cell needs your answer for X_test, X_train, standardise" in text for text in shown)
 
 
 @pytest.mark.install

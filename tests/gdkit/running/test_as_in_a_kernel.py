@@ -36,6 +36,7 @@ GIVE_SEVEN = dict(
     ],
     finished_task=["import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(0, 7))", "a = task.result()"],
     out=["3", "", "x = 1", "4", "5;", "a = Out[1] + _3 + len(In) - 6 + _ - 4"],
+    figure=["import matplotlib.pyplot as plt", "plt.subplots()\nplt.show()\na = 7 + len(plt.get_fignums())"],
     large_file=["open('big', 'wb').write(bytes(20 * 2**20 + 7))", "import os\na = os.path.getsize('big') % 2**20"],
 )
 
