@@ -282,6 +282,7 @@ class Course:
         self.drawn |= solved.drawn
         for question in own:
             self.drawn[question.name].give_to(question)
+            question.solutions = {glance.of: glance for glance in solved.glances[question.name]}
         for name in solved.drawing.intersection(self.written):
             self.written[name].wants_a_figure = True
         self.notices += solved.notices

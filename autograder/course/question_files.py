@@ -50,7 +50,8 @@ def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion
     elif "inputs" in parts:
         parts["the reference check"] = REFERENCE
     heading, text = heading_and_text(name, parts["__doc__"] or "")
-    facts = Facts(convention=convention_of(name, file, parts, modules, is_value), answer_names=(name,))
+    convention = convention_of(name, file, parts, modules, is_value)
+    facts = Facts(convention=convention, is_a_value=is_value, answer_names=(name,))
     kind = ValueQuestion if is_value else CodeQuestion
     return kind(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
 
@@ -110,7 +111,7 @@ def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) 
 
 def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
     """Work out how a result is got from an answer to this question."""
-    convention = Convention(is_tested_by_cells=True, test=name, shown=name) if is_value else Convention()
+    convention = Convention(value=name, shown=name) if is_value else Convention()
     if "use" in parts:
         code = Code(file, modules.libraries)
         needed = code.needed(["use"])

@@ -2,10 +2,10 @@
 
 import ast
 import builtins
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 
 from autograder.course.sources import SourceFile
-from gdkit.feedback.mending.trees import is_beside_the_point
+from gdkit.feedback.mending.slices import changed_by
 from gdkit.running.cells import CellReader
 from gdkit.running.dependencies import dependencies_of, setters_in
 from gdkit.running.statements import Statement, names_set_in
@@ -103,28 +103,6 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
 
 def is_from_the_future(statement: Statement) -> bool:
     return isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
-
-
-def changed_by(node: ast.AST | None) -> Iterator[str]:
-    """Yield the names that may change in place when it runs, as in `table["a"] = 0` or `rows.append(0)`."""
-    if node is None or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda) or is_beside_the_point(node):
-        return
-    match node:
-        case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
-            yield root_of(node)
-        case ast.Expr(ast.Call(ast.Attribute() as method, arguments)):
-            yield root_of(method)
-            if arguments and method.attr == "shuffle":  # the one common function that changes its argument
-                yield root_of(arguments[0])
-    for child in ast.iter_child_nodes(node):
-        yield from changed_by(child)
-
-
-def root_of(node: ast.expr) -> str:
-    """Return the name that an expression such as `table.loc[0]` starts with, if there is one."""
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
 
 
 def names_in_type_hints(statement: Statement) -> set[str]:

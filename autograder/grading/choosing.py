@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from autograder.course import Course
-from autograder.grading.explaining import Explainer
-from autograder.grading.scored import Scored
 from gdkit.feedback.diagnosis import is_a_known_slip
 from gdkit.passes import Pass
 from gdkit.passes.attempt import Attempt
+from gdkit.passes.explaining import Explainer
+from gdkit.passes.scored import Scored
 
 
 def best_attempts(finished: Pass, course: Course, slip_share: float, public: dict[str, Scored]) -> dict[str, Scored]:
@@ -48,10 +48,14 @@ def best_of(candidates: list[Scored], explainer: Explainer, slip_share: float) -
 
 
 def prospects(scored: Scored) -> tuple[float, ...]:
-    """Rank by points, and then by how much it can tell the student: most results and helpers, and the latest."""
+    """Rank by points, and then by how much it can tell the student: most results and helpers, and the latest.
+
+    A master's tests were written for the names at their check, so of those the earliest tells most.
+    """
     attempt = scored.attempt
     results_returned = len(attempt.trials) - len(attempt.errors)
-    return scored.earned, attempt.passed, results_returned, len(attempt.code), attempt.position
+    lateness = -attempt.position if attempt.question.convention.runs_tests else attempt.position
+    return scored.earned, attempt.passed, results_returned, len(attempt.code), lateness
 
 
 def explain_and_credit(scored: Scored, explainer: Explainer, slip_share: float) -> None:

@@ -25,11 +25,13 @@ class HiddenPass(Pass):
 
     def go(self) -> None:
         """Run the notebook, and try each answer at each of its places until it passes."""
+        passed_over: list[tuple[int, str]] = []  # public tests, which run only if a hidden one comes after them
         for position, name in self.places_in_order():
             if name not in self.questions:
-                self.run.advance_to(position)
-                self.run_again(self.answered[name])
+                passed_over.append((position, name))
             elif not self.has_passed(name):
+                while passed_over:
+                    self.run_again(*passed_over.pop(0))
                 self.run.advance_to(position)
                 self.try_here(name)
         for name, attempts in self.attempts.items():
@@ -42,12 +44,13 @@ class HiddenPass(Pass):
         places = []
         for name in self.answered:
             places += [(position, name) for position in self.public.places[name]]
-        last = max((position for position, name in places if name in self.questions), default=-1)
-        return sorted((place for place in places if place[0] <= last), key=lambda place: place[0])
+        return sorted(places, key=lambda place: place[0])
 
-    def run_again(self, question: Question) -> None:
+    def run_again(self, position: int, name: str) -> None:
         """Run public tests whose verdicts are known, for what they may leave to later ones."""
-        earlier = self.public_attempt_here(question.name)
+        self.run.advance_to(position)
+        question = self.answered[name]
+        earlier = self.public_attempt_here(name)
         if earlier and not earlier.stop:
             caller = Caller(self.run, Select(question.name, question.convention), earlier.timer)
             list(caller.outcomes([case.call for _, case in question.queue_as_written()]))
@@ -70,7 +73,7 @@ class HiddenPass(Pass):
         earlier = self.public_attempt_here(question.name)
         if earlier and earlier.stop:
             return earlier.trials
-        if question.convention.cases_are_tests:  # one may change what the next finds, as by fitting a model
+        if question.convention.runs_tests:  # one may change what the next finds, as by fitting a model
             trials = self.try_cases(question.queue_as_written(), question, caller)
             return sorted(trials, key=lambda trial: trial.check.hidden)
         public_trials = earlier.trials if earlier else super().trials_of(question, caller)

@@ -78,7 +78,9 @@ class QuestionResult(Struct):
         if any(check.hidden and not check.passed for check in self.checks):
             share = "the" if self.public.passed else "some of the"
             notes.append(f"Hidden checks, which try more inputs, took {share} missing points.")
-        return replace(self.public, notes=notes)
+        if self.final.hint_without_values and not any(failure.hint for failure in self.public.failures):
+            notes.append(f"Hint: {self.final.hint_without_values}")
+        return replace(self.public, notes=notes, lines=self.final.lines or self.public.lines)
 
     @property
     def checks(self) -> list[Verdict]:

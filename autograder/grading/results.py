@@ -5,17 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.course import Course
+from autograder.course.masters.questions import MastersQuestion
 from autograder.course.storing import digest_of
 from autograder.grading.listings import listing_of_answer, listing_of_cells
 from autograder.grading.report import QuestionResult
-from autograder.grading.scored import Scored
 from autograder.grading.upload.notebooks import Notebook
+from gdkit.feedback.cell_failures import difference_from_the_solution
+from gdkit.feedback.mending.slices import is_typed_in
 from gdkit.feedback.record import NOT_ANSWERED, Feedback, as_points
 from gdkit.judging.questions import Trial
 from gdkit.judging.verdicts import Verdict
 from gdkit.passes import PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on
+from gdkit.passes.scored import Scored
+from gdkit.running.statements import names_set_in
 from gdkit.running.usage import Usage
 from gdkit.values.showing import show
 
@@ -35,12 +39,27 @@ def result_of_attempts(public: Scored, final: Scored, course: Course, sources: M
         share = course.settings.one_edit_credit
         feedback.notes.append(f"This is one slip, so it gets back {share:.0%} of what it lost.")
         points += f": {as_points(final.earned)} for checks and {as_points(final.credit)} for a slip"
+    add_what_the_solution_shows(feedback, final.attempt, course)
     feedback.headline += f" ({points})"
     result = QuestionResult(name, possible, public.feedback, feedback, automatic=final.score, answered=True)
     result.code = listing_of_answer(final.attempt, sources)
     result.limits = final.limits
     result.wrong_results = digest_of_wrong_results(final.attempt)
     return result
+
+
+def add_what_the_solution_shows(feedback: Feedback, attempt: Attempt, course: Course) -> None:
+    """Give a master's first failure a hint from the solution's own names, if it has none from the test."""
+    question = course.questions[attempt.name]
+    if not isinstance(question, MastersQuestion) or not feedback.failures:
+        return
+    typed_in = names_set_in(filter(is_typed_in, attempt.code))  # of which many values may be right
+    glances = [replace(each, numbers=[]) if each.of in typed_in else each for each in attempt.glances]
+    if found := difference_from_the_solution(attempt.trials, glances, question.solutions):
+        feedback.hint_without_values = found.without_values
+        first, *others = feedback.failures
+        if not first.label:
+            feedback.failures = [replace(first, label=found.label, hint=found.hint), *others]
 
 
 def digest_of_wrong_results(attempt: Attempt) -> str:
@@ -50,7 +69,7 @@ def digest_of_wrong_results(attempt: Attempt) -> str:
         return ""
     if any(trial.outcome.error or trial.value is None for trial in wrong.values()):
         return ""
-    if attempt.question.convention.is_tested_by_cells and all(trial.value is False for trial in wrong.values()):
+    if attempt.question.convention.sees_the_notebook and all(trial.value is False for trial in wrong.values()):
         return ""  # which any wrong answer would give
     texts = [(position, rough_result(trial)) for position, trial in wrong.items()]
     return digest_of(texts)[:DIGEST_LENGTH]

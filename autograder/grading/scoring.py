@@ -16,7 +16,6 @@ from autograder.grading.newer_python import PlacedError, newer_feature
 from autograder.grading.report import QuestionResult, Report, fault_report, out_of_time, withheld
 from autograder.grading.results import result_of_attempts, result_without_an_attempt, unscored_result
 from autograder.grading.sandbox.client import Sandbox
-from autograder.grading.scored import Scored
 from autograder.grading.stamps import course_stamp_of
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
@@ -25,7 +24,9 @@ from autograder.grading.written import written_results
 from autograder.problems import Refusal
 from gdkit.feedback.record import Feedback
 from gdkit.passes import PublicPass
+from gdkit.passes.lines import add_lines, failing_among
 from gdkit.passes.misses import errors_in, missed_by, skipped_in
+from gdkit.passes.scored import Scored
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.run import Program
 from gdkit.running.scratch import DiskFull
@@ -129,13 +130,16 @@ class Version:
         with closing(self.public_pass):
             self.public_pass.go()
             self.public = best_attempts(self.public_pass, self.course, slip_share=0, public={})
+        add_lines(failing_among(self.public.values(), self.public_pass.program), self.public_pass.program)
 
     def run_hidden_pass(self) -> None:
         self.hidden_pass = HiddenPass(self.with_secrets, self.public_pass, self.course)
         with closing(self.hidden_pass):
             self.hidden_pass.go()
             slip_share = self.course.settings.one_edit_credit
-            self.final = self.public | best_attempts(self.hidden_pass, self.course, slip_share, self.public)
+            with_hidden_checks = best_attempts(self.hidden_pass, self.course, slip_share, self.public)
+        add_lines(failing_among(with_hidden_checks.values(), self.with_secrets), self.with_secrets)
+        self.final = self.public | with_hidden_checks
 
     def withheld_for_a_newer_python(self) -> Report | None:
         """Return a report with no score if an answer failed for something that the student's Python has."""
@@ -163,7 +167,7 @@ class Version:
         Test cells run even on a blank notebook, so only its text can say that.
         """
         question = self.course.questions[name]
-        return question.convention.is_tested_by_cells and not question.is_answered_in(self.notebook.statements)
+        return question.convention.sees_the_notebook and not question.is_answered_in(self.notebook.statements)
 
     def is_left_blank(self, name: str) -> bool:
         """Say whether the question is untouched and earns nothing, so that its failures would teach nothing.
@@ -214,7 +218,7 @@ def note_earlier_failures(feedback: Feedback, failing: list[str]) -> None:
 
 def total_of_functions(best: dict[str, Scored]) -> float:
     """Add up all but the values, or a student could hand in a file for each option of a choice."""
-    return sum(scored.score for scored in best.values() if not scored.attempt.question.convention.is_tested_by_cells)
+    return sum(scored.score for scored in best.values() if not scored.attempt.question.facts.is_a_value)
 
 
 def report_on(versions: list[Version]) -> Report:

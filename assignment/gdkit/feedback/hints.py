@@ -26,7 +26,6 @@ class Clue:
 HINTS = {
     # The call did not finish.
     "not_answered": "It still reaches `raise NotImplementedError`. Replace that line with your answer.",
-    "still_blank": "{message} Put your own code in place of its `...`.",
     "never_ends": "It did not finish. Does every loop move towards its end, and do no more work than it must?",
     "endless_recursion": "It calls itself without end. Check the case that should stop it.",
     "out_of_memory": "It ran out of memory. Look for something that keeps growing, or a huge array.",

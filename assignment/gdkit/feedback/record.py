@@ -9,6 +9,7 @@ from gdkit.judging.verdicts import Verdict
 
 NOT_ANSWERED = "not answered"
 HIDDEN_REMAIN = "That is not yet full marks. Hidden checks will run when your work is graded."
+AUTHORS_NOTE = "Your instructor's note for anyone who fails this test:"
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999"
 WORD_WIDTH = 10  # of the column in which a row's word stands
 
@@ -24,6 +25,7 @@ class Failure:
     hint: str = ""
     picture: str = ""  # a PNG, in base 64
     caption: str = ""
+    advice: str = ""  # its author's, written before any mistake was known
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Feedback:
     failures: list[Failure] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # where one small change passes every check
     notes: list[str] = field(default_factory=list)
+    hint_without_values: str = ""  # in place of one that draws on hidden values, for where those stay hidden
     number: int | str = 0  # of the question, as the notebook has it
 
     @property
@@ -99,16 +102,26 @@ def as_text(feedback: Feedback) -> str:
     return "\n".join(parts)
 
 
-def explanation_lines(feedback: Feedback) -> list[str]:
-    """Return the text of the examples, their hints, and the code to look at, line by line."""
-    lines = []
+def parts_of(feedback: Feedback) -> list[tuple[str, str]]:
+    """Return each part of the explanation, with its kind. What we found comes before the first note by an author."""
+    parts = []
     for failure in feedback.failures:
-        lines += example_text(failure.example).split("\n")
-        if failure.hint:
-            lines.append(f"Hint: {failure.hint}")
+        parts += [("example", example_text(failure.example)), ("hint", failure.hint), ("advice", failure.advice)]
+    parts = [(kind, text) for kind, text in parts if text]
     if feedback.lines:
-        lines.append(feedback.pointer)
-        lines += [f"    {line.text.strip()}" for line in feedback.lines]
+        kinds = [kind for kind, _ in parts] + ["advice"]
+        parts.insert(kinds.index("advice"), ("lines", "\n".join(line.text.strip() for line in feedback.lines)))
+    return parts
+
+
+def explanation_lines(feedback: Feedback) -> list[str]:
+    starts = dict(example="", hint="Hint: ", advice=f"{AUTHORS_NOTE} ")
+    lines = []
+    for kind, text in parts_of(feedback):
+        if kind == "lines":
+            lines += [feedback.pointer, *(f"    {line}" for line in text.split("\n"))]
+        else:
+            lines += (starts[kind] + text).split("\n")
     return lines
 
 
@@ -135,15 +148,12 @@ def colour_of(feedback: Feedback) -> str:
 
 def details_html(feedback: Feedback, with_points: bool = False) -> str:
     """Return all but the headline as HTML. Styles are inline, for notebooks and Gradescope."""
+    starts = dict(hint="<b>Hint:</b>", advice=f"<i>{AUTHORS_NOTE}</i>")
     parts = []
-    for failure in feedback.failures:
-        parts.append(code_html(example_text(failure.example)))
-        if failure.hint:
-            parts.append(paragraph(f"<b>Hint:</b> {prose_html(failure.hint)}"))
-    if feedback.lines:
-        code = "\n".join(line.text.strip() for line in feedback.lines)
-        parts.append(paragraph(prose_html(feedback.pointer)))
-        parts.append(code_html(code))
+    for kind, text in parts_of(feedback):
+        if kind == "lines":
+            parts.append(paragraph(prose_html(feedback.pointer)))
+        parts.append(paragraph(f"{starts[kind]} {prose_html(text)}") if kind in starts else code_html(text))
     parts += [picture_html(failure) for failure in feedback.failures if failure.picture]
     if feedback.ran and feedback.verdicts:
         verdicts = [verdict_html(verdict, with_points) for verdict in feedback.verdicts]

@@ -28,7 +28,7 @@ def failing_blanks(
     make_trial: MakeTrial, question: Question, above: Sequence[Statement], setters: Mapping[str, Sequence[Statement]]
 ) -> MakeTrial:
     """Fail each test that reads a blank answer."""
-    if not question.convention.cases_are_tests:
+    if not question.convention.runs_tests:
         return make_trial
     handed_out = statements_of(question.facts.handed_out)
     # A stub such as `a, b = ...` raises, and so sets nothing.

@@ -30,6 +30,7 @@ class Facts:
     position: int = 0  # among the questions
     number: int | str = 0  # as the notebook heads it
     convention: Convention = Convention()
+    is_a_value: bool = False  # so it counts only at its last check. Code counts wherever it does best.
     environment: Environment = Environment()
     given: tuple[str, ...] = ()  # names that the handout defines, which are no part of an answer
     may_change_arguments: bool = False
@@ -37,6 +38,7 @@ class Facts:
     has_labels: bool = False  # its results hold a Series or a DataFrame
     order_counts: bool = False  # only because its result is a table that is indexed by a count
     answer_names: tuple[str, ...] = ()  # that its solution sets
+    changed_names: tuple[str, ...] = ()  # that it sets or changes in place, of those in the handout
     builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
     handed_out: tuple[str, ...] = ()  # a master's code cells since the check before, if they hold a `...` to replace
     has_hidden_checks: bool = True
@@ -112,7 +114,7 @@ class Question:
         """These are all its checks, with the public ones first."""
         public = [check for check in self.own_checks if not check.hidden]
         hidden = [check for check in self.own_checks if check.hidden]
-        if self.convention.is_tested_by_cells:
+        if self.convention.sees_the_notebook:
             return public + hidden
         if self.facts.may_change_arguments:
             return [EXAMPLES, *public, *hidden]
@@ -123,12 +125,16 @@ class Question:
         return self.facts.answer_names
 
     @cached_property
+    def own_names(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.answer_names, *self.facts.changed_names}))
+
+    @cached_property
     def names_tested(self) -> list[str]:
         """These are the names in its answer that its cases read."""
-        if not self.convention.cases_are_tests:
+        if not self.convention.runs_tests:
             return list(self.answer_names)
         read = [names_read_by(case.arguments["test"]) for cases in self.cases.values() for case in cases]
-        return [name for name in self.answer_names if any(name in names for names in read)]
+        return [name for name in self.own_names if any(name in names for names in read)]
 
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
         """Say whether the text holds an answer. A question that sets no name counts as answered."""
@@ -163,7 +169,7 @@ class Question:
         given = self.parts.get("TOLERANCE")
         if callable(given):
             return replace(case, tolerance=given(case.expected))
-        if self.convention.cases_are_tests:
+        if self.convention.runs_tests:
             tolerance = NINE_DIGITS
         elif given:
             tolerance = Tolerance(given, given * self.facts.typical_size)
@@ -187,7 +193,7 @@ class Question:
         trial.wrong = self.objection(check, case, trial.value)
         if outcome.printed != case.printed and not trial.wrong:
             trial.wrong = Wrong(case.expected)
-        if trial.wrong and not self.convention.cases_are_tests:
+        if trial.wrong and not self.convention.runs_tests:
             self.forgive_its_form(trial)
         if check.guards_arguments and not trial.wrong and trial.has_side_effect:
             trial.wrong = Wrong(None)

@@ -23,9 +23,7 @@ FIGURE = re.compile(r"image/|application/vnd\.plotly")  # kinds of output
 WRITTEN = "Written, for a person to mark"
 ON_COLAB = "On Colab no zip is made. Choose File → Download → Download .ipynb, and upload that file."
 RUNNING = "Running it from the top, as the grader will. To stop that, press the ■ button."
-NOT_PASSING_HERE = (
-    "If one of those passes its check above, it needs code that is below it, or was changed since it ran."
-)
+NOT_PASSING_HERE = "What the grader will say of those is below."
 A_FIGURE = "![A figure](output)"
 NO_FIGURE = "Your answer to {} shows no figure in this file, and the marker needs one. Run its cell, and then this one."
 
@@ -43,14 +41,14 @@ def hand_in(grader: Any) -> None:
     written = written_answers_in(saved, grader)
     archive = write_zip(saved, linked_files("\n".join(written.values())))
     say(f"{archive.name} holds {saved.path.name} as you just saved it.\n{RUNNING}", GREY)
-    found = tally(findings_in(saved, grader, written), "questions")
+    found = findings_in(saved, grader, written)
     lines = [
         f"Upload {archive.name}.",
-        f"It holds {saved.path.name} as you just saved it. Run from the top, that answers {found}",
+        f"It holds {saved.path.name} as you just saved it. Run from the top, that answers {tally(found, 'questions')}",
         "If you change anything, run this cell again.",
     ]
     link = f'\n<a href="{quote(archive.name)}" download="{escape(archive.name)}" target="_blank">Download the zip</a>'
-    say("\n".join(lines), BLUE, link)
+    say("\n".join(lines), BLUE, link, found.feedback)
 
 
 def rehearse_on_colab(grader: Any) -> None:
@@ -58,7 +56,7 @@ def rehearse_on_colab(grader: Any) -> None:
     say(f"{ON_COLAB}\n{RUNNING}", GREY)
     cells = [(run.place, run.source) for run in HISTORY.runs_that_count()]
     found = rehearse(cells, questions_of(grader))
-    say(f"{ON_COLAB}\nWhat you have run answers {tally(found, 'coding questions')}", GREY)
+    say(f"{ON_COLAB}\nWhat you have run answers {tally(found, 'coding questions')}", GREY, feedback=found.feedback)
 
 
 def this_notebook() -> str:
@@ -102,7 +100,8 @@ def findings_in(saved: Saved, grader: Any, written: dict[str, str]) -> Rehearsal
     for name in ours.get("figures", []):
         if written.get(name) and not PICTURE.search(written[name]):
             found.warnings.insert(0, NO_FIGURE.format(name))
-    return Rehearsal({name: states[name] for name in ours.get("questions", states)}, found.warnings)
+    found.states = {name: states[name] for name in ours.get("questions", states)}
+    return found
 
 
 def on_the_screen(cell: dict[str, Any], taken: Container[str]) -> str:

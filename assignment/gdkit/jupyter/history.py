@@ -7,6 +7,7 @@ from typing import Any
 
 from gdkit.running.cells import CellReader
 from gdkit.running.dependencies import dependencies_of, note_setters, setters_in
+from gdkit.running.outcomes import Error, describe
 from gdkit.running.statements import Statement, names_set_in
 
 
@@ -30,6 +31,7 @@ class History:
         self.runs: list[CellRun] = []
         self.failed_edits: dict[str, tuple[Any, str]] = {}  # by name: the function that it left in place, and the error
         self.setters: dict[str, list[Statement]] = {}  # by name, oldest first: what gave it its value
+        self.unset: dict[str, Error] = {}  # by name: the error that ended the cell which was to set it
         self.notebook: dict[str, Any] = {}
         self.before: dict[str, Any] = {}
         self.flags = CellReader().flags
@@ -59,6 +61,10 @@ class History:
         error = result.error_before_exec or result.error_in_exec
         rebound = [name for name in self.notebook if not self.is_unchanged(name)]
         note_setters(self.setters, run.statements, rebound, not error)
+        for name in names_set_in(run.statements):
+            self.unset.pop(name, None)
+            if result.error_in_exec and name not in self.notebook:
+                self.unset[name] = describe(result.error_in_exec)
         if error:
             for statement in run.statements:
                 if statement.syntax_error or isinstance(statement.node, ast.FunctionDef):

@@ -20,6 +20,8 @@ from gdkit.judging.strategies import SEARCH, strategies_of
 from gdkit.judging.verdicts import cases_to_inspect, run_cases, verdicts_of
 from gdkit.jupyter.history import HISTORY, CannotCheck
 from gdkit.jupyter.replay import Replay
+from gdkit.jupyter.spare import SPARE, add_its_line
+from gdkit.passes.lines import Failing
 from gdkit.running.calls import Observer
 from gdkit.running.outcomes import Outcome
 from gdkit.running.quiet import ignoring_warnings, showing_nothing
@@ -39,9 +41,9 @@ class Stop(BaseException):
 
 def check(question: Question, notebook: dict[str, Any]) -> Feedback:
     """Run a question's public checks on the notebook's names, and return the feedback."""
-    run = check_with_tests if question.convention.is_tested_by_cells else check_with_inputs
+    run = check_with_tests if question.convention.sees_the_notebook else check_with_inputs
     try:
-        with contextlib.nullcontext() if question.convention.cases_are_tests else as_for_a_question_file():
+        with contextlib.nullcontext() if question.convention.runs_tests else as_for_a_question_file():
             feedback = run(question, notebook)
     except CannotCheck as obstacle:
         feedback = Feedback(question.name, str(obstacle), number=question.facts.number)
@@ -62,15 +64,19 @@ def as_for_a_question_file() -> Iterator[None]:
 def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     """Check a question whose cases are test cells."""
     HISTORY.require_latest_edit(question.answer_names, notebook)
+    if HISTORY.runs:
+        SPARE.get_ready(question.facts.environment)
     if is_untouched(question, HISTORY.statements_in_order()):
         raise CannotCheck(NOT_YET)
     with showing_nothing(notebook):
         trials = try_public_cases(question, Observer(notebook, question.convention))
-    feedback = explain(question, verdicts_of(question.checks, trials), trials, Usage())
+    feedback = explain(question, verdicts_of(question.checks, trials), trials, Usage(unset=HISTORY.unset))
     tested = question.names_tested or [name for name in question.answer_names if name in notebook]
     are_all_stubs = bool(tested) and all(is_stub(notebook.get(name, ...)) for name in tested)
     if not feedback.passed and (are_all_stubs or all(map(is_of_a_blank, trials))):
         raise CannotCheck(NOT_YET)
+    if not feedback.passed:
+        add_its_line(Failing(question, trials, HISTORY.statements_in_order(), feedback), HISTORY)
     return feedback
 
 

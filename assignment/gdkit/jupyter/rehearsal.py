@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question
 from gdkit.jupyter.differences import differences_from_the_grader
 from gdkit.jupyter.second_python import SecondPython, loaded_here
 from gdkit.passes import PublicPass
+from gdkit.passes.explaining import Explainer
+from gdkit.passes.lines import add_lines, failing_among
 from gdkit.passes.misses import errors_in, skipped_in
+from gdkit.passes.scored import Scored
 from gdkit.running.cells import statements_in
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.libraries import modules_in, with_their_needs
@@ -28,6 +32,7 @@ class Rehearsal:
 
     states: dict[str, str]  # by question
     warnings: list[str] = field(default_factory=list)
+    feedback: list[Feedback] = field(default_factory=list)  # on the answers that fail
 
 
 def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) -> Rehearsal:
@@ -44,13 +49,17 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     try:
         with contextlib.closing(public), ignoring_warnings():
             public.go()
+            failing = [
+                explained(public, name) for name in questions if public.attempts[name] and not public.has_passed(name)
+            ]
+        add_lines(failing_among(failing, public.program), public.program)
     except OutOfTime:
         return Rehearsal(states, [f"It takes too long, so it would get no score. {advice_on_time(clock)}"])
     except (OSError, KeyboardInterrupt):
         warning = "It could not be run to its end here, so nothing is known of how it will be graded."
         return Rehearsal(states, [warning])
     for name, question in questions.items():
-        was_called = bool(public.attempts[name]) and not question.convention.is_tested_by_cells
+        was_called = bool(public.attempts[name]) and not question.convention.sees_the_notebook
         if public.has_passed(name):
             states[name] = PASSING
         elif states[name] != BLANK or was_called:
@@ -59,7 +68,16 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     runs = 2 if any(question.facts.has_hidden_checks for question in questions.values()) else 1
     if runs * clock.spent > environment.limits.seconds_per_submission:
         warnings.append(f"It may take too long to get a score. {advice_on_time(clock)}")
-    return Rehearsal(states, warnings)
+    return Rehearsal(states, warnings, [each.feedback for each in failing if states[each.attempt.name] == FAILING])
+
+
+def explained(public: PublicPass, name: str) -> Scored:
+    """Explain the attempt that passes most checks, since a notebook does not know their points."""
+    attempts = public.attempts[name] if public.questions[name].convention.runs_tests else public.attempts[name][::-1]
+    best = max(attempts, key=lambda attempt: sum(verdict.passed for verdict in attempt.verdicts))
+    scored = Scored(best, best.verdicts)
+    Explainer(public.run, name, None).explain(scored)
+    return scored
 
 
 def advice_on_time(clock: Clock) -> str:

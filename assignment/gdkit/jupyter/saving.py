@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import clear_output, display
 
-from gdkit.feedback.record import GREY, RED, prose_html
+from gdkit.feedback.record import GREY, RED, Feedback, as_html, as_text, prose_html
 from gdkit.jupyter import FOLDER
 
 SECONDS_TO_SAVE = 180  # longer than Jupyter waits before it saves by itself
@@ -38,12 +39,13 @@ class Saved:
     document: dict[str, Any]
 
 
-def say(text: str, colour: str, more_html: str = "") -> None:
+def say(text: str, colour: str, more_html: str = "", feedback: Sequence[Feedback] = ()) -> None:
     """Show a message in place of what the cell said before. Its first line is bold."""
     style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; white-space: pre-line"
     first, _, rest = prose_html(text).partition("\n")
     html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{first}</b>\n{rest}{more_html}</p>'
     clear_output(wait=True)
+    text, html = "\n\n".join([text, *map(as_text, feedback)]), html + "".join(map(as_html, feedback))
     display({"text/plain": text, "text/html": html}, raw=True)
 
 

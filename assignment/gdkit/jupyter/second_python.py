@@ -1,5 +1,6 @@
 """Starts a worker on the student's own computer, in a folder of its own, so that nothing there can harm their work."""
 
+import contextlib
 import os
 import pickle
 import queue
@@ -53,19 +54,23 @@ class SecondPython(Worker):
         self.pid = self.process.pid
         paths = [path for library in libraries for path in library.paths]
         self.orders = pickle.dumps((environment, home, loaded, paths))
+        self.has_its_orders = threading.Event()
         self.chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self.listen, daemon=True).start()  # Windows cannot wait on a pipe for a time
 
     def listen(self) -> None:
+        with contextlib.suppress(OSError, ValueError):  # it has been ended already
+            while self.orders:
+                self.orders = self.orders[self.process.stdin.write(self.orders) :]
+        self.has_its_orders.set()
         with self.process.stdout as replies:
             while chunk := replies.read(2**16):
                 self.chunks.put(chunk)
         self.chunks.put(b"")
 
     def send(self, data: memoryview) -> int:
-        while self.orders:  # they go first, but not before the judge has time to wait for it
-            sent = self.process.stdin.write(self.orders)
-            self.orders = self.orders[sent:]
+        if not self.has_its_orders.wait(TICK_SECONDS):
+            raise TimeoutError
         return self.process.stdin.write(data)
 
     def receive(self) -> bytes:

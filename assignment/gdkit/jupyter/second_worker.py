@@ -10,6 +10,7 @@ import zoneinfo
 from pathlib import Path
 from typing import Any
 
+from gdkit.running import patching  # noqa: F401, as a worker can load no request for itself
 from gdkit.running.requests import serve
 from gdkit.running.session import Session
 
@@ -38,7 +39,7 @@ def work() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     environment, home, to_load, libraries = pickle.load(requests)
-    for name in to_load:
+    for name in ("numpy.testing", *to_load):
         with contextlib.suppress(Exception):
             importlib.import_module(name)
     session = Session(environment.given, home)

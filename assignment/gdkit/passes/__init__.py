@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gdkit.feedback.mending.patches import editable_code
+from gdkit.feedback.mending.slices import work_on
 from gdkit.judging.blanks import failing_blanks, is_untouched
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
@@ -59,11 +60,19 @@ class Pass:
         caller = Caller(self.run, Select(name, question.convention), self.timer_for(name))
         if is_untouched(question, self.run.statements_above) or not caller.select():
             return None
-        code = editable_code(question.answer_names, self.run.setters, question.facts.given)
+        code = self.code_of(question)
         last = self.last_attempt(name)
         if last and last.code == code and last.fails_again(caller):
             return None
-        return Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
+        attempt = Attempt(question, self.run.position, self.trials_of(question, caller), code, caller.timer)
+        if question.convention.runs_tests and not attempt.passed and not attempt.stop:
+            attempt.glances = caller.glances(question.names_tested)  # now, as later cells may change them
+        return attempt
+
+    def code_of(self, question: Question) -> list[Statement]:
+        if question.convention.runs_tests and question.facts.is_a_value:
+            return work_on(question, self.run.statements_above)
+        return editable_code(question.answer_names, self.run.setters, question.facts.given)
 
     def last_attempt(self, name: str) -> Attempt | None:
         return self.attempts[name][-1] if self.attempts[name] else None
@@ -92,7 +101,7 @@ class PublicPass(Pass):
             checked = self.run.checked
             self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
             for name in self.questions:
-                if name in checked and self.questions[name].convention.is_tested_by_cells:
+                if name in checked and self.questions[name].facts.is_a_value:
                     with_own_check.add(name)
                 if name in checked or ("*" in checked and name not in with_own_check):
                     self.count_here(name)
@@ -102,11 +111,11 @@ class PublicPass(Pass):
 
     def is_settled(self, name: str) -> bool:
         """A value that has had a check does not count at the end, as later cells may reuse its names."""
-        return self.questions[name].convention.is_tested_by_cells and bool(self.places[name])
+        return self.questions[name].facts.is_a_value and bool(self.places[name])
 
     def count_here(self, name: str) -> None:
         """Try the answer here. For a function this is one more place, and for a value it replaces the last."""
-        if self.questions[name].convention.is_tested_by_cells:
+        if self.questions[name].facts.is_a_value:
             self.places[name].clear()
             self.attempts[name].clear()
         self.places[name].append(self.run.position)
@@ -128,7 +137,7 @@ class PublicPass(Pass):
 
     def functions_of(self, question: Question) -> list[str]:
         """Return the names in its answer that an experiment may call."""
-        if not question.convention.is_tested_by_cells:
+        if not question.facts.is_a_value:
             return list(question.answer_names)
         return [name for name in question.answer_names if self.is_set_by_a_def(name)]
 

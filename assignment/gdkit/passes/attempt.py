@@ -1,7 +1,7 @@
 """An attempt is one answer, as it stands at one place in a run of the notebook, put through its checks."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from gdkit.judging.checks import Check
@@ -11,6 +11,7 @@ from gdkit.running.caller import Caller
 from gdkit.running.clock import Timer
 from gdkit.running.outcomes import Error, Outcome
 from gdkit.running.statements import Statement
+from gdkit.values.glances import Glance
 
 
 @dataclass(eq=False)
@@ -20,6 +21,7 @@ class Attempt:
     trials: list[Trial]
     code: list[Statement]  # the answer and its helpers
     timer: Timer  # of its calls
+    glances: list[Glance] = field(default_factory=list)  # at the names that a master's tests read, if any fails
 
     @property
     def name(self) -> str:

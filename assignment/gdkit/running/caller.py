@@ -9,10 +9,13 @@ from typing import TypeVar
 from gdkit.running.client import Stopped, Worker
 from gdkit.running.clock import Clock, Timer
 from gdkit.running.outcomes import Outcome
-from gdkit.running.requests import Call, Digests, Inspect, Patch, Request, Select, TryPatches
+from gdkit.running.patching import Patch, TryPatches
+from gdkit.running.requests import Call, Glances, Inspect, LookAround, Request, Select
 from gdkit.running.run import Run
+from gdkit.running.surroundings import Surroundings
 from gdkit.running.tracing import still_running
 from gdkit.running.usage import Usage
+from gdkit.values.glances import Glance
 
 Reply = TypeVar("Reply")
 Packed = tuple[bytes, int]  # a case's arguments, and how often it is called
@@ -71,14 +74,18 @@ class Caller:
             yield Outcome(error=stop.error)
 
     def usage(self, cases: list[bytes]) -> Usage:
-        with contextlib.suppress(Stopped):
-            return next(self.ask(Inspect(cases), 1))
-        return Usage()
+        return self.reply_to(Inspect(cases), Usage())
 
-    def digests(self, names: list[str]) -> list[str]:
+    def glances(self, names: list[str]) -> list[Glance]:
+        return self.reply_to(Glances(names), [])
+
+    def surroundings(self, read: set[str]) -> Surroundings:
+        return self.reply_to(LookAround(read), Surroundings())
+
+    def reply_to(self, request: Request[Reply], if_stopped: Reply) -> Reply:
         with contextlib.suppress(Stopped):
-            return next(self.ask(Digests(names), 1)) if names else []
-        return []
+            return next(self.ask(request, 1))
+        return if_stopped
 
     @property
     def has_had_enough(self) -> bool:

@@ -13,8 +13,10 @@ from gdkit.running.outcomes import Outcome, describe
 from gdkit.running.quiet import close_figures, open_figures
 from gdkit.running.tracing import Timeout, is_students, tracing
 from gdkit.running.usage import Usage, unused_parameters, usage_by
+from gdkit.running.watching import Watcher
 from gdkit.values.by_text import PackerOfTests
 from gdkit.values.formulas import built, names_from
+from gdkit.values.glances import Glance
 from gdkit.values.packing import MAX_DEPTH, Packer, collect
 from gdkit.values.showing import show_argument
 
@@ -25,24 +27,26 @@ class Convention:
 
     iterable: bool = False  # the result is run to its end
     by_name: tuple[str, ...] = ()  # the arguments that are not passed by position
-    is_tested_by_cells: bool = False  # the answer is the whole notebook, in which each case runs a test
-    test: str = ""  # the one that every case runs, which is a value's name. The cases then hold arguments for `use`.
+    runs_tests: bool = False  # each case holds a test to run among the notebook's names, as a master's do
+    value: str = ""  # the name of an answer that is taken as it is, and not called
     use: str = ""  # the instructor's code that defines `use(answer, **inputs)`
-    shown: str = ""  # what `use` or else the test does, for a student to read
+    shown: str = ""  # what `use` does, or else the value's name, for a student to read
 
     @property
-    def cases_are_tests(self) -> bool:
-        """Each case holds a test cell of its own, as a master's do."""
-        return self.is_tested_by_cells and not self.test
+    def sees_the_notebook(self) -> bool:
+        """Its observer is given all the notebook's names, and not one function."""
+        return self.runs_tests or bool(self.value)
 
 
 class Observer:
     """An observer calls one answer, and watches what it does to its arguments and to its earlier result."""
 
-    def __init__(self, answer: Any, convention: Convention) -> None:
+    def __init__(self, answer: Any, convention: Convention, reports_values: bool = True) -> None:
         self.answer = answer
         self.convention = convention
         self.earlier: Any = None
+        self.reports_values = reports_values  # that a failing test saw
+        self.watcher = Watcher()
         self.printed = ""  # by the latest test
 
     def usage(self, cases: list[bytes], notebook: dict[str, Any]) -> Usage:
@@ -78,23 +82,28 @@ class Observer:
         before = {name: fingerprint(value) for name, value in arguments.items()}
         earlier_before = fingerprint(self.earlier)
         figures = open_figures()
-        packer = PackerOfTests() if self.convention.cases_are_tests else Packer()
+        packer = PackerOfTests() if self.convention.runs_tests else Packer()
         values = []
         try:
             for _ in range(repeat):
                 result = self.invoke(arguments)
                 values.append(packer.pack(result))
         except (Exception, SystemExit, Timeout) as error:
-            return Outcome(error=describe(error))
+            return Outcome(error=describe(error), seen=self.values_seen())
         finally:
             close_figures(but=figures)
         outcome = Outcome(values if repeat > 1 else values[0], is_tagged=packer.has_tagged, printed=self.printed)
+        if outcome.value is False:
+            outcome.seen = self.values_seen()
         for name, value in arguments.items():
             if fingerprint(value) != before[name]:
                 outcome.changed = f"{name} became {show_argument(value)}"
         outcome.overwrote = fingerprint(self.earlier) != earlier_before
         self.earlier = result
         return outcome
+
+    def values_seen(self) -> list[Glance]:
+        return self.watcher.glances() if self.reports_values else []
 
     def result(self, packed_arguments: bytes) -> Outcome:
         """Call code that is trusted. Its errors are raised, and not described."""
@@ -103,15 +112,15 @@ class Observer:
 
     def invoke(self, arguments: dict[str, Any]) -> Any:
         convention = self.convention
-        if convention.cases_are_tests:
+        if convention.runs_tests:
             test: CellTest = arguments["test"]
-            value, self.printed = test.run(self.answer)
+            value, self.printed = test.run(self.answer, self.watcher)
             return value
-        answer = value_named(convention.test, self.answer) if convention.test else self.answer
+        answer = value_named(convention.value, self.answer) if convention.value else self.answer
         given = built(arguments)
         if convention.use:
             return names_from(convention.use)["use"](answer, **given)
-        if convention.test:
+        if convention.value:
             return answer
         by_name = {name: given.pop(name) for name in convention.by_name if name in given}
         result = answer(*given.values(), **by_name)

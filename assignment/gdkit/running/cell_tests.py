@@ -8,16 +8,18 @@ import io
 import sys
 from dataclasses import dataclass
 from functools import cache
+from types import CodeType
 from typing import Any
 from unittest.mock import patch
 
 from gdkit.running.cells import statements_in
+from gdkit.running.forgeries import real_libraries
 from gdkit.running.statements import names_set_in
+from gdkit.running.watching import TEST_FILE, WATCHER, Watcher, watched
 from gdkit.values.by_text import PackerOfTests
 from gdkit.values.packing import MAX_CHARACTERS, unpacked
 from gdkit.values.showing import show
 
-FILE_NAME = "<test>"
 DIGITS = 9
 
 
@@ -26,15 +28,18 @@ class CellTest:
     code: str
     is_a_function: bool = False  # which is called with the notebook's names, and passes by not raising
     ignores_stray_prints: bool = False
+    origins: tuple[tuple[str, str], ...] = ()  # each name that was a library's on the solution, with which
 
-    def run(self, notebook: dict[str, Any]) -> tuple[Any, str]:
+    def run(self, notebook: dict[str, Any], watcher: Watcher) -> tuple[Any, str]:
         """Return its value, and what it printed. It has a copy of the names, so that it can rebind them."""
         output = Output(self.ignores_stray_prints)
-        with contextlib.redirect_stdout(output):
+        names = notebook | {WATCHER: watcher}
+        watcher.restart()
+        with contextlib.redirect_stdout(output), real_libraries(self.code, dict(self.origins), names):
             if self.is_a_function:
-                call_function(self.code, notebook)
+                call_function(self.code, names)
                 return None, ""
-            value = run_at_a_prompt(self.code, dict(notebook), output)
+            value = run_at_a_prompt(self.code, names, output)
         return value, output.as_lines()
 
 
@@ -44,7 +49,7 @@ class Output(io.StringIO):
         self.is_the_tests_alone = is_the_tests_alone
 
     def write(self, text: str) -> int:
-        if not self.is_the_tests_alone or sys._getframe(1).f_code.co_filename == FILE_NAME:
+        if not self.is_the_tests_alone or sys._getframe(1).f_code.co_filename == TEST_FILE:
             self.keep(text)
         return len(text)
 
@@ -65,21 +70,28 @@ class Output(io.StringIO):
 
 def run_at_a_prompt(code: str, names: dict[str, Any], output: Output) -> Any:
     """Return the value of the last line. As in a doctest, the value of any other expression is printed."""
-    statements = ast.parse(code).body
+    statements, last = compiled(code)
+    with patch.object(sys, "displayhook", output.echo):
+        exec(statements, names)
+    return eval(last, names)
+
+
+@cache
+def compiled(code: str) -> tuple[CodeType, CodeType]:
+    """Return a test's statements, and the expression that ends it."""
+    statements = watched(code)
     last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
     match statements:
         case [*others, ast.Expr(expression)]:
             statements, last = others, expression
-    with patch.object(sys, "displayhook", output.echo):
-        exec(compile(ast.Interactive(statements), FILE_NAME, "single"), names)
-    return eval(compile(ast.Expression(last), FILE_NAME, "eval"), names)
+    return compile(ast.Interactive(statements), TEST_FILE, "single"), compile(ast.Expression(last), TEST_FILE, "eval")
 
 
 def call_function(definition: str, notebook: dict[str, Any]) -> None:
     """Call a test with the notebook's names for its parameters, None for any that it lacks, and all for `env`."""
     names = {name: value for name, value in notebook.items() if name not in vars(builtins)}
     defined: dict[str, Any] = {}
-    exec(compile(definition, FILE_NAME, "exec"), names, defined)
+    exec(compiled(definition)[0], names, defined)
     [function] = defined.values()
     parameters = inspect.signature(function).parameters
     function(**{name: dict(notebook) if name == "env" else notebook.get(name) for name in parameters})

@@ -2,11 +2,13 @@
 
 import linecache
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gdkit.running.lacks import comes_from_a_lack
 from gdkit.running.tracing import is_students
+from gdkit.running.watching import TEST_FILE
+from gdkit.values.glances import Glance
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Error:
     callee: str = ""  # the function outside the notebook that the line called
     is_from_the_line: bool = False  # and not from inside a library
     is_a_lack: bool = False  # of a library, a file, the shell or a keyboard, which the student may have had
+    line_of_the_test: int = 0
 
     @property
     def is_fatal(self) -> bool:
@@ -47,6 +50,7 @@ class Outcome:
     overwrote: bool = False  # the call altered what the call before it returned
     is_tagged: bool = False  # the value holds more than numbers, text and lists
     printed: str = ""  # by a master's test
+    seen: list[Glance] = field(default_factory=list)  # by one that raised or gave False
 
     @property
     def is_fatal(self) -> bool:
@@ -62,6 +66,9 @@ def describe(error: BaseException) -> Error:
     message = str(error)[:300].encode(errors="replace").decode()
     found = Error(type(error).__name__, message)
     for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename == TEST_FILE:
+            found.line_of_the_test, found.is_from_the_line = number, False
+            continue
         if found.is_from_the_line:
             found.callee = frame.f_code.co_name
         found.is_from_the_line = is_students(frame)

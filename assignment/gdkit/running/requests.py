@@ -1,29 +1,25 @@
 """Defines the requests that a worker obeys. Each yields its replies, which are plain data."""
 
-import contextlib
+import builtins
 import hashlib
-import marshal
 import pickle
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType
 from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar
 
-import numpy as np
-
-from gdkit.running.calls import Convention, Observer
-from gdkit.running.endless_edits import COUNTER, MANY_ROUNDS, LoopCounter, little_memory
-from gdkit.running.outcomes import Error, Outcome
-from gdkit.running.seeds import Seeding, seed_everything
-from gdkit.running.session import RECURSION_LIMIT, GivenUp, Session, Step
+from gdkit.running.calls import Convention
+from gdkit.running.forgeries import origin_of
+from gdkit.running.outcomes import Outcome
+from gdkit.running.seeds import Seeding
+from gdkit.running.session import GivenUp, Session, Step
 from gdkit.running.stubs import is_stub
+from gdkit.running.surroundings import Surroundings, surroundings_in
 from gdkit.running.tracing import interrupt
 from gdkit.running.usage import Usage
+from gdkit.values.glances import Glance, glance_at
 
 Reply = TypeVar("Reply")
-Patch = list[bytes]  # compiled statements and bodies of functions, to put into the notebook for one try
 
 
 class Request(Generic[Reply]):
@@ -116,6 +112,36 @@ def digest_of(value: Any) -> str:
 
 
 @dataclass
+class Origins(Request[list[str]]):
+    """This says which library's function or module each name is, if any."""
+
+    reply_type: ClassVar[type] = list
+    names: list[str]
+
+    def serve(self, session: Session) -> Iterator[list[str]]:
+        known = vars(builtins) | session.notebook
+        yield [origin_of(name, known.get(name)) for name in self.names]
+
+
+@dataclass
+class Glances(Request[list[Glance]]):
+    reply_type: ClassVar[type] = list[Glance]
+    names: list[str]
+
+    def serve(self, session: Session) -> Iterator[list[Glance]]:
+        yield [glance_at(name, session.notebook[name]) for name in self.names if name in session.notebook]
+
+
+@dataclass
+class LookAround(Request[Surroundings]):
+    reply_type: ClassVar[type] = Surroundings
+    read: set[str]
+
+    def serve(self, session: Session) -> Iterator[Surroundings]:
+        yield surroundings_in(session.notebook, self.read)
+
+
+@dataclass
 class Select(Request[bool]):
     """This chooses the answer to call. The reply says whether there is one."""
 
@@ -130,7 +156,7 @@ class Select(Request[bool]):
             session.notebook.update(session.names_at[self.back_to])
         session.select(self.name, self.convention)
         answer = session.observer.answer
-        is_usable = self.convention.is_tested_by_cells or callable(answer)
+        is_usable = self.convention.sees_the_notebook or callable(answer)
         yield is_usable and not is_stub(answer)
 
 
@@ -161,57 +187,3 @@ class Inspect(Request[Usage]):
 
     def serve(self, session: Session) -> Iterator[Usage]:
         yield session.observer.usage(self.cases, session.notebook)
-
-
-@dataclass
-class TryPatches(Request[Outcome]):
-    """This calls the answer as each patch leaves it, with a reply for each patch and case."""
-
-    reply_type: ClassVar[type] = Outcome
-    patches: list[Patch]
-    cases: list[tuple[bytes, int]]
-    loop_limits: list[int]  # how often its loops may go round, for each case
-    is_frugal: bool
-
-    def serve(self, session: Session) -> Iterator[Outcome]:
-        before = dict(session.notebook, __np__=np)
-        seed_everything()
-        sys.setrecursionlimit(min(max(self.loop_limits), RECURSION_LIMIT))  # recursion is a loop too
-        session.while_selected.callback(sys.setrecursionlimit, RECURSION_LIMIT)
-        with little_memory() if self.is_frugal else contextlib.nullcontext():
-            for patch in self.patches:
-                session.notebook.update(before)
-                yield from self.outcomes(patch, session)
-        session.notebook.update(before)
-
-    def outcomes(self, patch: Patch, session: Session) -> Iterator[Outcome]:
-        notebook = session.notebook
-        notebook[COUNTER] = LoopCounter(MANY_ROUNDS)
-        try:
-            for code in patch:
-                apply(marshal.loads(code), session)
-        except BaseException as error:
-            yield from [Outcome(error=Error(type(error).__name__, ""))] * len(self.cases)
-            return
-        observer = Observer(notebook[session.selected], session.observer.convention)
-        outcome = Outcome()
-        for case, loop_limit in zip(self.cases, self.loop_limits):
-            notebook[COUNTER] = LoopCounter(loop_limit)
-            if not outcome.is_fatal:
-                outcome = observer.call(*case)
-            yield outcome
-
-
-def apply(code: CodeType, session: Session) -> None:
-    """Run a statement, or give a function a new body, unless its name now stands for something else."""
-    if code.co_name == "<module>":
-        exec(code, session.notebook)
-        return
-    function = session.notebook.get(code.co_name)
-    if not isinstance(function, FunctionType):
-        return
-    old = function.__code__
-    is_the_same_definition = (old.co_name, old.co_firstlineno) == (code.co_name, code.co_firstlineno)
-    if is_the_same_definition and old != code:
-        session.while_selected.callback(setattr, function, "__code__", old)
-        function.__code__ = code

@@ -41,14 +41,20 @@ def seed_everything(first: int = 0) -> None:
 
 
 @contextlib.contextmanager
-def fixed_seeds() -> Iterator[None]:
-    """Start from the fixed seeds, and afterwards leave the notebook's own random numbers as they were."""
+def keeping_the_seeds() -> Iterator[None]:
+    """Afterwards, leave the notebook's own random numbers as they were."""
     states: list[Any] = [get_state() for get_state in GET_STATES]
     randbits = vars(np.random.bit_generator)["randbits"]
-    seed_everything()
     try:
         yield
     finally:
         vars(np.random.bit_generator)["randbits"] = randbits
         for set_state, state in zip(SET_STATES, states):
             set_state(state)
+
+
+@contextlib.contextmanager
+def fixed_seeds() -> Iterator[None]:
+    with keeping_the_seeds():
+        seed_everything()
+        yield

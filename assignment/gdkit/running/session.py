@@ -19,6 +19,7 @@ import plotly.io
 from gdkit.running.calls import Convention, Observer
 from gdkit.running.cells import lines_of
 from gdkit.running.finder import NOT_FOUND
+from gdkit.running.forgeries import remember_the_libraries
 from gdkit.running.kernel_loop import KernelLoop
 from gdkit.running.outcomes import Error, describe
 from gdkit.running.quiet import close_figures, ignoring_warnings, open_figures, showing_nothing
@@ -81,6 +82,7 @@ class Session:
         self.for_good = contextlib.ExitStack()
         self.for_good.enter_context(showing_nothing(self.notebook))
         vars(plotly.io)["show"] = self.shell.show_a_figure
+        remember_the_libraries()
         self.names_at: dict[int, dict[str, Any]] = {}  # by the position of a check that an answer failed
         self.place = ""  # of the latest statement
         self.selected = ""
@@ -151,12 +153,12 @@ class Session:
     def select(self, name: str, convention: Convention) -> None:
         """Get ready to call an answer, until the next statement runs."""
         self.while_selected.close()
-        if convention.cases_are_tests:
+        if convention.runs_tests:
             self.seeding.start_a_cell(self.notebook)
         else:
             self.while_selected.enter_context(ignoring_warnings())
             self.while_selected.enter_context(fixed_seeds())
-        answer = self.notebook if convention.is_tested_by_cells else self.notebook.get(name, ...)
+        answer = self.notebook if convention.sees_the_notebook else self.notebook.get(name, ...)
         if type(answer) is GivenUp:
             answer = answer.real
         self.selected = name

@@ -22,11 +22,12 @@ IS_TINY = (
 )
 
 
-def case_from(test: Test, outcome: Outcome) -> Case:
+def case_from(test: Test, outcome: Outcome, origins: dict[str, str]) -> Case:
     """A stray print is ignored where the solution prints nothing, and an assert or a value other than None decides."""
     value = unpacked(outcome.value)
     ignores_stray_prints = not outcome.printed and (value is not None or asserts(test.to_run.code))
-    to_run = replace(test.to_run, ignores_stray_prints=ignores_stray_prints)
+    of_libraries = tuple((name, origin) for name, origin in origins.items() if origin)
+    to_run = replace(test.to_run, ignores_stray_prints=ignores_stray_prints, origins=of_libraries)
     return Case(dict(test=to_run), value, is_solved=True, printed=outcome.printed)
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 
 from autograder.course.masters import Block, Cell, Master, Test
 from autograder.course.questions import WrittenQuestion
-from autograder.course.slicing import changed_by
+from gdkit.feedback.mending.slices import changed_by
 from gdkit.judging.checks import Check
 from gdkit.judging.judges import as_on_the_solution
 from gdkit.judging.questions import Facts, Question
 from gdkit.running.calls import Convention
 from gdkit.running.cell_tests import CellTest
+from gdkit.running.cell_tests import names_read_by as names_tested_by
 from gdkit.running.cells import statements_in
 from gdkit.running.dependencies import dependencies_of, setters_in
 from gdkit.running.statements import Statement, names_set_in
+from gdkit.values.glances import Glance
 
 NONE_IS_PUBLIC = Check(
     "no_public_test", "Has no public test, so it is judged only when your work is graded", as_on_the_solution
@@ -29,6 +31,7 @@ class MastersQuestion(Question):
     changes: set[str]  # the names that its solution sets, or changes in place
     handed_out: set[str]  # the meaning of each statement that students are given
     public: Question = field(init=False)
+    solutions: dict[str, Glance] = field(default_factory=dict)  # what the names that its tests read hold there
 
     @property
     def default_points(self) -> dict[str, float]:
@@ -72,7 +75,9 @@ def tested_question(block: Block, master: Master) -> MastersQuestion:
         checks[NONE_IS_PUBLIC.name] = NONE_IS_PUBLIC
         tests[NONE_IS_PUBLIC.name] = Test(block.number, CellTest(""), points=0)
     facts = Facts(
-        convention=Convention(is_tested_by_cells=True),
+        convention=Convention(runs_tests=True),
+        is_a_value=not asks_only_for_code(block, master),
+        changed_names=tuple(sorted(names_changed_in(block) & names_for_students(master))),
         may_change_arguments=True,
         has_labels=True,
         answer_names=tuple(sorted(names_answered_in(block))),
@@ -85,6 +90,21 @@ def tested_question(block: Block, master: Master) -> MastersQuestion:
     return MastersQuestion(
         block.name_of_check, checks, facts, tests=tests, changes=names_changed_in(block), handed_out=handed_out
     )
+
+
+def asks_only_for_code(block: Block, master: Master) -> bool:
+    """Say whether its answer is functions or classes that every test uses, and that no later cell replaces."""
+    names = names_answered_in(block)
+    work = [statement.node for statement in work_in(block) if not statement.is_import]
+    later = [cell for other in master.blocks[master.blocks.index(block) + 1 :] for cell in other.cells]
+    are_definitions = all(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in work)
+    are_always_used = all(names & names_tested_by(test.to_run) for test in block.tests)
+    return are_definitions and are_always_used and names.isdisjoint(names_set_in(code_in(later, is_worked=True)))
+
+
+def names_for_students(master: Master) -> set[str]:
+    """Return the names of data in the handout's code, and not its modules or a solution's own helpers."""
+    return names_set_in(statement for statement in code_in(master.cells, is_worked=False) if not statement.is_import)
 
 
 def handed_out_for(block: Block, master: Master) -> tuple[str, ...]:

@@ -19,9 +19,10 @@ from gdkit.running.clock import Clock, Timer
 from gdkit.running.dependencies import dependencies_of
 from gdkit.running.environment import Environment
 from gdkit.running.outcomes import Outcome
-from gdkit.running.requests import Select
+from gdkit.running.requests import Digests, Origins, Select
 from gdkit.running.run import Miss, Program, Run
 from gdkit.running.seeds import Seeding
+from gdkit.values.glances import Glance
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Found:
 
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     changing: set[int] = field(default_factory=set)  # hidden tests that changed what a name holds
+    origins: dict[int, dict[str, str]] = field(default_factory=dict)  # of the libraries' names that each reads
+    glances: dict[str, list[Glance]] = field(default_factory=dict)  # at the answer's names, by question
     misses: list[Miss] = field(default_factory=list)
     drawing: set[str] = field(default_factory=set)  # the places of the cells that drew a figure
 
@@ -87,6 +90,8 @@ class Solution:
                 for test in question.tests.values():
                     if test.number not in without:
                         try_test(test, caller, found)
+                tested = {name for test in question.tests.values() for name in names_read_by(test.to_run)}
+                found.glances[question.name] = caller.glances(sorted(tested.intersection(question.own_names)))
             if not chance and not without and has_secrets:
                 run.advance_to(max(run.position, self.end_of_the_manual))
             found.misses = list(run.misses.values())
@@ -98,7 +103,9 @@ def try_test(test: Test, caller: Caller, found: Found) -> None:
     names = set(names_read_by(test.to_run)) if test.is_hidden else set()
     for statement in dependencies_of(names, caller.run.setters):
         names |= statement.reads
-    before = caller.digests(sorted(names))
+    read = sorted(names_read_by(test.to_run))
+    found.origins[test.number] = dict(zip(read, caller.reply_to(Origins(read), [])))
+    before = caller.reply_to(Digests(sorted(names)), [])
     [found.outcomes[test.number]] = caller.outcomes([Case(dict(test=test.to_run)).call])
-    if caller.digests(sorted(names)) != before:
+    if caller.reply_to(Digests(sorted(names)), []) != before:
         found.changing.add(test.number)

@@ -15,6 +15,7 @@ from gdkit.passes.misses import reason
 from gdkit.running.clock import OutOfTime
 from gdkit.running.outcomes import Error
 from gdkit.running.run import Miss
+from gdkit.values.glances import Glance
 
 VARIES = (
     "this test's result varies by chance. Seed each generator in the notebook's own code, sort what comes from a set, "
@@ -29,6 +30,7 @@ class Solved:
     notices: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     drawing: set[str] = field(default_factory=set)  # the questions whose solution draws a figure
+    glances: dict[str, list[Glance]] = field(default_factory=dict)  # by question
     is_broken: bool = False  # the solution does not run, so nothing more can be learnt from running it
 
 
@@ -40,6 +42,7 @@ def solve(solution: Solution) -> Solved:
         for block in solution.master.blocks:
             if any(cell.is_a_solution and f"cell {cell.number}" in found.drawing for cell in block.cells):
                 solved.drawing.add(block.name)
+        solved.glances = found.glances
         note_errors(solved, solution, found)
         if not solved.is_broken:
             solved.faults += faults_of_tests(solution, found, by_chance) + faults_of_changes(solution, found)
@@ -54,7 +57,7 @@ def drawn_for(question: MastersQuestion, found: Found) -> Drawn:
     hidden: dict[str, list[Case]] = {}
     for check, test in question.tests.items():
         cases = hidden if test.is_hidden else public
-        cases[check] = [case_from(test, found.outcomes[test.number])]
+        cases[check] = [case_from(test, found.outcomes[test.number], found.origins[test.number])]
     return Drawn(as_module(public, {}, question.with_tolerance), hidden, {})
 
 
@@ -149,5 +152,5 @@ def differs(question: MastersQuestion, test: Test, one: Found, other: Found) -> 
     first, second = one.outcomes[test.number], other.outcomes[test.number]
     if first.error or second.error:
         return not (first.error and second.error)
-    case = question.with_tolerance(case_from(test, first))
+    case = question.with_tolerance(case_from(test, first, {}))
     return question.trial(question.checks[0], case, second).is_flawed

@@ -13,14 +13,14 @@ import msgspec
 import numpy as np
 
 from autograder.grading.sandbox.confinement import Confinement
-from gdkit.running import requests
+from gdkit.running import patching, requests  # noqa: F401, as a worker can load no request for itself
 from gdkit.running.environment import VARIABLES
 from gdkit.running.session import Session
 
 # Always the same, so that no notebook finds more loaded because of the one before it.
 COMMON_IMPORTS = """
-    fractions heapq statistics tzdata numpy.linalg numpy.random numpy.typing ipywidgets matplotlib.pyplot
-    matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto IPython.core.magics.execution
+    fractions heapq statistics tzdata numpy.linalg numpy.random numpy.testing numpy.typing ipywidgets
+    matplotlib.pyplot matplotlib.backends.backend_agg plotly.express seaborn tqdm.auto IPython.core.magics.execution
 """
 MAX_PATH_BYTES = 4096
 STDOUT = 1

@@ -129,7 +129,7 @@ def our_judge(cell, ok_format, solution):
     block = Block("q", tests=[test])
     question = question_for(block, Master("", config, blocks=[block]))
     solved = Observer(solution, question.convention).call(*Case(dict(test=test.to_run)).call)
-    case = question.with_tolerance(case_from(test, solved))
+    case = question.with_tolerance(case_from(test, solved, {}))
 
     def passes(names):
         outcome = Observer(names, question.convention).call(*case.call)

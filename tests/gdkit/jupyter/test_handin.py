@@ -85,7 +85,7 @@ def test_it_runs_the_saved_file_as_the_grader_would(last_cell, tmp_path):
     questions = ["avg_sq_loss", "line_search", "gradient", "grid_search", "minibatches", "why", "how"]
     ran = [RIGHT["gradient"], RIGHT["grid_search"]]
     said = last_cell(*ran, on_prompt=saving(tmp_path, "hw.ipynb", *saved, *written, questions=questions))
-    assert [line.partition(" If one of")[0] for line in said[-1].splitlines()[1:8]] == [
+    assert [line.partition(" What the grader")[0] for line in said[-1].splitlines()[1:8]] == [
         "It holds hw.ipynb as you just saved it. Run from the top, that answers 5 of the 7 questions.",
         "Passing the public checks (2): avg_sq_loss, minibatches.",
         "Not passing yet (2): line_search, gradient.",

@@ -14,11 +14,8 @@ from gdkit.feedback.diagnosis import errors, mistakes, patterns, results, shapes
 from gdkit.feedback.diagnosis.trials import failures_among, judged_in_full, numeric_among, returned_among, smallest
 from gdkit.feedback.hints import Clue, hints_of
 from gdkit.feedback.record import Row
-from gdkit.judging.blanks import is_of_a_blank
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.usage import Usage
-
-MOST_TESTS_SHOWN = 5
 
 
 @dataclass
@@ -112,32 +109,12 @@ def finding_of_form(question: Question, trials: Sequence[Trial]) -> Finding | No
     return finding
 
 
-def diagnose_tests(question: Question, trials: Sequence[Trial], usage: Usage) -> list[Finding]:
-    """Return a finding for each of the first few test cells that failed, with its author's advice."""
-    findings = []
-    for trial in failures_among(trials)[:MOST_TESTS_SHOWN]:
-        finding = finding_from(question, clue_from_a_test(question, trial, usage))
-        finding.hint = f"{finding.hint} {trial.check.advice}".strip()
-        findings.append(finding)
-    return findings
-
-
-def clue_from_a_test(question: Question, trial: Trial, usage: Usage) -> Clue:
-    """Return the clue to one test cell that failed. Its label is empty if nothing is known."""
-    if trial.outcome.error and is_of_a_blank(trial):
-        return Clue("still_blank", [trial], dict(message=trial.outcome.error.message))
-    if trial.outcome.error:
-        return errors.clue_from_error(trial, usage, question.facts.given)
-    label = "is_none" if trial.value is None and trial.case.expected is not None else ""
-    return Clue(label, [trial])
-
-
 def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
     """Say whether every result is what one known mistake gives.
 
     The code is not looked at, so its spelling cannot matter.
     """
-    if question.convention.cases_are_tests:  # a master names no mistakes, and its few tests show no pattern
+    if question.convention.runs_tests:  # a master names no mistakes, and its few tests show no pattern
         return False
 
     judged = [judged_in_full(question, trial) for trial in trials]
@@ -149,8 +126,8 @@ def is_a_known_slip(question: Question, trials: Sequence[Trial]) -> bool:
         clue = mistakes.foreseen_mistake(question, judged) or pattern_in_every_failure(judged)
     if not clue or not clue.is_a_slip:
         return False
-    is_a_value = bool(question.convention.test)  # which is a constant, however much work it took
-    return is_a_value or not mistakes.takes_no_work(returned_among(judged))
+    # A value is a constant, however much work it took.
+    return question.facts.is_a_value or not mistakes.takes_no_work(returned_among(judged))
 
 
 def pattern_in_every_failure(trials: list[Trial]) -> Clue | None:

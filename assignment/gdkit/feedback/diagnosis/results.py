@@ -42,7 +42,7 @@ def run_detectors(question: Question, trials: list[Trial], usage: Usage) -> Iter
 def returns_nothing(question: Question, trials: list[Trial]) -> Clue | None:
     """Detect that every call failed by returning None, or that a value is None."""
     if all(trial.wrong and gave_none(trial) for trial in trials):
-        label = "is_none" if question.convention.test else "returns_nothing"
+        label = "is_none" if question.facts.is_a_value else "returns_nothing"
         return Clue(label, trials)
     return None
 

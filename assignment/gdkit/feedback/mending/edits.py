@@ -11,6 +11,7 @@ from gdkit.feedback.mending.blocks import Block, rearrangements, replacements
 from gdkit.feedback.mending.counting import is_counting
 from gdkit.feedback.mending.expressions import variations
 from gdkit.feedback.mending.likeness import pairs_with, recipe_of, roles_of
+from gdkit.feedback.mending.swaps import swaps
 from gdkit.feedback.mending.trees import Names, Option, is_beside_the_point
 from gdkit.running.statements import Statement
 
@@ -61,9 +62,9 @@ class Edit:
             change.swap()
 
 
-def edits_of(statement: Statement, root: ast.stmt) -> list[Edit]:
+def edits_of(statement: Statement, root: ast.stmt, names: Names) -> list[Edit]:
     """Return every edit of `root`, which is a copy of the statement's tree. Those of several places come first."""
-    editor = Editor(statement, root)
+    editor = Editor(statement, root, names)
     return [*editor.repeated_edits(), *editor.single_edits]
 
 
@@ -74,10 +75,10 @@ class Editor:
     by its first node, and `scopes` are those that the walk is inside.
     """
 
-    def __init__(self, statement: Statement, root: ast.stmt) -> None:
+    def __init__(self, statement: Statement, root: ast.stmt, names: Names) -> None:
         self.statement = statement
         self.root = root
-        self.names = Names.of(root)
+        self.names = names
         self.single_edits: list[Edit] = []
         self.edits_at: dict[ast.AST, list[Edit]] = {}
         self.like_places: dict[object, list[ast.AST]] = defaultdict(list)  # by scope and role
@@ -87,6 +88,8 @@ class Editor:
         fields = vars(parent)
         for field, value in fields.items():
             if isinstance(value, list):
+                if field == "finalbody" and parent is self.root:  # which is not the student's
+                    continue
                 if value and isinstance(value[0], ast.stmt):
                     self.visit_block(parent, field, value)
                 else:
@@ -119,6 +122,8 @@ class Editor:
         elif isinstance(node, ast.expr) and matters:
             edits += self.edits_from(variations(node, self.names), holder, key)
             edits += self.edits_from(additions(node, parent, field, self.names), holder, key, adds_code=True)
+        if isinstance(node, ast.expr):
+            edits += self.edits_from(swaps(node, self.names), holder, key)
 
         if edits:
             self.single_edits += edits

@@ -4,14 +4,15 @@ import ast
 import marshal
 import pickle
 from collections.abc import Container, Mapping, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 
 from gdkit.feedback.mending.counting import count_rounds
 from gdkit.feedback.mending.edits import Edit, edits_of
-from gdkit.feedback.mending.trees import names_under
+from gdkit.feedback.mending.trees import Names, at, names_under
 from gdkit.running.dependencies import dependencies_of
-from gdkit.running.requests import Patch
+from gdkit.running.patching import Patch
 from gdkit.running.statements import NOT_PYTHON, Statement, body_of, compile_node
+from gdkit.running.surroundings import Surroundings
 
 MAX_BYTES_OF_CODE = 20_000
 EDITABLE = ast.FunctionDef | ast.ClassDef | ast.Assign
@@ -31,22 +32,30 @@ def editable_code(
 class Draft:
     """This is a copy of some statements, whose loops count their passes. Edits are made to it, and then taken back."""
 
-    def __init__(self, code: list[Statement]) -> None:
+    def __init__(
+        self, code: list[Statement], editable: Container[Statement] = (), around: Surroundings | None = None
+    ) -> None:
+        """With what is `around` them, the statements are yet to run, and only the `editable` ones are the student's."""
+        self.is_whole = around is not None
+        self.around = around
+        self.editable = editable if self.is_whole else code
         self.trees: dict[Statement, ast.stmt] = {}
         self.unedited: dict[Statement, bytes] = {}  # compiled
         self.needs: dict[Statement, set[str]] = {}
         # These go into the notebook's own functions, so nothing is run again.
         self.counting_bodies: list[bytes] = []
         for statement in code:
-            if statement.node and len(statement.code) < MAX_BYTES_OF_CODE:
+            if statement.node and (self.is_whole or len(statement.code) < MAX_BYTES_OF_CODE):
                 self.add(statement, copy_to_edit(statement.node))
 
     def add(self, statement: Statement, tree: ast.stmt) -> None:
         has_loops = count_rounds(tree)
+        if self.is_whole and not isinstance(tree, ast.FunctionDef | ast.ClassDef | ast.ImportFrom):
+            tree = at(tree, ast.Try([tree], [], [], [at(tree, ast.Pass())]))  # in a block, it can be replaced too
         self.trees[statement] = tree
         self.unedited[statement] = self.compiled(statement)
         self.needs[statement] = names_needed_to_run(tree)
-        if has_loops and isinstance(tree, ast.FunctionDef):
+        if has_loops and isinstance(tree, ast.FunctionDef) and not self.is_whole:
             body = body_of(self.unedited[statement])
             self.counting_bodies.append(marshal.dumps(body))
 
@@ -54,8 +63,16 @@ class Draft:
         """Return every edit, from those of the last statement to those of the first."""
         edits = []
         for statement, tree in reversed(self.trees.items()):
-            edits += edits_of(statement, tree)
+            if statement in self.editable and len(statement.code) < MAX_BYTES_OF_CODE:
+                edits += edits_of(statement, tree, self.names_for(statement))
         return edits
+
+    def names_for(self, statement: Statement) -> Names:
+        names = Names.of(self.trees[statement])
+        if self.around:
+            earlier = list(takewhile(lambda other: other is not statement, self.trees))
+            names.take_in(self.around, earlier, statement)
+        return names
 
     def compiled(self, statement: Statement) -> bytes:
         """Return the statement's code, as its tree stands now."""
@@ -80,7 +97,7 @@ class Draft:
         patch = list(self.counting_bodies)
         names_set_again: set[str] = set()
         for statement, code in (self.unedited | edited).items():
-            if statement in edited or self.needs[statement] & names_set_again:
+            if self.is_whole or statement in edited or self.needs[statement] & names_set_again:
                 patch.append(code)
                 names_set_again |= statement.sets
         return patch

@@ -1,5 +1,6 @@
 """Shows a student the lines that a mend changes, but never the change."""
 
+import ast
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from gdkit.feedback.mending.search import Mend
 from gdkit.feedback.record import Failure, Feedback, Line
 from gdkit.running.cells import lines_of
 
+OWNERS = ast.FunctionDef | ast.ClassDef | ast.Assign
 LONGEST_LINE = 300
 ENOUGH_TO_TELL_A_LINE = 200
 
@@ -24,7 +26,7 @@ def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) 
 def edited_lines(edit: Edit, sources: Mapping[str, str]) -> list[Line]:
     """Return the lines that an edit changes, as the student wrote them."""
     place = edit.statement.place
-    owner = min(edit.statement.sets, default="")
+    owner = min(edit.statement.sets, default="") if isinstance(edit.statement.node, OWNERS) else ""
     texts = lines_of(sources[place])
     return [Line(place, number, texts[number - 1][:LONGEST_LINE], owner) for number in sorted(edit.lines)]
 

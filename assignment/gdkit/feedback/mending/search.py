@@ -2,8 +2,9 @@
 
 import ast
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gdkit.feedback.diagnosis.mistakes import named_slip
 from gdkit.feedback.mending.edits import NEW_LINE, Edit
@@ -12,7 +13,7 @@ from gdkit.feedback.mending.testing import PatchTester, is_costly
 from gdkit.feedback.mending.trees import SHAPE, SIDE_EFFECT, is_beside_the_point
 from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
-from gdkit.running.requests import Patch
+from gdkit.running.patching import Patch
 from gdkit.running.statements import Statement
 
 TRIES = 500  # a count, and not seconds, so that every machine finds the same line
@@ -38,10 +39,10 @@ class Mend:
 
 def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
     """Return the likeliest small edit of the code that passes every case, public and hidden, if there is one."""
-    if question.convention.is_tested_by_cells or does_no_work(code):
+    if does_no_work(code):
         return None  # an edit would be the whole answer
     cases = question.queue(hidden=False) + question.queue(hidden=True)
-    mend = search(code, PatchTester(question, cases, trials, caller))
+    mend = search(partial(Draft, code), PatchTester(question, cases, trials, caller))
     if mend and may_mislead(mend.edit, question, trials):
         mend.is_clear = False
     return mend
@@ -58,12 +59,12 @@ def does_no_work(code: list[Statement]) -> bool:
     return False
 
 
-def search(code: list[Statement], tester: PatchTester) -> Mend | None:
+def search(make_draft: Callable[[], Draft], tester: PatchTester) -> Mend | None:
     """Return the likeliest mend, unless the code cannot be experimented on."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the compiler's, about senseless edits
-            draft = Draft(code)
+            draft = make_draft()
             # If the answer passes in this worker as it is, no experiment here proves anything.
             if not tester.failed or tester.passes(draft.as_it_stands()):
                 return None
@@ -81,7 +82,7 @@ def may_mislead(edit: Edit, question: Question, trials: Sequence[Trial]) -> bool
 
 def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
     """Return the simplest mend. It is not clear if an edit of other lines, about as simple, passes too."""
-    tester.spare_memory(draft.as_it_stands())
+    tester.fit_the_limits_to(draft.as_it_stands())
     edits = edits_to_try(draft, tester.probe)
     first = first_mend_among(edits, draft, tester)
     if not first:
@@ -89,6 +90,8 @@ def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
     later_edits = edits[edits.index(first.edit) + 1 :]
     rival = first_mend_among(rivals_of(first.edit, later_edits), draft, tester)
     if not rival:
+        # Where no credit hangs on it, a line is not shown unless all its rivals were tried.
+        first.is_clear = not (draft.is_whole and tester.caller.has_had_enough and rivals_of(first.edit, later_edits))
         return first
     # A formula that is written twice is likelier to hold the mistake than a line that cancels it for both.
     if rival.edit.rank == first.edit.rank and rival.edit.spans_lines and not first.edit.spans_lines:
@@ -133,7 +136,7 @@ def rivals_of(found: Edit, later: list[Edit]) -> list[Edit]:
     of_several_lines = []
     of_one_line = []
     for edit in later:
-        if not edit.lines.isdisjoint(found.lines):
+        if edit.statement.place == found.statement.place and not edit.lines.isdisjoint(found.lines):
             continue
         if edit.spans_lines:
             if edit.rank <= max(found.rank, SIMPLE_RANK):
@@ -146,6 +149,8 @@ def rivals_of(found: Edit, later: list[Edit]) -> list[Edit]:
 def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Mend | None:
     """Return the first of the edits that mends the smallest failure, and then passes every case."""
     for start in range(0, len(edits), BATCH):
+        if tester.caller.has_had_enough:
+            break
         candidates = []
         for edit in edits[start : start + BATCH]:
             if patch := draft.with_edit(edit):

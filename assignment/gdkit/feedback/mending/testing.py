@@ -1,6 +1,7 @@
 """Puts patches through a question's cases, in the order that refutes them soonest."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,7 @@ from gdkit.judging.questions import Question, Trial
 from gdkit.running.caller import Caller
 from gdkit.running.endless_edits import FEW_ROUNDS, MANY_ROUNDS, MOST_ROUNDS
 from gdkit.running.outcomes import Outcome
-from gdkit.running.requests import Patch
+from gdkit.running.patching import Patch
 
 # Work is measured in bytes of packed arguments.
 WORK_PER_NUMBER = 10  # in the result
@@ -37,24 +38,34 @@ class PatchTester:
         if self.failed:
             self.wrong_outcomes.append(self.probe.outcome)
         self.is_frugal = False
+        self.is_whole = question.convention.sees_the_notebook  # so each patch is all of the answer's statements
+        self.needs_many_rounds = False
+        if self.is_whole:
+            self.queue = list(cases)  # since one test may leave something for the next
 
     @property
     def probe(self) -> Trial:
         """This is the smallest failure, on which every patch is tried first."""
         return self.failed[0]
 
-    def spare_memory(self, unedited: Patch) -> None:
+    def fit_the_limits_to(self, unedited: Patch) -> None:
         """Give patches little memory on a small probe, if that does for the answer. Many edits grow for ever."""
         case = self.probe.case
-        if not is_costly(case):
-            [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_ROUNDS], is_frugal=True)
-            self.is_frugal = not any(outcome.is_out_of_memory for outcome in outcomes)
+        if is_costly(case) and not self.is_whole:
+            return
+        [outcomes] = self.caller.try_patches([unedited], [case.call], [FEW_ROUNDS], is_frugal=True)
+        self.is_frugal = not any(outcome.is_out_of_memory for outcome in outcomes)
+        if self.is_whole and outcomes:  # a test's size says nothing of its work, and its error may be only an effect
+            self.needs_many_rounds = outcomes[0].is_fatal and not self.probe.outcome.is_fatal
+            if outcomes[0].error and not outcomes[0].is_fatal:
+                self.failed[0] = replace(self.probe, outcome=outcomes[0])
 
     def try_on_probe(self, patches: list[Patch]) -> Iterator[bool]:
         """Yield whether each patch mends the smallest failure. Many edits loop for ever, so they are stopped soon."""
         case = self.probe.case
         times = 2 if self.probe.outcome.overwrote else 1  # a fault in what one call does to the one before it
-        loop_limit = FEW_ROUNDS * case.repeat if work_of(case) <= LITTLE_WORK else MANY_ROUNDS
+        is_little = not self.needs_many_rounds if self.is_whole else work_of(case) <= LITTLE_WORK
+        loop_limit = FEW_ROUNDS * case.repeat if is_little else MANY_ROUNDS
         for outcomes in self.caller.try_patches(patches, [case.call] * times, [loop_limit] * times, self.is_frugal):
             has_finished = len(outcomes) >= times
             yield has_finished and self.is_right_on_probe(outcomes[-1])
@@ -70,7 +81,7 @@ class PatchTester:
 
     def passes(self, patch: Patch) -> bool:
         """Say whether the patch passes every case. One that it fails is tried sooner from then on."""
-        for start, end in pairwise((0, *CHUNK_ENDS, len(self.queue))):
+        for start, end in pairwise((0, *(() if self.is_whole else CHUNK_ENDS), len(self.queue))):
             chunk = self.queue[start:end]
             if not chunk:
                 break
@@ -88,7 +99,7 @@ class PatchTester:
 
     def try_sooner(self, position: int) -> None:
         """Move the case at this position in the queue up to the second place."""
-        if position > 1:
+        if position > 1 and not self.is_whole:
             self.queue.insert(1, self.queue.pop(position))
 
 

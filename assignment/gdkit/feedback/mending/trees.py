@@ -1,9 +1,14 @@
 """Holds what the kinds of edit share. They know nothing of any question."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
+
+from gdkit.running.statements import Statement
+from gdkit.running.surroundings import Surroundings
+
+ANY_KIND = "?"  # of a name that the answer itself sets
 
 # What an edit is good for, so that the search can try those that fit the symptom first.
 VALUE, SHAPE, SIDE_EFFECT = "value", "shape", "side effect"
@@ -42,6 +47,7 @@ class Names:
     values: list[str]  # parameters and variables that are never called
     called: set[str]
     first_set: dict[str, int]  # on which line, or 0 for a parameter
+    around: Surroundings | None = None  # in the notebook, for an answer that is tested among its names
 
     @classmethod
     def of(cls, root: ast.stmt) -> "Names":
@@ -60,6 +66,17 @@ class Names:
         parameters = [name for name in all_parameters if name not in called]
         values = [name for name in first_set if name not in called]
         return cls(parameters, values, called, first_set)
+
+    def take_in(self, around: Surroundings, earlier: list[Statement], statement: Statement) -> None:
+        """Add the notebook's names. Outside a function, the answer's other values count as its own."""
+        kinds = around.kinds | {name: ANY_KIND for each in earlier if not each.is_import for name in sorted(each.sets)}
+        self.around = replace(around, kinds=kinds)
+        if not isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
+            used = {name for each in (*earlier, statement) for name in each.reads | each.sets}
+            for name in sorted(used.intersection(kinds) - self.called):
+                self.first_set[name] = 0
+            self.values = [name for name in self.first_set if name not in self.called and name in kinds]
+            self.values += sorted(self.first_set.keys() - kinds.keys() - self.called - statement.sets)
 
     def values_at(self, node: ast.expr) -> list[str]:
         """Return the values that may exist on this node's line."""

@@ -13,15 +13,22 @@ MIXED_UP = """
     floor ceil, empty zeros, asarray array, append extend, vstack hstack column_stack array, int float,
     float32 float64, sqrt square abs, choice permutation, shuffle permutation, sort_index sort_values
 """
+SIBLINGS = """
+    mean average median sum min max std var count, len sum, size count nunique, head tail, loc iloc,
+    cumsum cumprod diff, nlargest nsmallest, argmax argmin idxmax idxmin max min, any all, log log10 log2 exp,
+    round floor ceil int, sin cos tan, upper lower title, column select drop, take exclude, num_rows num_columns,
+    arange linspace, dropna fillna, unique value_counts,
+    above below above_or_equal_to below_or_equal_to equal_to, between between_or_equal_to
+"""
 COMMON_NAMES = "True False None abs enumerate float int len list max min print range round sorted sum tuple zip"
 COMMON_TYPES = (list, dict, str, set, np.ndarray)
 MOST_SPELLINGS = 2
 
 
-def index_of_mix_ups() -> dict[str, list[str]]:
-    """Return, for each name in MIXED_UP, the other names in its groups."""
+def index_of(groups: str) -> dict[str, list[str]]:
+    """Return, for each name, the other names in its groups."""
     index: dict[str, list[str]] = defaultdict(list)
-    for group in MIXED_UP.split(","):
+    for group in groups.split(","):
         names = group.split()
         for name in names:
             index[name] += [other for other in names if other != name]
@@ -36,13 +43,18 @@ def common_members() -> list[str]:
     return sorted(members)
 
 
-MIX_UPS = index_of_mix_ups()
+MIX_UPS = index_of(MIXED_UP)
+SIBLINGS_BY_NAME = index_of(SIBLINGS)
 MEMBERS = common_members()
 
 
 def mixed_up_with(name: str) -> list[str]:
     """Return the functions that are often confused with this one."""
     return MIX_UPS.get(name, [])
+
+
+def siblings_of(name: str) -> list[str]:
+    return list(dict.fromkeys(SIBLINGS_BY_NAME.get(name, [])))
 
 
 def name_spellings(name: str, names: Names) -> list[str]:

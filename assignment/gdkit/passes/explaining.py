@@ -2,7 +2,6 @@
 
 import contextlib
 
-from autograder.grading.scored import Scored
 from gdkit.feedback.failures import explain
 from gdkit.feedback.mending.pointing import point_at
 from gdkit.feedback.mending.search import Mend, find_a_mend
@@ -11,6 +10,7 @@ from gdkit.feedback.record import Failure, Feedback
 from gdkit.judging.verdicts import cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
+from gdkit.passes.scored import Scored
 from gdkit.running.caller import Caller, search_timer
 from gdkit.running.clock import OutOfTime
 from gdkit.running.outcomes import Error
@@ -44,7 +44,8 @@ class Explainer:
         usage = Usage()
         with contextlib.suppress(OutOfTime):  # the trials are over, so their scores stand
             usage = caller.usage(cases_to_inspect(attempt.trials))
-            scored.mend = mend_of(attempt, caller, earlier)
+            if not attempt.question.convention.sees_the_notebook:  # those have a run of their own, and no credit
+                scored.mend = mend_of(attempt, caller, earlier)
 
         usage.names += attempt.question.answer_names
         scored.missed = missed_by(attempt.name, usage, self.run)
@@ -70,7 +71,8 @@ class Explainer:
             why = reason(stops[-1]) or "it ran out of memory"
             scored.limits.append(f"A call was stopped: {why}.")
         was_cut_short_before = earlier is not None and SEARCH_CUT_SHORT in earlier.limits
-        was_cut_short = self.timer.is_up or was_cut_short_before
+        has_searched = not scored.attempt.question.convention.sees_the_notebook
+        was_cut_short = has_searched and (self.timer.is_up or was_cut_short_before)
         if was_cut_short and not scored.mend:
             scored.limits.append(SEARCH_CUT_SHORT)
             scored.feedback.notes.append(SEARCH_CUT_SHORT)
@@ -93,6 +95,8 @@ def feedback_with_hints(scored: Scored, usage: Usage, already_shown: list[Failur
     attempt = scored.attempt
     known = already_shown if names_the_mistake(already_shown) else []
     feedback = explain(attempt.question, scored.verdicts, attempt.trials, usage, known)
+    if attempt.question.convention.runs_tests:  # whose failures are all there again
+        return feedback
     labels = [failure.label for failure in feedback.failures]
     for failure in already_shown:
         if failure.label and failure.label not in labels:

@@ -1,0 +1,120 @@
+"""Finds the faulty lines of answers that are tested among the notebook's names.
+
+Later cells may change those names, so a new worker runs just what the answers need. It stops above each answer, whose
+statements are then the patch. No score depends on this, and it has a clock of its own.
+"""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from gdkit.feedback.mending.evidence import has_enough_evidence
+from gdkit.feedback.mending.patches import Draft
+from gdkit.feedback.mending.pointing import point_at
+from gdkit.feedback.mending.search import search
+from gdkit.feedback.mending.slices import is_typed_in, needed_for, work_on
+from gdkit.feedback.mending.testing import PatchTester
+from gdkit.feedback.record import Feedback
+from gdkit.judging.blanks import is_of_a_blank
+from gdkit.judging.cases import Case
+from gdkit.judging.questions import Question, Trial
+from gdkit.passes.scored import Scored
+from gdkit.running.caller import Caller
+from gdkit.running.cell_tests import CellTest, names_read_by
+from gdkit.running.clock import Clock, OutOfTime, Timer
+from gdkit.running.requests import Select
+from gdkit.running.run import Program, Run
+from gdkit.running.statements import Statement, names_set_in
+
+SECONDS_FOR_ONE = 2
+SECONDS_FOR_ALL = 20
+MOST_OTHER_NAMES = 12  # the latest, which an edit may put in the place of another
+
+
+@dataclass
+class Failing:
+    """This is a failing answer, whose feedback may get a line."""
+
+    question: Question
+    trials: Sequence[Trial]
+    above: Sequence[Statement]  # the check
+    feedback: Feedback
+
+
+class Plan:
+    """A plan holds the part of an answer that its failing tests read, and the tests that need no other part."""
+
+    def __init__(self, failing: Failing) -> None:
+        self.failing = failing
+        question, own = failing.question, set(failing.question.own_names)
+        self.trials = [trial for trial in failing.trials if not is_of_a_blank(trial)]
+        suspect = own & {name for trial in self.trials if trial.wrong for name in names_read_in(trial.case)}
+        self.work = work_on(question, failing.above, suspect)
+        # For an answer that is only typed in, any edit would be the whole answer.
+        self.editable = [each for each in self.work if not (is_typed_in(each) and each.sets & own)]
+        self.start = failing.above.index(self.work[0]) if self.work else 0
+        left_out = own - (suspect or own) - names_set_in(self.work)
+        blank = {trial.check for trial in failing.trials if is_of_a_blank(trial)}
+        queue = question.queue_as_written()
+        self.cases = [
+            (check, case) for check, case in queue if check not in blank and left_out.isdisjoint(names_read_in(case))
+        ]
+
+    @property
+    def is_worth_trying(self) -> bool:
+        has_failed = any(trial.wrong for trial in self.trials)
+        return bool(self.editable) and has_failed and has_enough_evidence(self.failing.question, self.cases)
+
+    def take_in_what_it_needs(self) -> list[Statement]:
+        """Add the given code that lies among its statements, and return what must run above them.
+
+        That includes the latest other names, for an edit to try.
+        """
+        above, below = self.failing.above[: self.start], self.failing.above[self.start :]
+        tested = {name for _, case in self.cases for name in names_read_in(case)}
+        needed = needed_for(tested | names_set_in(self.work), below)
+        self.work = [statement for statement in below if statement in self.work or statement in needed]
+        read = {name for statement in self.work for name in statement.reads}
+        latest = dict.fromkeys(name for each in reversed(above) if not each.is_import for name in sorted(each.sets))
+        return needed_for([*tested, *read, *list(latest)[:MOST_OTHER_NAMES]], above)
+
+
+def names_read_in(case: Case) -> frozenset[str]:
+    test = case.arguments.get("test")
+    return names_read_by(test) if isinstance(test, CellTest) else frozenset()
+
+
+def add_lines(answers: list[Failing], program: Program) -> None:
+    """Give each feedback its line, where one small edit passes all the tests. The answers share one notebook."""
+    plans = sorted((plan for plan in map(Plan, answers) if plan.is_worth_trying), key=lambda plan: plan.start)
+    if not plans:
+        return
+    needed = {statement for plan in plans for statement in plan.take_in_what_it_needs()}
+    statements = [statement for statement in plans[-1].failing.above if statement in needed]
+    limits = program.clock.limits
+    seconds = min(SECONDS_FOR_ALL, limits.seconds_per_submission - program.clock.spent)
+    clock = Clock(replace(limits, seconds_per_submission=seconds))
+    own = replace(program, statements=statements, clock=clock, stopped=dict(program.stopped), hung_on={})
+    with contextlib.closing(Run(own)) as run, contextlib.suppress(OutOfTime):
+        for plan in plans:
+            run.advance_to(sum(statement in needed for statement in plan.failing.above[: plan.start]))
+            add_its_line(plan, run)
+
+
+def add_its_line(plan: Plan, run: Run) -> None:
+    question = plan.failing.question
+    timer = Timer(run.program.clock, question.name, SECONDS_FOR_ONE)
+    caller = Caller(run, Select(question.name, question.convention), timer)
+    tester = PatchTester(question, plan.cases, plan.trials, caller)
+    surroundings = caller.surroundings({name for statement in plan.work for name in statement.reads})
+    mend = search(partial(Draft, plan.work, plan.editable, surroundings), tester)
+    point_at(mend, plan.failing.feedback, run.program.sources)
+
+
+def failing_among(explained: Iterable[Scored], program: Program) -> list[Failing]:
+    return [
+        Failing(each.attempt.question, each.attempt.trials, program.statements[: each.attempt.position], each.feedback)
+        for each in explained
+        if each.attempt.question.convention.sees_the_notebook and not each.attempt.passed
+    ]
