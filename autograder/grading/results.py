@@ -59,6 +59,7 @@ def add_what_the_solution_shows(feedback: Feedback, attempt: Attempt, course: Co
         feedback.hint_without_values = found.without_values
         first, *others = feedback.failures
         if not first.label:
+            others = [replace(other, hint="") if other.hint == found.hint else other for other in others]
             feedback.failures = [replace(first, label=found.label, hint=found.hint), *others]
 
 

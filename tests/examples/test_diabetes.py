@@ -96,7 +96,7 @@ def test_other_right_ways_pass_everything_and_first_tries_are_caught(name, lab, 
         if position < 2:
             assert report.automatic == 30, new
         else:
-            assert result.score < result.possible and result.final.failures[0].hint, new
+            assert result.score < result.possible and result.final.failures[0].advice, new
 
 
 def test_the_gradients_mistakes_are_named(lab, sandbox):

@@ -63,15 +63,16 @@ def values_seen(trial: Trial) -> list[Row]:
     """Return a row for each value from the answer that the test had in hand, and for each variable of its own."""
     test, question = trial.case.arguments["test"], trial.question
     own = names_from_the_answer(test.code, question.own_names)
+    compared = [ast.unparse(equality.yours) for equality in equalities_in(test.code, question.own_names)]
     rows = []
     for glance in trial.outcome.seen:
-        names = names_in(glance.of)
-        is_the_tests_variable = glance.of.isidentifier() and glance.of not in names_read_by(test)
-        is_a_step_to_false = glance.text in ("True", "False") and not glance.of.isidentifier()
-        is_only_a_list_of_names = glance.of.startswith(("[", "(")) and glance.of.endswith(("]", ")"))
-        if is_only_a_list_of_names or (glance.kind == FUNCTION and not question.facts.is_a_value):
-            continue
-        if (names & own or is_the_tests_variable) and not is_a_step_to_false:
+        if glance.of.isidentifier():
+            is_telling = glance.of in own or glance.of not in names_read_by(test)
+        else:
+            is_a_mere_step = glance.text in ("True", "False") or glance.of.startswith("[")
+            is_only_a_distance = any(f"{side} - " in glance.of or f" - {side}" in glance.of for side in compared)
+            is_telling = bool(names_in(glance.of) & own) and not is_a_mere_step and not is_only_a_distance
+        if is_telling and (glance.kind != FUNCTION or question.facts.is_a_value):
             rows.append(("saw", f"{glance.of} is {glance.text}"))
     return rows[-MOST_VALUES_SHOWN:]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from gdkit.feedback.mending.slices import touched_by
 from gdkit.running.cells import CellReader
 from gdkit.running.dependencies import dependencies_of, note_setters, setters_in
 from gdkit.running.outcomes import Error, describe
@@ -22,6 +23,7 @@ class CellRun:
     place: str
     source: str
     statements: list[Statement]
+    cell: str | None = None  # its id, where the editor sends one
 
 
 class History:
@@ -52,6 +54,7 @@ class History:
 
     def before_cell(self, info: Any) -> None:
         self.add(info.raw_cell)
+        self.runs[-1].cell = getattr(info, "cell_id", None)
         self.before = dict(self.notebook)
 
     def after_cell(self, result: Any) -> None:
@@ -97,6 +100,13 @@ class History:
 
     def statements_in_order(self) -> list[Statement]:
         return [statement for run in self.runs for statement in run.statements]
+
+    def without_drafts_of(self, names: Iterable[str]) -> list[Statement]:
+        """Return the statements in order, less the earlier runs of any cell that sets these names."""
+        latest = {run.cell: run for run in self.runs if run.cell}
+        drafts = [run for run in self.runs if run.cell and latest[run.cell] is not run]
+        stale = [run for run in drafts if any(touched_by(each).intersection(names) for each in run.statements)]
+        return [statement for run in self.runs if run not in stale for statement in run.statements]
 
     def note_failed_edit(self, names: Iterable[str], error: BaseException) -> None:
         for name in names:

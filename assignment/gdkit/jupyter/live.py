@@ -76,7 +76,7 @@ def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     if not feedback.passed and (are_all_stubs or all(map(is_of_a_blank, trials))):
         raise CannotCheck(NOT_YET)
     if not feedback.passed:
-        add_its_line(Failing(question, trials, HISTORY.statements_in_order(), feedback), HISTORY)
+        add_its_line(Failing(question, trials, HISTORY.without_drafts_of(question.own_names), feedback), HISTORY)
     return feedback
 
 

@@ -4,6 +4,7 @@ Later cells may change those names, so a new worker runs just what the answers n
 statements are then the patch. No score depends on this, and it has a clock of its own.
 """
 
+import ast
 import contextlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +48,8 @@ class Plan:
 
     def __init__(self, failing: Failing) -> None:
         self.failing = failing
-        question, own = failing.question, set(failing.question.own_names)
+        question = failing.question
+        self.own = own = set(question.own_names)
         self.trials = [trial for trial in failing.trials if not is_of_a_blank(trial)]
         suspect = own & {name for trial in self.trials if trial.wrong for name in names_read_in(trial.case)}
         self.work = work_on(question, failing.above, suspect)
@@ -69,11 +71,13 @@ class Plan:
     def take_in_what_it_needs(self) -> list[Statement]:
         """Add the given code that lies among its statements, and return what must run above them.
 
-        That includes the latest other names, for an edit to try.
+        Both include what sets other names, for an edit to try.
         """
         above, below = self.failing.above[: self.start], self.failing.above[self.start :]
         tested = {name for _, case in self.cases for name in names_read_in(case)}
-        needed = needed_for(tested | names_set_in(self.work), below)
+        among = below[: below.index(self.work[-1])]
+        unused = names_set_in(each for each in among if isinstance(each.node, ast.Assign)) - self.own
+        needed = needed_for(tested | unused | names_set_in(self.work), below)
         self.work = [statement for statement in below if statement in self.work or statement in needed]
         read = {name for statement in self.work for name in statement.reads}
         latest = dict.fromkeys(name for each in reversed(above) if not each.is_import for name in sorted(each.sets))

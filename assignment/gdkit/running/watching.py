@@ -80,7 +80,8 @@ def is_worth_watching(node: ast.AST, parent: ast.AST | None) -> bool:
     if isinstance(node, ast.Name):
         return isinstance(node.ctx, ast.Load)
     is_a_plain_call = isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    return is_a_plain_call or isinstance(parent, ast.Compare | ast.Call)
+    is_in_a_difference = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Sub)  # as in abs(x - 2.5)
+    return is_a_plain_call or is_in_a_difference or isinstance(parent, ast.Compare | ast.Call)
 
 
 def call_of(method: str, *arguments: ast.expr) -> ast.Call:

@@ -89,7 +89,7 @@ class Solution:
                 caller = Caller(run, Select(question.name, question.convention), timer)
                 for test in question.tests.values():
                     if test.number not in without:
-                        try_test(test, caller, found)
+                        try_test(test, question, caller, found)
                 tested = {name for test in question.tests.values() for name in names_read_by(test.to_run)}
                 found.glances[question.name] = caller.glances(sorted(tested.intersection(question.own_names)))
             if not chance and not without and has_secrets:
@@ -99,13 +99,18 @@ class Solution:
         return found
 
 
-def try_test(test: Test, caller: Caller, found: Found) -> None:
+def try_test(test: Test, question: MastersQuestion, caller: Caller, found: Found) -> None:
     names = set(names_read_by(test.to_run)) if test.is_hidden else set()
     for statement in dependencies_of(names, caller.run.setters):
         names |= statement.reads
-    read = sorted(names_read_by(test.to_run))
-    found.origins[test.number] = dict(zip(read, caller.reply_to(Origins(read), [])))
+    given = [name for name in sorted(names_read_by(test.to_run)) if is_given(name, question, caller.run)]
+    found.origins[test.number] = dict(zip(given, caller.reply_to(Origins(given), [])))
     before = caller.reply_to(Digests(sorted(names)), [])
     [found.outcomes[test.number]] = caller.outcomes([Case(dict(test=test.to_run)).call])
     if caller.reply_to(Digests(sorted(names)), []) != before:
         found.changing.add(test.number)
+
+
+def is_given(name: str, question: MastersQuestion, run: Run) -> bool:
+    """Say whether it is built in, or imported by the handout. An answer may be a library's function too."""
+    return all(setter.is_import and setter.meaning in question.handed_out for setter in run.setters.get(name, []))

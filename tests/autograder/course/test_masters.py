@@ -48,8 +48,9 @@ def test_a_failure_shows_the_test_the_advice_and_an_earlier_cause(grade):
     changes = ('["member"].mean()', '["member"].mean() * 100'), ("hires.dropna()", "hires.fillna(1)")
     report = grade(worked(BIKES, *changes), BIKES, patiently=True)
     share, speed = result_of(report, "share"), result_of(report, "speed")
-    assert share.public.failures[0].example == [("", "0 <= share <= 1"), ("yours", "False"), ("expected", "True")]
-    assert share.public.failures[0].hint == "A share is not a percentage."
+    [failure] = share.public.failures
+    assert failure.example[:3] == [("", "0 <= share <= 1"), ("saw", "share is 61.66666667"), ("yours", "False")]
+    assert (failure.hint, failure.advice) == ("", "A share is not a percentage.")
     assert "builds on cleaning" in as_text(speed.final) and speed.public.passed and speed.score == 1
 
 
@@ -278,7 +279,7 @@ def test_a_function_that_is_left_as_a_stub_is_not_answered(master, grade):
 def test_a_test_that_only_asserts_shows_nothing_as_expected(master, grade):
     course = master(*question("q", "x = 2  # SOLUTION", "assert x == 2"))
     [failure] = result_of(grade(worked(course, ("x = 2", "x = 3")), course), "q").final.failures
-    assert [word for word, _ in failure.example] == ["", "raised"]
+    assert [word for word, _ in failure.example] == ["", "saw", "raised"]
 
 
 def test_a_masters_notebooks_are_not_graded_as_the_lesson(tmp_path):

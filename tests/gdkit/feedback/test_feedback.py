@@ -90,7 +90,7 @@ def test_no_line_is_shown_where_two_would_do_equally(result):
 def test_with_hidden_results_kept_back_the_missing_points_are_explained(result):
     found = result("gradient", with_first_line("gradient", "x, y = x[:2000], y[:2000]"))
     text = as_text(found.as_returned(show_hidden=False))
-    assert "took the missing points" in text and "will run" not in text and "2000" not in text
+    assert "took the missing points" in text and "will run" not in text and "expected" not in text
 
 
 def test_a_hint_stands_under_the_example_that_shows_it(result):

@@ -301,7 +301,7 @@ def test_a_lab_that_is_one_notebook_goes_from_its_first_cell_to_the_marker(form,
     folder = lab(write(tmp_path / "lab", files) / name)
     choose(page, "Run", "Run All Cells")
     save_when_asked(page)
-    expect(page.get_by_text("Question 1, share: not answered yet")).to_be_attached()
+    expect(page.get_by_text("share: not answered yet")).to_be_attached()
     run_cell(page, "share = ...", "share = 100 * hires.member.mean()")
     expect(run_cell(page, 'check("share")')).to_contain_text("A share is not a percentage.")
     run_cell(page, "shortest = ...", "shortest, longest = min(hires.km), max(hires.km)")

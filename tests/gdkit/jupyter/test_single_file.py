@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from autograder.building import handout
 from autograder.building.cutting import Source
 from autograder.course import course_in
-from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, lost, run
+from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, as_text, lost, result_of, run
 
 FILLED = handout.single_file(COURSE, handout.handout_files(COURSE), RIGHT | dict(gradient=HALVED_GRADIENT))
 COLAB = "numpy==2.1.3 pandas==2.2.3 plotly==5.24.1 ipython==7.34.0 ipykernel==6.17.1 ipywidgets==7.7.1 nbformat pillow"
@@ -110,3 +110,11 @@ def test_each_example_runs_solved_with_only_jupyterlab(example, tmp_path):
     assert [output for output in outputs if output.output_type == "error"] == []
     counts = re.findall(r"(\d+) of (\d+) public checks passed", str(shown_by(outputs)))
     assert len(counts) == len(course.questions) and all(passed == due for passed, due in counts)
+
+
+def test_a_masters_check_cell_says_what_the_graders_public_pass_does(grade, tmp_path):
+    course = course_in(ROOT / "examples/bike_hires/bike_hires.ipynb")
+    text = handout.single_file(course, handout.handout_files(course), {})
+    text = text.replace("shortest = ...", "shortest = hires.minutes.min()").replace("longest = ...", "longest = 1")
+    due = as_text(result_of(grade(text, course, patiently=True), "extremes").public)
+    assert "Look at this line of `shortest`" in due and due in shown_by(run_all(sys.executable, tmp_path, text))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gdkit.feedback.diagnosis.mistakes import named_slip
-from gdkit.feedback.mending.edits import NEW_LINE, Edit
+from gdkit.feedback.mending.edits import Edit
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.testing import PatchTester, is_costly
 from gdkit.feedback.mending.trees import SHAPE, SIDE_EFFECT, is_beside_the_point
@@ -43,7 +43,7 @@ def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statemen
         return None  # an edit would be the whole answer
     cases = question.queue(hidden=False) + question.queue(hidden=True)
     mend = search(partial(Draft, code), PatchTester(question, cases, trials, caller))
-    if mend and may_mislead(mend.edit, question, trials):
+    if mend and mend.edit.adds_code and named_slip(question, trials):  # so it may only cancel that slip
         mend.is_clear = False
     return mend
 
@@ -71,13 +71,6 @@ def search(make_draft: Callable[[], Draft], tester: PatchTester) -> Mend | None:
             return likeliest_mend(draft, tester)
     except RecursionError:  # an expression of hundreds of terms
         return None
-
-
-def may_mislead(edit: Edit, question: Question, trials: Sequence[Trial]) -> bool:
-    """Say whether the edit's lines may not be the faulty ones: it adds a line, or adds code to a named slip."""
-    if NEW_LINE in edit.lines:
-        return True
-    return edit.adds_code and named_slip(question, trials) is not None
 
 
 def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
