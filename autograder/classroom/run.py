@@ -127,7 +127,10 @@ class Run:
         report = result.report
         self.adjustments.apply(submission, report)
 
-        page = feedback_page("feedback.html", self.course.title, submission.who, report, self.show_hidden).encode()
+        in_a_sheet = self.marks.name_for(submission)
+        page = feedback_page(
+            "feedback.html", self.course.title, submission.who, report, self.show_hidden, in_a_sheet
+        ).encode()
         self.folder.stage(page_name(submission.stem), page)
         encoded = encode_results(report, self.show_hidden, result.key)
         if result.is_kept:

@@ -35,6 +35,7 @@ from gdkit.running.cells import names_set_by
 from gdkit.running.environment import Environment, file_digest
 from gdkit.running.libraries import COMPUTING, OTHERS, installed, modules_in, with_their_needs
 from gdkit.running.seeds import Seeding
+from gdkit.running.stand_ins import StandIn
 from gdkit.running.statements import answered_in
 
 MASTERS_SUFFIXES = (".ipynb", ".md")
@@ -52,6 +53,8 @@ class Course:
         self.sources = Sources(folder, data.sources)
         self.faults: list[Fault] = []  # of a master, which stop its build but not a zip that was built
         self.notices: list[str] = []
+        self.stand_ins: dict[str, dict[str, StandIn]] = {}  # a master's answers, by question and name
+        self.free_tests: dict[str, set[str]] = {}
         self.can_be_proved = False  # it is a master, and its solution runs
         self.read_the_text()
         self.gather_libraries_and_files()
@@ -258,7 +261,12 @@ class Course:
         """Tell a question where it stands in this course."""
         position, number = self.number_of(question.name), self.label_of(question.name)
         question.facts = replace(
-            question.facts, environment=self.environment, given=tuple(sorted(given)), position=position, number=number
+            question.facts,
+            environment=self.environment,
+            given=tuple(sorted(given)),
+            position=position,
+            number=number,
+            is_in_a_master=bool(self.master),
         )
 
     def drawn_for(self, question: CodeQuestion) -> Drawn:
@@ -277,7 +285,7 @@ class Course:
             self.place(question, given - self.names_in_answers)
         texts = [file.text for file in self.question_files]
         inputs = self.sources.bytes_of(master.path), master.config, self.data.has_an_old_handout, texts
-        environment = self.files, self.secret_files, self.data.versions, self.limits
+        environment = self.files, self.secret_files, self.data.versions, self.limits, self.settings.follow_through
         solved = self.data.remembered(lambda: solve(self.solution(master)), inputs, environment)
         self.drawn |= solved.drawn
         for question in own:
@@ -285,13 +293,22 @@ class Course:
             question.solutions = {glance.of: glance for glance in solved.glances[question.name]}
         for name in solved.drawing.intersection(self.written):
             self.written[name].wants_a_figure = True
+        self.stand_ins, self.free_tests = solved.stand_ins, solved.free_tests
         self.notices += solved.notices
         self.faults += solved.faults
         self.can_be_proved = not solved.is_broken
 
     def solution(self, master: Master) -> Solution:
         folder = Path(self.folder.name)
-        return Solution(master, self.questions, self.environment, folder, self.secret_files, self.modules_to_load())
+        return Solution(
+            master,
+            self.questions,
+            self.environment,
+            folder,
+            self.secret_files,
+            self.modules_to_load(),
+            self.settings.follow_through,
+        )
 
     @property
     def question_files(self) -> list[SourceFile]:

@@ -63,6 +63,7 @@ class PluginSettings(Struct, forbid_unknown_fields=True):
     edition: str | int | None = None
     points: dict[str, Any] = {}
     one_edit_credit: Annotated[float, Meta(ge=0, lt=1)] = 0.5
+    follow_through: bool = True
     limits: Limits = Limits()
     seed: int = 0
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line
+from gdkit.feedback.record import HIDDEN_REMAIN, Failure, Feedback, Line, as_points
 from gdkit.judging.verdicts import Verdict
 
 DECIMALS = 5  # of a score
@@ -19,6 +19,10 @@ class Adjustment(Struct, omit_defaults=True):
     reason: str
     is_relative: bool = False  # they only added or took away points, so later marks still count
     is_for_everyone: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        return [self.reason] if self.reason else []
 
 
 class QuestionResult(Struct):
@@ -39,6 +43,7 @@ class QuestionResult(Struct):
     pictures: dict[str, bytes] = {}  # in a written answer, by name
     wrong_results: str = ""  # a digest, equal for answers that fail with the same results
     illustrated: str = ""  # the written answer with its figures and photos, if that differs from its text
+    caused_by: list[str] = []  # the earlier questions whose mistakes made it fail, or may have
 
     @property
     def score(self) -> float:
@@ -74,6 +79,8 @@ class QuestionResult(Struct):
             return self.final
         if not self.public.ran:
             return self.public
+        if self.final.lead:  # so what the public pass said is out of date
+            return self.without_the_hidden_checks()
         notes = [note for note in self.public.notes if note != HIDDEN_REMAIN]
         if any(check.hidden and not check.passed for check in self.checks):
             share = "the" if self.public.passed else "some of the"
@@ -81,6 +88,15 @@ class QuestionResult(Struct):
         if self.final.hint_without_values and not any(failure.hint for failure in self.public.failures):
             notes.append(f"Hint: {self.final.hint_without_values}")
         return replace(self.public, notes=notes, lines=self.final.lines or self.public.lines)
+
+    def without_the_hidden_checks(self) -> Feedback:
+        verdicts = [verdict for verdict in self.checks if not verdict.hidden]
+        failed = [verdict.name for verdict in verdicts if not verdict.passed]
+        failures = [replace(each, hint="", advice="") for each in self.public.failures if each.check in failed]
+        has_lost_more = any(verdict.hidden and not verdict.passed for verdict in self.checks)
+        notes = ["Hidden checks took some of the missing points."] if has_lost_more else []
+        headline = f"{as_points(self.automatic)} of {as_points(self.possible)} points"
+        return replace(self.final, headline=headline, verdicts=verdicts, failures=failures, notes=notes)
 
     @property
     def checks(self) -> list[Verdict]:

@@ -51,7 +51,7 @@ def result_of_attempts(public: Scored, final: Scored, course: Course, sources: M
 def add_what_the_solution_shows(feedback: Feedback, attempt: Attempt, course: Course) -> None:
     """Give a master's first failure a hint from the solution's own names, if it has none from the test."""
     question = course.questions[attempt.name]
-    if not isinstance(question, MastersQuestion) or not feedback.failures:
+    if not isinstance(question, MastersQuestion) or not feedback.failures or feedback.lead:
         return
     typed_in = names_set_in(filter(is_typed_in, attempt.code))  # of which many values may be right
     glances = [replace(each, numbers=[]) if each.of in typed_in else each for each in attempt.glances]
@@ -68,12 +68,19 @@ def digest_of_wrong_results(attempt: Attempt) -> str:
     wrong = first_wrong_trials(attempt)
     if not wrong:
         return ""
-    if any(trial.outcome.error or trial.value is None for trial in wrong.values()):
+    if not all(map(is_telling, wrong.values())):
         return ""
-    if attempt.question.convention.sees_the_notebook and all(trial.value is False for trial in wrong.values()):
-        return ""  # which any wrong answer would give
     texts = [(position, rough_result(trial)) for position, trial in wrong.items()]
     return digest_of(texts)[:DIGEST_LENGTH]
+
+
+def is_telling(trial: Trial) -> bool:
+    """An error, None or a bare False could come of any mistake, but not the values that a test saw with it."""
+    error = trial.outcome.error
+    if trial.outcome.seen and (not error or error.kind == "AssertionError"):
+        return True
+    is_a_bare_false = trial.question.convention.sees_the_notebook and trial.value is False
+    return not error and trial.value is not None and not is_a_bare_false
 
 
 def first_wrong_trials(attempt: Attempt) -> dict[int, Trial]:
@@ -89,6 +96,8 @@ def first_wrong_trials(attempt: Attempt) -> dict[int, Trial]:
 
 def rough_result(trial: Trial) -> str:
     """Show the result to a few digits, with 0 for each number that is within the tolerance of it."""
+    if trial.outcome.seen:
+        return show([glance.numbers or glance.text for glance in trial.outcome.seen], digits=DIGITS_COMPARED)
     if not trial.has_shape:
         return show(trial.value, digits=DIGITS_COMPARED)
     mask = abs(trial.yours) > trial.case.tolerance

@@ -28,7 +28,7 @@ def failures_of_tests(trials: Sequence[Trial], usage: Usage) -> list[Failure]:
     """Return one for each of the first few tests that failed. A hint or a note is not said twice."""
     failures: list[Failure] = []
     for trial in [trial for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]:
-        failure = failure_of(trial, usage)
+        failure = replace(failure_of(trial, usage), check=trial.check.name)
         if any(failure.hint == earlier.hint for earlier in failures):
             failure.hint = ""
         if not is_of_a_blank(trial) and all(trial.check.advice != earlier.advice for earlier in failures):

@@ -20,14 +20,20 @@ def explain(
     question: Question, verdicts: list[Verdict], trials: Sequence[Trial], usage: Usage, known: Sequence[Failure] = ()
 ) -> Feedback:
     """Return the feedback on an answer that ran. Failures that are `known` already need no diagnosis."""
+    feedback = feedback_on(question, verdicts)
+    if not feedback.passed:
+        feedback.failures = failures_of(question, trials, usage, known)
+    return feedback
+
+
+def feedback_on(question: Question, verdicts: list[Verdict]) -> Feedback:
+    """Return what is said from the verdicts alone."""
     is_public = not any(verdict.hidden for verdict in verdicts)
     checks = "public checks" if is_public else "checks"
     passed = sum(verdict.passed for verdict in verdicts)
     headline = f"{passed} of {len(verdicts)} {checks} passed"
     feedback = Feedback(question.name, headline, verdicts, ran=True, number=question.facts.number)
-    if not feedback.passed:
-        feedback.failures = failures_of(question, trials, usage, known)
-    elif is_public and question.facts.has_hidden_checks:
+    if feedback.passed and is_public and question.facts.has_hidden_checks:
         feedback.notes.append(HIDDEN_REMAIN)
     return feedback
 

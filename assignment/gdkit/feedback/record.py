@@ -26,6 +26,7 @@ class Failure:
     picture: str = ""  # a PNG, in base 64
     caption: str = ""
     advice: str = ""  # its author's, written before any mistake was known
+    check: str = ""  # the name of the master's test that it shows
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Feedback:
     failures: list[Failure] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # where one small change passes every check
     notes: list[str] = field(default_factory=list)
+    lead: str = ""  # on an earlier answer's part in this one, which is read first
+    edit: str = ""  # a digest, equal for answers that the same change mends
     hint_without_values: str = ""  # in place of one that draws on hidden values, for where those stay hidden
     number: int | str = 0  # of the question, as the notebook has it
 
@@ -71,6 +74,10 @@ class Feedback:
 
 def question_title(number: int | str, name: str) -> str:
     return f"Question {number}, {name}" if number else name
+
+
+def question_in_words(number: int | str, name: str) -> str:
+    return f"question {number}" if number else f"`{name}`"
 
 
 def as_points(score: float) -> str:
@@ -104,7 +111,7 @@ def as_text(feedback: Feedback) -> str:
 
 def parts_of(feedback: Feedback) -> list[tuple[str, str]]:
     """Return each part of the explanation, with its kind. What we found comes before the first note by an author."""
-    parts = []
+    parts = [("lead", feedback.lead)]
     for failure in feedback.failures:
         parts += [("example", example_text(failure.example)), ("hint", failure.hint), ("advice", failure.advice)]
     parts = [(kind, text) for kind, text in parts if text]
@@ -115,7 +122,7 @@ def parts_of(feedback: Feedback) -> list[tuple[str, str]]:
 
 
 def explanation_lines(feedback: Feedback) -> list[str]:
-    starts = dict(example="", hint="Hint: ", advice=f"{AUTHORS_NOTE} ")
+    starts = dict(lead="", example="", hint="Hint: ", advice=f"{AUTHORS_NOTE} ")
     lines = []
     for kind, text in parts_of(feedback):
         if kind == "lines":
@@ -148,7 +155,7 @@ def colour_of(feedback: Feedback) -> str:
 
 def details_html(feedback: Feedback, with_points: bool = False) -> str:
     """Return all but the headline as HTML. Styles are inline, for notebooks and Gradescope."""
-    starts = dict(hint="<b>Hint:</b>", advice=f"<i>{AUTHORS_NOTE}</i>")
+    starts = dict(lead="", hint="<b>Hint:</b>", advice=f"<i>{AUTHORS_NOTE}</i>")
     parts = []
     for kind, text in parts_of(feedback):
         if kind == "lines":

@@ -30,6 +30,7 @@ class Facts:
     position: int = 0  # among the questions
     number: int | str = 0  # as the notebook heads it
     convention: Convention = Convention()
+    is_in_a_master: bool = False  # where answers build on each other
     is_a_value: bool = False  # so it counts only at its last check. Code counts wherever it does best.
     environment: Environment = Environment()
     given: tuple[str, ...] = ()  # names that the handout defines, which are no part of an answer
@@ -39,7 +40,7 @@ class Facts:
     order_counts: bool = False  # only because its result is a table that is indexed by a count
     answer_names: tuple[str, ...] = ()  # that its solution sets
     changed_names: tuple[str, ...] = ()  # that it sets or changes in place, of those in the handout
-    builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution uses
+    builds_on: tuple[str, ...] = ()  # the earlier questions whose names its solution or its tests use
     handed_out: tuple[str, ...] = ()  # a master's code cells since the check before, if they hold a `...` to replace
     has_hidden_checks: bool = True
     all_or_nothing: bool = False
@@ -129,12 +130,16 @@ class Question:
         return tuple(sorted({*self.answer_names, *self.facts.changed_names}))
 
     @cached_property
-    def names_tested(self) -> list[str]:
-        """These are the names in its answer that its cases read."""
+    def names_read(self) -> frozenset[str]:
+        """These are the notebook's names that its cases read."""
         if not self.convention.runs_tests:
-            return list(self.answer_names)
-        read = [names_read_by(case.arguments["test"]) for cases in self.cases.values() for case in cases]
-        return [name for name in self.own_names if any(name in names for names in read)]
+            return frozenset(self.answer_names)
+        tests = [case.arguments["test"] for cases in self.cases.values() for case in cases]
+        return frozenset(name for test in tests for name in names_read_by(test))
+
+    @property
+    def names_tested(self) -> list[str]:
+        return [name for name in self.own_names if name in self.names_read]
 
     def is_answered_in(self, statements: Iterable[Statement]) -> bool:
         """Say whether the text holds an answer. A question that sets no name counts as answered."""

@@ -11,6 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from gdkit.feedback.failures import explain
+from gdkit.feedback.foundations import foundations_among, sent_there_first
 from gdkit.feedback.record import NOT_ANSWERED, Feedback
 from gdkit.judging.blanks import failing_blanks, is_of_a_blank, is_untouched
 from gdkit.judging.cases import Case
@@ -32,6 +33,7 @@ from gdkit.running.usage import Usage
 
 NOT_YET = f"{NOT_ANSWERED} yet. Write your answer, run its cell, and check again."
 LATEST: dict[str, Feedback] = {}  # what each question's latest check found
+CHECKED: dict[str, Question] = {}
 NUMPY_SEED = np.random.seed  # which Hypothesis calls, and which a slip such as `np.random.seed = 42` replaces
 
 
@@ -47,11 +49,17 @@ def check(question: Question, notebook: dict[str, Any]) -> Feedback:
             feedback = run(question, notebook)
     except CannotCheck as obstacle:
         feedback = Feedback(question.name, str(obstacle), number=question.facts.number)
-    failing = [name for name in question.facts.builds_on if name in LATEST and not LATEST[name].passed]
-    if failing and feedback.ran and not feedback.passed:
-        feedback.notes.append(f"This builds on {' and '.join(failing)}, whose latest check failed. Look there first.")
+    if feedback.ran and not feedback.passed and (foundations := foundations_of(question)):
+        feedback = sent_there_first(feedback, foundations)
+    CHECKED[question.name] = question
     LATEST[question.name] = feedback
     return feedback
+
+
+def foundations_of(question: Question) -> list[Question]:
+    """Return the earlier questions that it builds on, and whose latest check failed."""
+    failing = [each for name, each in CHECKED.items() if not LATEST[name].passed]
+    return foundations_among(failing, question, HISTORY.without_drafts_of(question.own_names))
 
 
 @contextlib.contextmanager
@@ -75,7 +83,7 @@ def check_with_tests(question: Question, notebook: dict[str, Any]) -> Feedback:
     are_all_stubs = bool(tested) and all(is_stub(notebook.get(name, ...)) for name in tested)
     if not feedback.passed and (are_all_stubs or all(map(is_of_a_blank, trials))):
         raise CannotCheck(NOT_YET)
-    if not feedback.passed:
+    if not feedback.passed and not foundations_of(question):
         add_its_line(Failing(question, trials, HISTORY.without_drafts_of(question.own_names), feedback), HISTORY)
     return feedback
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from gdkit.feedback.foundations import foundations_among, sent_there_first
 from gdkit.feedback.record import Feedback
 from gdkit.judging.questions import Question
 from gdkit.jupyter.differences import differences_from_the_grader
@@ -52,7 +53,13 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
             failing = [
                 explained(public, name) for name in questions if public.attempts[name] and not public.has_passed(name)
             ]
-        add_lines(failing_among(failing, public.program), public.program)
+        not_passing = [question for name, question in questions.items() if not public.has_passed(name)]
+        for each in failing:
+            above = statements[: each.attempt.position]
+            if foundations := foundations_among(not_passing, each.attempt.question, above):
+                each.feedback = sent_there_first(each.feedback, foundations)
+        by_itself = [each for each in failing if not each.feedback.lead]
+        add_lines(failing_among(by_itself, public.program), public.program)
     except OutOfTime:
         return Rehearsal(states, [f"It takes too long, so it would get no score. {advice_on_time(clock)}"])
     except (OSError, KeyboardInterrupt):

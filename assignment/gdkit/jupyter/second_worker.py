@@ -10,7 +10,7 @@ import zoneinfo
 from pathlib import Path
 from typing import Any
 
-from gdkit.running import patching  # noqa: F401, as a worker can load no request for itself
+from gdkit.running import patching, stand_ins  # noqa: F401, as a worker can load no request for itself
 from gdkit.running.requests import serve
 from gdkit.running.session import Session
 

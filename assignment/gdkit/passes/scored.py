@@ -19,7 +19,7 @@ class Scored:
 
     attempt: Attempt
     verdicts: list[Verdict]
-    feedback: Feedback = field(init=False)
+    feedback: Feedback = field(default_factory=lambda: Feedback("", ""))
     missed: dict[Statement, Miss] = field(default_factory=dict)  # statements that it may have needed
     mend: Mend | None = None  # one small edit that passes every check
     credit: float = 0  # for a slip
@@ -28,7 +28,7 @@ class Scored:
     @property
     def earned(self) -> float:
         """These are the points for its checks, without any credit for a slip."""
-        if self.attempt.question.facts.all_or_nothing and not self.attempt.passed:
+        if self.attempt.question.facts.all_or_nothing and not all(verdict.passed for verdict in self.verdicts):
             return 0
         return sum(verdict.points for verdict in self.verdicts if verdict.passed)
 

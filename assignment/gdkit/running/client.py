@@ -19,7 +19,6 @@ Reply = TypeVar("Reply")
 
 TICK_SECONDS = 0.025
 SECONDS_TO_OBEY = 0.5  # for a call that is told to stop, before its worker is killed
-MAX_REPLY_MB = 4
 HEADER = 4  # bytes, which give a reply's length
 AWAKE = ("running", "disk-sleep")  # as psutil says it
 
@@ -81,6 +80,7 @@ class Worker(ABC):
         """Yield the replies to a request as they come. Raises Stopped, after which the worker has ended."""
         self.unsent = memoryview(pickle.dumps(request))
         self.received = 0
+        self.most_mb = request.most_mb
         can_be_interrupted = request.can_be_interrupted and hasattr(signal, "SIGALRM")
         try:
             for number in range(1, count + 1):
@@ -106,8 +106,8 @@ class Worker(ABC):
             if timer.spent > deadline:
                 os.kill(self.pid, signal.SIGALRM)  # which tells the line, and spares running the notebook again
             self.exchange()
-            if self.received > MAX_REPLY_MB * 2**20:
-                raise Stopped("Limit", f"its results came to over {MAX_REPLY_MB} MB")
+            if self.received > self.most_mb * 2**20:
+                raise Stopped("Limit", f"its results came to over {self.most_mb} MB")
             if time.monotonic() - self.last_tick >= TICK_SECONDS:
                 self.tick(timer)
         end = self.end_of_the_first_reply()

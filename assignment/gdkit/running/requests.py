@@ -1,6 +1,7 @@
 """Defines the requests that a worker obeys. Each yields its replies, which are plain data."""
 
 import builtins
+import contextlib
 import hashlib
 import pickle
 import signal
@@ -27,6 +28,7 @@ class Request(Generic[Reply]):
 
     reply_type: ClassVar[type]
     can_be_interrupted: ClassVar[bool] = False
+    most_mb: ClassVar[int] = 4  # of all its replies
 
     def serve(self, session: Session) -> Iterator[Reply]:
         raise NotImplementedError
@@ -109,6 +111,22 @@ def digest_of(value: Any) -> str:
         return hashlib.sha256(pickle.dumps(value)).hexdigest()
     except Exception:  # any class may refuse in its own way
         return repr(value)
+
+
+@dataclass
+class Pickles(Request[bytes]):
+    """This gives the build a copy of a solution's value, or nothing if it is too large or cannot be copied."""
+
+    reply_type: ClassVar[type] = bytes
+    most_mb: ClassVar[int] = 64
+    name: str
+    most_bytes: int
+
+    def serve(self, session: Session) -> Iterator[bytes]:
+        pickled = b""
+        with contextlib.suppress(Exception):  # any class may refuse in its own way
+            pickled = pickle.dumps(session.notebook[self.name], protocol=4)
+        yield pickled if len(pickled) <= self.most_bytes else b""
 
 
 @dataclass

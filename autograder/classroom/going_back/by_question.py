@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.classroom.going_back.tables import Row
 from autograder.grading.report import QuestionResult
+from gdkit.passes.explaining import VAGUE_LABELS
 
 # So many answers that agree with each other, and not with the reference, put the question in doubt.
 FEWEST_IN_AGREEMENT = 3
@@ -12,20 +13,57 @@ LEAST_SHARE_IN_AGREEMENT = 0.25
 
 
 @dataclass
-class SharedMistake:
-    """These are answers that went wrong in the same way, with the clearest of them as an example."""
+class Consequences:
+    """These are the later answers that failed because of some mistake."""
 
+    kept: int = 0  # which passed with the right earlier answer, and so kept their points
+    unknown: int = 0  # which were not tried so
+    points: float = 0  # that those lost
+
+    def add(self, answers: list[QuestionResult]) -> None:
+        for answer in answers:
+            if answer.final.passed:
+                self.kept += 1
+            else:
+                self.unknown += 1
+                self.points += max(0, answer.possible - answer.score)
+
+
+@dataclass
+class SharedMistake:
+    """These are answers that were seen to go wrong in the same way, with the clearest of them as an example."""
+
+    likeness: str  # what they have in common, as a title
     row: Row  # of the example
     example: QuestionResult
-    students: int = 0
+    rows: list[Row] = field(default_factory=list)
     points: float = 0  # that they lost in all
+    consequences: Consequences = field(default_factory=Consequences)
+
+    @property
+    def title(self) -> str:
+        """A lone answer is like no other, so it goes by what is known of it."""
+        if len(self.rows) > 1 or self.example.failure.hint:
+            return self.likeness
+        return "One small change mends this answer." if self.example.final.lines else "No mistake was named."
 
     def add(self, row: Row, answer: QuestionResult) -> None:
-        self.students += 1
+        self.rows.append(row)
         self.points += answer.possible - answer.score
         if clearest_first(row, answer) < clearest_first(self.row, self.example):
             self.row = row
             self.example = answer
+
+
+def likeness_of(row: Row, answer: QuestionResult) -> tuple[str, str]:
+    """Return a title, and a key that is equal only for answers of which that title is true."""
+    if answer.failure.hint and answer.label not in VAGUE_LABELS:
+        return answer.failure.hint, answer.failure.hint
+    if answer.wrong_results:
+        return answer.failure.hint or "These answers give the same wrong results.", answer.wrong_results
+    if answer.final.edit:
+        return answer.failure.hint or "The same small change mends each of these answers.", answer.final.edit
+    return answer.failure.hint, row.submission.stem
 
 
 def clearest_first(row: Row, answer: QuestionResult) -> tuple[bool, int, str]:
@@ -37,7 +75,7 @@ def clearest_first(row: Row, answer: QuestionResult) -> tuple[bool, int, str]:
 
 
 def commonest_first(mistake: SharedMistake) -> tuple[int, float, str]:
-    return -mistake.students, -round(mistake.points, 5), mistake.example.label
+    return -len(mistake.rows), -round(mistake.points, 5), mistake.row.file
 
 
 @dataclass
@@ -51,17 +89,24 @@ class QuestionSummary:
     counts: Counter[str] = field(default_factory=Counter)  # right, wrong, blank and unmarked
     ran: int = 0
     passes: Counter[tuple[str, bool]] = field(default_factory=Counter)  # by a check's title, and whether it is hidden
-    by_label: dict[str, SharedMistake] = field(default_factory=dict)
+    by_likeness: dict[str, SharedMistake] = field(default_factory=dict)
+    of_unrun: Consequences = field(default_factory=Consequences)  # of the answers that are blank or did not run
+    following: int = 0  # answers that failed after an earlier one did, and are counted there
+    comments: dict[str, list[Row]] = field(default_factory=dict)  # that markers gave
     by_results: dict[str, list[Row]] = field(default_factory=dict)
 
-    def add(self, row: Row, answer: QuestionResult) -> None:
-        """Count one submission's answer."""
+    def add(self, row: Row, answer: QuestionResult, consequences: list[QuestionResult]) -> None:
+        """Count one submission's answer, with the later ones that it made fail."""
         state = state_of(answer)
         self.counts[state] += 1
         if state == "unmarked":
             return
         self.lost += max(0, self.possible - answer.score)
+        if answer.is_written and answer.adjustment:
+            for comment in answer.adjustment.remarks:
+                self.comments.setdefault(comment, []).append(row)
         if not answer.final.ran:
+            self.of_unrun.add(consequences)
             return
 
         self.ran += 1
@@ -69,16 +114,25 @@ class QuestionSummary:
             self.passes[check.title, check.hidden] += int(check.passed)
         if state == "right" or answer.final.passed:  # a person may have taken points from an answer with no mistake
             return
+        if answer.caused_by:
+            self.following += 1
+            return
 
-        mistake = self.by_label.setdefault(answer.label, SharedMistake(row, answer))
+        likeness, key = likeness_of(row, answer)
+        mistake = self.by_likeness.setdefault(key, SharedMistake(likeness, row, answer))
         mistake.add(row, answer)
+        mistake.consequences.add(consequences)
         if answer.wrong_results:
             self.by_results.setdefault(answer.wrong_results, []).append(row)
 
     @property
     def mistakes(self) -> list[SharedMistake]:
         """These are the class's mistakes, the commonest first."""
-        return sorted(self.by_label.values(), key=commonest_first)
+        return sorted(self.by_likeness.values(), key=commonest_first)
+
+    @property
+    def commonest_comments(self) -> list[tuple[str, list[Row]]]:
+        return sorted(self.comments.items(), key=lambda pair: (-len(pair[1]), pair[0]))
 
     @property
     def in_agreement(self) -> list[Row]:
@@ -103,7 +157,8 @@ def state_of(answer: QuestionResult) -> str:
     if answer.is_unmarked:
         return "unmarked"
     is_scored_by_hand = answer.is_written or answer.adjustment
-    is_right = answer.has_full_marks if is_scored_by_hand else answer.final.passed
+    has_earned_all = answer.has_full_marks and answer.possible > 0
+    is_right = answer.has_full_marks if is_scored_by_hand else answer.final.passed or has_earned_all
     if is_right:
         return "right"
     if answer.answered:

@@ -11,6 +11,8 @@ from pathlib import PurePosixPath
 from markupsafe import Markup
 
 from autograder.classroom.going_back.tables import Row
+from autograder.classroom.marks.rows import COLUMNS
+from autograder.classroom.sheets import csv_bytes
 from autograder.grading.formats import describe_adjustment
 from autograder.grading.report import QuestionResult, Report
 from autograder.output import zipped
@@ -20,10 +22,20 @@ from gdkit.feedback.record import as_points, as_text
 FASTEST_COMPRESSION = 1
 
 
-def feedback_page(template: str, title: str, who: str, report: Report, show_hidden: bool) -> str:
+def feedback_page(template: str, title: str, who: str, report: Report, show_hidden: bool, in_a_sheet: str = "") -> str:
     """Render one submission's feedback, as a whole page or as the body of one."""
     written = {answer.name: as_the_marker_saw_it(answer) for answer in report.questions if answer.as_marked}
-    return render(template, title=title, who=who, report=report, show_hidden=show_hidden, written=written)
+    regrade = example_of_a_regrade(in_a_sheet, report)
+    return render(
+        template, title=title, who=who, report=report, show_hidden=show_hidden, written=written, regrade=regrade
+    )
+
+
+def example_of_a_regrade(student: str, report: Report) -> str:
+    """Return a sheet that gives full marks for the first answer that lacks them, or else keeps the total."""
+    rows = [[student, each.name, as_points(each.possible)] for each in report.questions if not each.has_full_marks]
+    row = rows[0] if rows and report.status == "graded" else [student, "", as_points(report.score)]
+    return csv_bytes([COLUMNS, [*row, "Your reason"]]).decode()
 
 
 def as_the_marker_saw_it(answer: QuestionResult) -> Markup:

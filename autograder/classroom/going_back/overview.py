@@ -27,6 +27,7 @@ ACCIDENTS = {
     "out_of_memory": "ran out of memory",
     "unavailable_library": "imports a library that is not available",
 }
+MISTAKES_WITH_CODE = 10  # of one question in the report
 GROUPS_WITH_CODE = 30  # in the report; the rest are only named
 HISTOGRAM_BARS = 10
 # How many of each the summary lists.
@@ -74,7 +75,7 @@ class Overview:
             self.note_files_not_graded(submission, report.graded_file)
         if report.status == "graded":
             for answer in report.questions:
-                self.questions[answer.name].add(row, answer)
+                self.questions[answer.name].add(row, answer, consequences_of(answer, report))
         self.shared_code.add(submission.stem, result.shapes, submission.students)
         return row
 
@@ -185,8 +186,24 @@ class Overview:
         bins = self.histogram()
         groups = self.shared_code.groups()
         return render(
-            "report.html", overview=self, course=self.course, bins=bins, groups=groups, with_code=GROUPS_WITH_CODE
+            "report.html",
+            overview=self,
+            course=self.course,
+            bins=bins,
+            groups=groups,
+            with_code=GROUPS_WITH_CODE,
+            most_mistakes=MISTAKES_WITH_CODE,
         )
+
+
+def consequences_of(cause: QuestionResult, report: Report) -> list[QuestionResult]:
+    """Return the answers that failed because of this one. Each is counted under its first cause alone."""
+    causes = {answer.name: answer.caused_by for answer in report.questions}
+
+    def first_cause_of(name: str) -> str:
+        return first_cause_of(causes[name][0]) if causes.get(name) else name
+
+    return [answer for answer in report.questions if answer.caused_by and first_cause_of(answer.name) == cause.name]
 
 
 def describe_total(total: float | None) -> str:

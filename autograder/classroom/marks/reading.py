@@ -22,6 +22,7 @@ from autograder.classroom.marks.settling import Mark, conflicts_among, short_dig
 from autograder.classroom.paths import distinct_paths
 from autograder.classroom.sheets import Sheet, require_no_faults
 from autograder.course import Course
+from gdkit.feedback.record import question_title
 
 EVERYONE = "*"
 LOOKS_LIKE_A_ROW = re.compile(r"(?P<student>[^,;\t]+)[,;\t].*[,;\t]")
@@ -183,6 +184,13 @@ class Marks:
         for name in ["", *self.course.all_questions]:
             if folded(name) == folded(text):
                 return name
+        as_reported = []
+        for name in self.course.all_questions:
+            number = self.course.label_of(name)
+            if folded(text) in (folded(question_title(number, name)), folded(f"Question {number}")):
+                as_reported.append(name)
+        if len(as_reported) == 1:
+            return as_reported[0]
         raise Fault(f"`{text}` is none of the questions: {', '.join(self.course.all_questions)}.")
 
     def most_for(self, question: str) -> float:

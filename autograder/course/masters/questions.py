@@ -174,6 +174,7 @@ def builds_on(block: Block, master: Master) -> list[str]:
     for statement in work_in(block):
         used |= names_read_by(statement) - own
         own |= statement.sets
+    used |= {name for test in block.tests for name in names_tested_by(test.to_run)} - own
     for statement in dependencies_of(used, setters_in(above)):
         used |= statement.reads
     used -= names_set_in(statement for statement in above if statement.is_import)

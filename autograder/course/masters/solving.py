@@ -15,6 +15,7 @@ from gdkit.passes.misses import reason
 from gdkit.running.clock import OutOfTime
 from gdkit.running.outcomes import Error
 from gdkit.running.run import Miss
+from gdkit.running.stand_ins import StandIn
 from gdkit.values.glances import Glance
 
 VARIES = (
@@ -31,6 +32,10 @@ class Solved:
     faults: list[Fault] = field(default_factory=list)
     drawing: set[str] = field(default_factory=set)  # the questions whose solution draws a figure
     glances: dict[str, list[Glance]] = field(default_factory=dict)  # by question
+    stand_ins: dict[str, dict[str, StandIn]] = field(default_factory=dict)  # by question, and then by name
+    free_tests: dict[str, set[str]] = field(
+        default_factory=dict
+    )  # that pass on a blank, once earlier answers are right
     is_broken: bool = False  # the solution does not run, so nothing more can be learnt from running it
 
 
@@ -47,6 +52,8 @@ def solve(solution: Solution) -> Solved:
         if not solved.is_broken:
             solved.faults += faults_of_tests(solution, found, by_chance) + faults_of_changes(solution, found)
             solved.faults += faults_without_secrets(solution, found, solved.faults)
+        if solution.follows_through and not solved.is_broken:
+            note_stand_ins(solved, solution, found)
     except OutOfTime:
         raise Problem(f"{solution.master.path} takes longer than `limits.seconds_per_submission`.") from None
     return solved
@@ -59,6 +66,15 @@ def drawn_for(question: MastersQuestion, found: Found) -> Drawn:
         cases = hidden if test.is_hidden else public
         cases[check] = [case_from(test, found.outcomes[test.number], found.origins[test.number])]
     return Drawn(as_module(public, {}, question.with_tolerance), hidden, {})
+
+
+def note_stand_ins(solved: Solved, solution: Solution, found: Found) -> None:
+    solved.stand_ins = found.stand_ins.by_question | solution.placed
+    solved.notices += found.stand_ins.notices
+    blank = Found(solution.run_each_blank(solved.stand_ins))
+    for question in solution.ends:
+        free = {check for check, test in question.tests.items() if not differs(question, test, found, blank)}
+        solved.free_tests[question.name] = free
 
 
 def note_errors(solved: Solved, solution: Solution, found: Found) -> None:

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from autograder.grading.sandbox.confinement import Confinement
-from gdkit.running import patching, requests  # noqa: F401, as a worker can load no request for itself
+from gdkit.running import patching, requests, stand_ins  # noqa: F401, as a worker can load no request for itself
 from gdkit.running.environment import VARIABLES
 from gdkit.running.session import Session
 

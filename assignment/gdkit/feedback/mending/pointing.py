@@ -1,6 +1,7 @@
 """Shows a student the lines that a mend changes, but never the change."""
 
 import ast
+import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -20,7 +21,18 @@ def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) 
     if not mend or not mend.is_clear or NEW_LINE in mend.edit.lines:
         return
     feedback.lines = edited_lines(mend.edit, sources)
+    feedback.edit = digest_of(mend.edit)
     feedback.failures = [without_another_place(failure, feedback.lines) for failure in feedback.failures]
+
+
+def digest_of(edit: Edit) -> str:
+    """Return a digest of the code that an edit replaces and of its replacement, which tells a student nothing."""
+    texts = []
+    for _ in ("before", "after"):
+        parts = [change.holder[change.key] for change in edit.changes]
+        texts += [ast.dump(node) for part in parts for node in (part if isinstance(part, list) else [part])]
+        edit.swap()
+    return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
 
 
 def edited_lines(edit: Edit, sources: Mapping[str, str]) -> list[Line]:
