@@ -106,7 +106,7 @@ def test_canvas_from_download_to_import(graded, tmp_path):
     for note in ("Did not submit: Sample, Di", "Matches nobody in the gradebook: samplestranger_999"):
         assert note in summary and note in report
     assert "samplecy_103_7003_hw.ipynb counted" in report
-    assert "half_size" in report
+    assert "half of what it should be" in report
     assert [row["late"] for row in table(tmp_path / "out/students.csv")] == ["late", "", "", ""]
     assert totals(tmp_path / "out")["Sample, Ána", "101"] == 100
     assert faults == 0

@@ -209,6 +209,6 @@ def test_the_report_follows_a_regrade(term):
         term.run(HEADER + sheet)
         return (term.folder / "out/report.html").read_text()
 
-    assert "half_size" in report_after("")
-    assert "half_size" not in report_after("102,gradient,18,Right after all")
+    assert "half of what it should be" in report_after("")
+    assert "half of what it should be" not in report_after("102,gradient,18,Right after all")
     assert "Changed from" not in report_after("101,gradient,18,Checked") + term.page("sampleana_101_71_hw")

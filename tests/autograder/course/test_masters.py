@@ -51,7 +51,7 @@ def test_a_failure_shows_the_test_the_advice_and_an_earlier_cause(grade):
     [failure] = share.public.failures
     assert failure.example[:3] == [("", "0 <= share <= 1"), ("saw", "share is 61.66666667"), ("yours", "False")]
     assert (failure.hint, failure.advice) == ("", "A share is not a percentage.")
-    assert "builds on cleaning" in as_text(speed.final) and speed.public.passed and speed.score == 1
+    assert "only because of question 3" in as_text(speed.final) and speed.public.passed and speed.score == 2
 
 
 def test_students_get_no_solution_hidden_test_or_hidden_value():
@@ -215,7 +215,7 @@ def test_only_equal_wrong_values_are_a_sign_of_a_faulty_question(master, grade):
     course = master(*question("a", "a = 1 # SOLUTION", "a == 1"), *question("b", "b = 1 # SOLUTION", "b"))
     wrong = grade(worked(course, ("a = 1", "a = 2"), ("b = 1", "b = 2")), course, patiently=True)
     blank = grade(handout.notebook(course, {}), course, patiently=True)
-    assert [bool(each.wrong_results) for each in wrong.questions + blank.questions] == [False, True, False, False]
+    assert [bool(each.wrong_results) for each in wrong.questions + blank.questions] == [True, True, False, False]
 
 
 @pytest.mark.parametrize("solution", ["a = sorted(\n    [7]\n) # SOLUTION", "a = sorted( # SOLUTION\n    [7]\n)"])
@@ -229,9 +229,8 @@ def test_dtypes_are_compared_by_column_and_an_edit_in_place_is_built_on(master, 
     first = question("a", "t['x'] = t.x.astype(int) # SOLUTION", "t.dtypes")
     course = master(given, *first, *question("b", "b = t.x.sum() # SOLUTION", "b"))
     a, b = grade(worked(course, ("(int)", "(float)")), course, patiently=True).questions
-    assert "['x'] should be dtype('int64'), not dtype('float64')" in as_text(a.final) and "builds on a" in as_text(
-        b.final
-    )
+    assert "['x'] should be dtype('int64'), not dtype('float64')" in as_text(a.final)
+    assert "builds on `a`" in as_text(b.public) and b.score == 1
     blank = grade(handout.notebook(course, {}), course, patiently=True)
     assert "not answered" in as_text(blank.questions[1].final)
 
@@ -266,9 +265,9 @@ def test_a_table_that_was_left_as_given_is_no_answer(master, grade):
 def test_a_check_says_that_an_earlier_one_failed(master):
     course = master(*question("a", "a = 1 # SOLUTION", "a"), *question("b", "b = a + 1 # SOLUTION", "b"))
     live.check(course.questions["a"].public, dict(a=2))
-    assert "builds on a" in as_text(live.check(course.questions["b"].public, dict(a=2, b=3)))
+    assert "builds on `a`" in as_text(live.check(course.questions["b"].public, dict(a=2, b=3)))
     live.check(course.questions["a"].public, dict(a=1))
-    assert "builds on a" not in as_text(live.check(course.questions["b"].public, dict(a=1, b=3)))
+    assert "builds on `a`" not in as_text(live.check(course.questions["b"].public, dict(a=1, b=3)))
 
 
 def test_a_function_that_is_left_as_a_stub_is_not_answered(master, grade):

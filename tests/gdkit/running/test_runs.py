@@ -14,7 +14,8 @@ from autograder.grading.formats import to_gradescope
 from autograder.grading.sandbox.client import ConfinedWorker, Sandbox
 from autograder.grading.scoring import grade as grade_files
 from autograder.grading.upload.files import file_holding
-from gdkit.running.requests import Call, TryPatches
+from gdkit.running.patching import TryPatches
+from gdkit.running.requests import Call
 from support import (
     COURSE,
     HALVED_GRADIENT,
@@ -70,7 +71,7 @@ def test_wrong_answers_do_not_multiply_the_runs(first, answers, runs, grade, req
 
 
 def test_public_feedback_is_written_before_any_hidden_input_is_sent(grade, requests, monkeypatch):
-    monkeypatch.setattr("autograder.grading.scoring.newer_feature", lambda *_: requests.append((None, "settled")))
+    monkeypatch.setattr("autograder.grading.version.newer_feature", lambda *_: requests.append((None, "settled")))
     grade(with_checks(FAILS_HALF_WAY, WRONG))
     public, every = (
         {case.call for each in COURSE.questions.values() for hidden in kinds for _, case in each.queue(hidden)}
