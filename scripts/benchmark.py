@@ -164,7 +164,7 @@ def time_marking(folder: Path, size: int = 2000) -> None:
     answers = [sample_written_answer(number) for number in range(size)]
     course = load_course(EXAMPLE)
     start = time.perf_counter()
-    (folder / "marking.html").write_text(marking_page(answers, course, "gdlab grade", course.stamp))
+    (folder / "marking.html").write_text(marking_page(answers, {}, course, "gdlab grade", course.stamp))
     print(f"The marking page with {size} answers: written in {time.perf_counter() - start:.1f} s")
     chromium = shutil.which("chromium")
     if not chromium:

@@ -15,7 +15,7 @@ from autograder.building.copies import (
 from autograder.building.cutting import Source
 from autograder.building.leaks import require_no_reference
 from autograder.building.pins import image_requirements
-from autograder.building.proving import checks_in_a_kernel, faults_in
+from autograder.building.proving import faults_in, figures_in, solution_in_a_kernel
 from autograder.course import Course
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, grader_files
 from autograder.grading.report import Report
@@ -57,11 +57,12 @@ def build(course: Course, out: Path) -> Built:
     single_file = handout.single_file(course, student_files, {}).encode()
     # Both notebooks are the instructor's own, so they need no confinement.
     with ThreadPoolExecutor() as pool, Sandbox(course.limits, allow_unconfined=True) as sandbox:
-        in_a_kernel = pool.submit(checks_in_a_kernel, solution, student_files, course) if course.master else None
+        in_a_kernel = pool.submit(solution_in_a_kernel, solution, student_files, course) if course.master else None
         full = grade([file_holding("solution.ipynb", solution.encode())], course, sandbox)
         blank = grade([file_holding("blank.ipynb", student_files[course.outline.notebook])], course, sandbox)
     if in_a_kernel:
-        course.faults += faults_in(course, in_a_kernel.result(), full)
+        course.faults += faults_in(course, in_a_kernel.result().checks, full)
+        course.data.drawn = figures_in(in_a_kernel.result(), course)
     course.require_no_faults()
     require_full_marks(full)
     require_no_answers(blank, course)
@@ -70,6 +71,13 @@ def build(course: Course, out: Path) -> Built:
     for name, data in zip(outputs_of(course), contents):
         write_whole(out / name, data)
     return Built(full.score, blank.score, course.notices + notices_on_the_blank(blank) + notices_on_order(course))
+
+
+def draw_the_solution(course: Course) -> None:
+    """Give markers the figures of a master that is graded without its zip. A build has left them in the cache."""
+    if course.data.drawn is None and any(question.wants_a_figure for question in course.written.values()):
+        run = solution_in_a_kernel(handout.solution_notebook(course), handout.handout_files(course), course)
+        course.data.drawn = figures_in(run, course)
 
 
 def clear_the_way(course: Course, out: Path) -> None:

@@ -1,10 +1,12 @@
 """Proves a master: its solution must pass every check in a real kernel, and every test on the grader."""
 
+import base64
 import os
 import pickle
 import tempfile
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -16,8 +18,11 @@ from nbformat.v4 import new_code_cell
 from autograder.course import Course
 from autograder.course.masters import Fault
 from autograder.course.masters.questions import MastersQuestion
-from autograder.course.storing import cached, digest_of
+from autograder.course.storing import cached, code_digest, digest_of
 from autograder.grading.report import Report
+from autograder.grading.upload.files import file_holding
+from autograder.grading.upload.notebooks import read_notebook
+from autograder.grading.written import written_results
 from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.feedback.record import Feedback, example_text
@@ -37,13 +42,20 @@ FOR_STUDENTS = (
 ON_THE_GRADER = "the solution fails this test on the grader, which confines it. Test what does not need this machine."
 
 
-def checks_in_a_kernel(solution: str, handout: dict[str, bytes], course: Course) -> dict[str, Feedback]:
-    """Run the solution in the handout's folder, and return what each check cell showed."""
+class KernelRun(NamedTuple):
+    checks: dict[str, Feedback]  # what each check cell showed
+    notebook: bytes  # with its outputs
+
+
+def solution_in_a_kernel(solution: str, handout: dict[str, bytes], course: Course) -> KernelRun:
+    """Run the solution in the handout's folder."""
     seconds = TIMES_THE_LIMIT * course.limits.seconds_per_statement
-    return cached(digest_of(solution, handout, seconds), partial(run_in_a_kernel, solution, handout, seconds))
+    return cached(
+        digest_of(code_digest(), solution, handout, seconds), partial(run_in_a_kernel, solution, handout, seconds)
+    )
 
 
-def run_in_a_kernel(solution: str, handout: dict[str, bytes], seconds: float) -> dict[str, Feedback]:
+def run_in_a_kernel(solution: str, handout: dict[str, bytes], seconds: float) -> KernelRun:
     with tempfile.TemporaryDirectory(prefix="gdlab-kernel-") as parent:
         folder, results = Path(parent, "handout"), Path(parent, "results.pickle")
         for name, contents in handout.items():
@@ -60,7 +72,16 @@ def run_in_a_kernel(solution: str, handout: dict[str, bytes], seconds: float) ->
                 client.execute(cwd=folder, env=os.environ | VARIABLES, stdout=nowhere, stderr=nowhere, cleanup_kc=True)
         except DeadKernelError:
             raise Problem("The kernel died while it ran the solution. Run the master in Jupyter to see why.") from None
-        return pickle.loads(results.read_bytes())
+        return KernelRun(pickle.loads(results.read_bytes()), nbformat.writes(document).encode())
+
+
+def figures_in(run: KernelRun, course: Course) -> dict[str, list[str]]:
+    """Return the figures that the solution drew for each written question, found as a student's are."""
+    figures = {}
+    for result in written_results([read_notebook(file_holding("solution.ipynb", run.notebook))], course):
+        pictures = [data for name, data in result.pictures.items() if name.endswith(".png")]
+        figures[result.name] = [base64.b64encode(data).decode() for data in pictures]
+    return figures
 
 
 def faults_in(course: Course, in_a_kernel: dict[str, Feedback], graded: Report) -> list[Fault]:

@@ -4,6 +4,7 @@ A `run` has three jobs, each with a folder here: it finds who `handed_in` what, 
 what is `going_back`. In between, a `pool` gives each submission to a `job`, here or in a `container`.
 """
 
+from autograder.building import draw_the_solution
 from autograder.classroom.container import grade_in_container
 from autograder.classroom.folder import locked
 from autograder.classroom.given import Options, given_so_far
@@ -17,6 +18,7 @@ def grade_class(course: Course, options: Options) -> tuple[str, int]:
     """Bring the output folder up to date. Return a summary, and how many submissions the grader could not score."""
     with locked(options.out):
         given = given_so_far(options)
+        draw_the_solution(course)
         if options.image:
             return grade_in_container(course, options, given)
         return grade_here(course, options, given)

@@ -24,6 +24,7 @@ from autograder.problems import Problem
 
 LOCK = ".gdlab.lock"
 STAGED = ".staged"
+KEPT = "kept"  # holds the copies of what the folder was given
 TAG_LENGTH = 12  # of what tells apart the files of one name in earlier/
 
 
@@ -180,6 +181,9 @@ class OutputFolder:
     def close(self) -> None:
         """Drop whatever is still staged, and save the ledger."""
         shutil.rmtree(self.root / STAGED, ignore_errors=True)
+        self.save_ledger()
+
+    def save_ledger(self) -> None:
         write_whole(self.root / LEDGER, msgspec.json.encode(self.ledger))
 
 

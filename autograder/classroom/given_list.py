@@ -9,14 +9,12 @@ from typing import NamedTuple
 from autograder.classroom.ledger import read_ledger
 from autograder.classroom.marks.to_mark import is_a_sheet_to_type_in
 from autograder.classroom.paths import from_working_folder, resolved_but_for_a_link
-from autograder.classroom.sheets import require_no_faults
 from autograder.problems import Problem
 
 GIVEN_FILE = "given.txt"
-HEADING = """# What this folder was given. Every line counts until you delete it. Paths start from this folder.
-# To keep one upload from counting, add a line such as: leave out: NAME"""
-PATH_KINDS = ("course", "uploads", "sheet", "canvas", "moodle")
-KINDS = (*PATH_KINDS, "assignment", "groups", "leave out")
+HEADING = """# What this folder was given. Paths start from this folder. Every line counts until you delete it,
+# even if its file has gone. For one upload in a folder or a download, add a line such as: leave out: NAME"""
+KINDS = ("course", "uploads", "sheet", "canvas", "moodle", "assignment", "groups", "leave out")
 OWN_LESSON = "gdlab's own lesson"
 
 
@@ -95,32 +93,12 @@ class GivenList:
             self.entries.append(Entry(kind, value))
 
     def add(self, kind: str, paths: Sequence[Path]) -> None:
-        """Add paths. One takes the place of any of its name that is missing, as a file that has moved is."""
         listed = set(self.values(kind))
         values = dict.fromkeys(self.value_for(path) for path in paths)
-        new = [value for value in values if value not in listed]
-        new_names = {Path(value).name for value in new}
+        self.entries += [Entry(kind, value) for value in values if value not in listed]
 
-        moved = set()
-        for value in listed:
-            if Path(value).name in new_names and not self.path_of(value).exists():
-                moved.add(Entry(kind, value))
-        self.entries = [entry for entry in self.entries if entry not in moved]
-        self.entries += [Entry(kind, value) for value in new]
-
-    def require_all_there(self, but: Sequence[Path]) -> None:
-        """Raise Problem if a listed path is missing, other than those that this run will write."""
-        to_come = {self.value_for(path) for path in but}
-        missing = []
-        for kind, value in self.entries:
-            is_a_path = kind in PATH_KINDS and value != OWN_LESSON
-            if is_a_path and value not in to_come and not self.path_of(value).exists():
-                missing.append(f"{self.path_of(value)} is missing.")
-        if self.file.exists():
-            advice = f"Put each back, give it again from its new place, or delete its line in {self.file}."
-        else:
-            advice = "An earlier run followed each. Give it with --adjust. To drop its rows, give it without them."
-        require_no_faults(missing, advice)
+    def remove(self, kind: str, value: str) -> None:
+        self.entries = [entry for entry in self.entries if entry != (kind, value)]
 
 
 def sheets_of_an_older_folder(out: Path) -> list[str]:

@@ -17,8 +17,8 @@ from autograder.classroom.going_back.feedback import FeedbackZip, feedback_page
 from autograder.classroom.going_back.gradebook import read_gradebook
 from autograder.classroom.going_back.moodle import moodle_import, read_worksheet
 from autograder.classroom.going_back.overview import Overview
-from autograder.classroom.handed_in.arrivals import Arrivals
 from autograder.classroom.handed_in.downloads import Downloads
+from autograder.classroom.handed_in.keeping import KeptUploads
 from autograder.classroom.handed_in.origin import require_a_notebook_of
 from autograder.classroom.handed_in.roster import Roster
 from autograder.classroom.handed_in.submissions import Enrolled, Submission
@@ -68,14 +68,15 @@ class Run:
         self.gradebook = read_gradebook(given.canvas, given.assignment, course.title) if given.canvas else None
         self.worksheet = read_worksheet(given.moodle) if given.moodle else None
         self.roster = Roster(self.enrolled())
+        self.kept = KeptUploads(self.folder, given.listed, given.unlisted, given.left_out)
         downloads = self.read_downloads()
         if not options.course:
             require_a_notebook_of(course, downloads.submissions)
         absent = self.absent_from(downloads)
 
         sheets = [sheet for sheet in given.sheets if sheet.exists()]
-        sheets += typed_sheets(self.folder) + given.saves
-        self.marks = Marks(sheets, downloads.submissions + absent, course)
+        sheets += typed_sheets(self.folder)
+        self.marks = Marks(sheets, given.saves, downloads.submissions + absent, course)
         absent_with_marks = [submission for submission in absent if submission in self.marks.by_submission]
         self.submissions = downloads.submissions + absent_with_marks
         self.folder.give_stems(self.submissions)
@@ -98,9 +99,8 @@ class Run:
     def read_downloads(self) -> Downloads:
         """Find the submissions. Raise Problem if there are none."""
         paths = self.given.uploads
-        arrivals = Arrivals(self.folder, paths, self.given.left_out)
         questions = self.course.answer_names
-        downloads = Downloads(paths, self.options.out, questions, self.course.limits.file_mb, self.roster, arrivals)
+        downloads = Downloads(paths, self.options.out, questions, self.course.limits.file_mb, self.roster, self.kept)
         if not downloads.submissions:
             places = ", ".join(map(str, paths))
             left_out = "".join(f" {name} is {reason}." for name, reason in downloads.left_out[:NAMES_SHOWN])
@@ -116,8 +116,12 @@ class Run:
 
     def begin(self) -> None:
         """Remember what was given. This waits for the first result, so a run that cannot start changes nothing."""
+        self.kept.keep(self.submissions)
         keep_markers_sheets(self.marks, self.folder)
         write_whole(self.folder.root / GIVEN_FILE, os.fsencode(self.given.text))
+        for path, copy in self.given.to_keep:
+            write_whole(copy, path.read_bytes())
+        self.folder.save_ledger()
         self.has_begun = True
 
     def add(self, submission: Submission, result: Result) -> None:
@@ -149,6 +153,7 @@ class Run:
     def finish(self) -> None:
         """Publish the feedback, and write the files that speak of the whole class."""
         self.adjustments.finish()  # which is the last thing that may stop the run
+        self.note_what_was_given()
         self.overview.notes += self.marks.notes + self.adjustments.notes
         self.overview.concerns += self.adjustments.concerns
         rows = sorted(self.overview.rows.values(), key=lambda row: row.file)
@@ -157,7 +162,7 @@ class Run:
         self.folder.write("final_grades.csv", tables.final_grades(rows, self.course))
         self.folder.write("students.csv", tables.students(rows))
         self.write_answers_to_mark()
-        self.overview.note_changes(rows, self.folder.ledger.totals)
+        self.overview.note_changes(rows, self.folder.ledger)
         self.write_imports(rows)
         self.write_or_remove("feedback.zip", self.feedback_zip.finish())
         self.overview.notes += self.feedback_zip.notes
@@ -166,6 +171,16 @@ class Run:
             self.overview.notes.append(f"Moved to earlier/, as they may have been edited: {names}.")
         self.folder.write("report.html", self.overview.page().encode())
 
+    def note_what_was_given(self) -> None:
+        self.overview.notes += self.given.notes
+        if gone := self.kept.from_copies:
+            self.overview.notes.append(
+                f"Uploads that have gone, and count from the folder's copies: {len(gone)}, such as "
+                f"{', '.join(gone[:NAMES_SHOWN])}. Only {GIVEN_FILE} makes one stop counting."
+            )
+        for name in self.kept.names_that_leave_nothing_out():
+            self.overview.concerns.append(f"No upload has the name in `leave out: {name}`, in {GIVEN_FILE}.")
+
     def write_answers_to_mark(self) -> None:
         """Write the marking page, and the sheet to type marks into."""
         sheet = write_sheet_to_type_in(self.folder, self.written_answers, self.course)
@@ -173,7 +188,9 @@ class Run:
         if self.written_answers:
             ledger = self.folder.ledger
             ledger.first_stamp = ledger.first_stamp or self.course.stamp
-            page = marking_page(self.written_answers, self.course, self.options.command, ledger.first_stamp)
+            page = marking_page(
+                self.written_answers, self.marks.comments, self.course, self.options.command, ledger.first_stamp
+            )
         self.write_or_remove("marking.html", page.encode())
         if self.overview.unmarked:
             self.overview.notes.append(

@@ -59,6 +59,9 @@ class CourseData:
     built_by: str = field(default_factory=code_digest)
     # Up to 0.5.0, a handout held the grader's seed, and had no check for a manual question's tests.
     has_an_old_handout: bool = False
+    drawn: dict[str, list[str]] | None = (
+        None  # the solution's figures in base 64, by question, once a kernel has run it
+    )
 
     def remembered(self, make: Callable[[], T], *inputs: Any) -> T:
         """Return what `make` gives. It is called only if these inputs have not been seen before."""
@@ -90,6 +93,7 @@ def from_any_version(pickled: bytes, settings: Callable[[], Settings]) -> Course
         return pickle.loads(pickled)
     data = CourseData(settings(), vars(stored).get("sources", {}), vars(stored).get("versions", []))
     data.has_an_old_handout = vars(stored).get("has_an_old_handout", True)
+    data.drawn = vars(stored).get("drawn") or {}
     if not hasattr(stored, "sources"):  # as 0.3.0 kept them
         texts = {file.path: file.text for file in stored.files.values() if file}
         texts[data.settings.preamble or ""] = stored.preamble

@@ -69,8 +69,12 @@ def describe_adjustment(adjustment: Adjustment | None, automatic: float) -> str:
     """Say how a person changed a score, and why. It is empty if nobody did."""
     if not adjustment:
         return ""
-    before = as_points(automatic)
+    before = as_points(automatic if adjustment.marked is None else adjustment.marked)
     after = as_points(adjustment.score)
-    if before == after:
-        return f"Kept at {after} by hand. {adjustment.reason}".strip()
-    return f"Set by hand to {after}, from {before}. {adjustment.reason}".strip()
+    if before != after:
+        verdict = f"Set by hand to {after}, from {before}."
+    elif adjustment.marked is None:
+        verdict = f"Kept at {after} by hand."
+    else:
+        verdict = f"Marked {after} by hand."
+    return "\n".join([f"{verdict} {adjustment.reason}".strip(), *map(str, adjustment.remarks)])

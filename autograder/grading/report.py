@@ -12,17 +12,25 @@ from gdkit.judging.verdicts import Verdict
 DECIMALS = 5  # of a score
 
 
+class Remark(Struct, frozen=True):
+    """A marker's comment or note, as the student reads it."""
+
+    text: str
+    off: float = 0
+
+    def __str__(self) -> str:
+        return f"{self.text} (−{as_points(self.off)})".strip() if self.off else self.text
+
+
 class Adjustment(Struct, omit_defaults=True):
     """This is a score that a person gave."""
 
     score: float
-    reason: str
+    reason: str  # of a regrade
     is_relative: bool = False  # they only added or took away points, so later marks still count
     is_for_everyone: bool = False
-
-    @property
-    def remarks(self) -> list[str]:
-        return [self.reason] if self.reason else []
+    marked: float | None = None  # what a written answer's marker gave, before any regrade
+    remarks: list[Remark] = []
 
 
 class QuestionResult(Struct):

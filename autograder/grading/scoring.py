@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from autograder.course import Course
-from autograder.grading.report import Report, fault_report, out_of_time
+from autograder.grading.report import QuestionResult, Report, fault_report, out_of_time
 from autograder.grading.results import unscored_result
 from autograder.grading.sandbox.client import Sandbox
 from autograder.grading.stamps import course_stamp_of
@@ -40,7 +40,7 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
     if report.is_from_another_course:
         report.notes.insert(0, ANOTHER_COURSE)
     if report.is_scored:
-        report.questions += written_results(notebooks, course)
+        report.questions = in_order(report.questions + written_results(notebooks, course), course)
         report.threshold = course.settings.otter.score_threshold
     return report
 
@@ -48,8 +48,12 @@ def grade(files: Sequence[File], course: Course, sandbox: Sandbox) -> Report:
 def refused(refusal: Refusal, course: Course) -> Report:
     """Return the report for an upload that cannot be graded, in which each question scores 0."""
     results = [unscored_result(name, course, f"not graded. {refusal}") for name in course.questions]
-    results += written_results([], course)
-    return Report("refused", results, message=str(refusal))
+    return Report("refused", in_order(results + written_results([], course), course), message=str(refusal))
+
+
+def in_order(results: list[QuestionResult], course: Course) -> list[QuestionResult]:
+    order = list(course.all_questions)
+    return sorted(results, key=lambda result: order.index(result.name))
 
 
 def likeness_to(handed_out: str, name: str) -> tuple[bool, bool]:

@@ -11,12 +11,11 @@ function answersToMark(question) {
 }
 
 function emptyAnswersToMark() {
-  return answersToMark(question).filter((answer) => !answer.text && !verdictOn(question, answer));
+  return answersToMark(question).filter((answer) => !answer.text && scoreOn(question, answer) === null);
 }
 
-// Returns the mark on the answer that is shown, which is empty if it has none.
 function shownMark() {
-  return markOn(question, answer) ?? emptyMark();
+  return markOn(question, answer);
 }
 
 function showQuestion() {
@@ -26,6 +25,8 @@ function showQuestion() {
   $("prompt").innerHTML = question.prompt;
   $("solution").innerHTML = question.solution;
   $("model").hidden = !question.solution;
+  $("drawn").replaceChildren(...question.drawn.map((src) => Object.assign(new Image(), { src, alt: "its figure" })));
+  document.body.classList.toggle("with-figures", question.drawn.length > 0);
   $("count").textContent = question.answers.length;
   $("bar").max = question.answers.length;
   $("hide").checked = state.hidesNames;
@@ -44,7 +45,7 @@ function showAnswer(position) {
   $("answer").querySelectorAll(".plotly[data-name]").forEach(drawFigure);
   $("typed").textContent = answer.text;
   $("own-score").value = shownMark().score ?? "";
-  $("note").value = shownMark().note ?? "";
+  $("note").value = shownMark().note;
   update();
 }
 
@@ -77,19 +78,20 @@ function showStudent() {
 }
 
 function showVerdict() {
-  const given = givenBySheets(question, answer);
-  const verdict = verdictOn(question, answer) ?? given[0];
-  $("score").textContent = verdict ? `${rounded(verdict.score)} of ${question.outOf}` : "Not marked";
+  const given = givenInTheFolder(question, answer).filter((mark) => scoreOf(work, mark) !== null);
+  const score = scoreOn(question, answer);
+  $("score").textContent = score === null ? "Not marked" : `${score} of ${question.outOf}`;
   $("given").textContent = given.map(describeGiven).join("\n");
   $("dispute").hidden = !isDisputed(question, answer);
   const applied = shownMark().comments;
   for (const box of $("comments").querySelectorAll("[type=checkbox]")) {
-    box.checked = applied.includes(Number(box.value));
+    box.checked = applied.includes(box.value);
   }
 }
 
-function describeGiven({ name, score, reason }) {
-  return `${name || "A sheet"} gave it ${rounded(score)}. ${reason}`;
+function describeGiven(mark) {
+  const words = isDisputed(question, answer) ? wordsOf(work, mark).join(" ") : "";
+  return `${mark.name || "A sheet"} gave it ${scoreOf(work, mark)}. ${words}`;
 }
 
 function showProgress() {
@@ -148,7 +150,7 @@ function takePoints(field, typed, before) {
 }
 
 function showComments() {
-  $("comments").replaceChildren(...work.comments.map(rowForComment));
+  $("comments").replaceChildren(...commentsOf(work).map(rowForComment));
 }
 
 // Returns the row in which a comment is applied, edited and deleted.
@@ -160,16 +162,17 @@ function rowForComment(comment, position) {
   pointsField.value = comment.off ?? "";
   textField.value = comment.text;
 
-  box.onchange = () => toggleComment(comment);
+  box.onchange = () => (comment === draft ? showVerdict() : toggleComment(comment));
   pointsField.onchange = () => {
     const withoutSign = pointsField.value.trim().replace(/^[-−–]\s*/, "");
-    editComment(comment, { off: takePoints(pointsField, withoutSign, comment.off) });
+    const off = takePoints(pointsField, withoutSign, comment.off);
+    editComment(comment, { off: comment === draft ? off : (off ?? 0) });
   };
   textField.oninput = () => editComment(comment, { text: textField.value });
   row.querySelector("button").onclick = () => confirmAndDelete(comment);
   row.addEventListener("focusout", (event) => {
     const hasLeftTheRow = !row.contains(event.relatedTarget);
-    if (comment === draft && hasLeftTheRow) endDraft();
+    if (comment === draft && hasLeftTheRow) endDraft(row);
   });
   return row;
 }
@@ -181,31 +184,37 @@ function editComment(comment, changes) {
 
 // Deletes a comment, after asking if any answer has it.
 function confirmAndDelete(comment) {
-  const hasIt = (answer) => markOn(question, answer)?.comments.includes(comment.id);
+  const hasIt = (answer) => markOn(question, answer).comments.includes(comment.id);
   const uses = question.answers.filter(hasIt).length;
   if (uses && !confirm(`Delete this comment, and take it off its answers (${uses})?`)) return;
   draft = null;
-  deleteComment(work, comment);
+  editComment(comment, { off: null });
   showComments();
-  update();
+  showVerdict();
 }
 
-// Adds an empty comment, and puts the cursor in its points.
+// Shows an empty comment, and puts the cursor in its points.
 function beginDraft() {
-  const highestId = Math.max(-1, ...idsOf(work.comments));
-  draft = { id: highestId + 1, text: "", off: null, edited: now() };
-  work.comments.push(draft);
-  const row = rowForComment(draft, work.comments.length - 1);
+  draft = { id: newCommentId(), text: "", off: null, edited: now() };
+  const row = rowForComment(draft, commentsOf(work).length);
   $("comments").append(row);
   row.querySelector(".points").focus();
 }
 
-// Applies the new comment if the marker has left it with words or points in it, and otherwise deletes it.
-function endDraft() {
+// Makes and applies the new comment that the marker has left, unless it is empty. One whose points were refused
+// keeps its words, and the cursor goes back to its points.
+function endDraft(row) {
   const comment = draft;
+  if (comment.off === null && $("refused").textContent !== "") {
+    setTimeout(() => row.querySelector(".points").focus());
+    return;
+  }
   draft = null;
-  const hasPoints = comment.off !== null;
-  const werePointsRefused = !hasPoints && $("refused").textContent !== "";
-  if (!hasPoints && !comment.text.trim()) confirmAndDelete(comment);
-  else if (!werePointsRefused) toggleComment(comment);
+  if (comment.off === null && !comment.text.trim()) {
+    row.remove();
+    return;
+  }
+  comment.off ??= 0;
+  work.comments.push(comment);
+  toggleComment(comment);
 }

@@ -35,7 +35,7 @@ function saveSheet() {
   }
   lastSaved = JSON.stringify(rows);
   const name = downloadSheet(rows);
-  const scored = rows.filter((row) => row.score !== "");
+  const scored = rows.filter((row) => row.score != null || row.comments);
   $("saved").textContent = `Your downloads now hold ${name}. Marks in it: ${scored.length}.`;
   $("command").textContent = `${command} --adjust ${name}`;
 }
@@ -52,7 +52,7 @@ function onKeyInAField({ key, target }) {
 
 // Returns what a key does outside the fields, if it does anything.
 function actionFor(key) {
-  const comment = work.comments[COMMENT_KEYS.indexOf(key)];
+  const comment = commentsOf(work)[COMMENT_KEYS.indexOf(key)];
   if (comment) return () => toggleComment(comment);
   return ACTIONS[key];
 }
@@ -61,7 +61,7 @@ document.onkeydown = (event) => {
   const isAShortcut = event.ctrlKey || event.metaKey || event.altKey;
   const isComposing = event.isComposing || event.keyCode === COMPOSING_KEY_CODE;
   if (isAShortcut || isComposing) return;
-  if (event.target.matches("input:not([type=checkbox])")) {
+  if (draft || event.target.matches("input:not([type=checkbox])")) {
     onKeyInAField(event);
     return;
   }
@@ -86,7 +86,7 @@ $("add").onclick = beginDraft;
 $("save").onclick = saveSheet;
 $("mine").onclick = () => markShownAnswer({}); // given again, it replaces the other's
 $("theirs").onclick = () => {
-  changeMark(question, answer, emptyMark());
+  changeMark(question, answer, merged(work, givenInTheFolder(question, answer)));
   showAnswer(work.position);
 };
 $("empty").onclick = () => {
@@ -107,7 +107,7 @@ $("question").onchange = () => {
 };
 $("own-score").onchange = () => {
   const field = $("own-score");
-  const before = shownMark().score ?? null;
+  const before = shownMark().score;
   markShownAnswer({ score: takePoints(field, field.value.trim(), before) });
 };
 $("note").oninput = () => markShownAnswer({ note: $("note").value });
@@ -139,3 +139,4 @@ window.onfocus = () => {
 for (const { title } of questions) $("question").append(new Option(title));
 loadState();
 showQuestion();
+if (!state.name) $("marker").focus();

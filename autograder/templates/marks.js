@@ -1,10 +1,11 @@
-// What one marker has given: how this browser keeps it, and what it comes to.
+// What the folder and this browser hold of the marks, and what that comes to.
 //
-// Their `work` on a question holds its `comments`, each with the points that it takes `off`, and their `marks`.
-// A mark holds the ids of its comments, and may hold a score and a note of its own.
+// A comment has words, and the points that it takes `off`. A mark has the ids of its comments, a note, and perhaps a
+// score to start from. The page holds the folder's. The browser's `work` on a question holds what this marker has
+// changed, which counts where it is newer.
 const { course, command, questions, notLocated } = JSON.parse(document.getElementById("data").textContent);
 const STORAGE_KEY = `gdlab marking ${course}`;
-const STORAGE_KEY_OF_0_4 = `gdlab marks ${course}`;
+const NEVER = "0"; // which sorts before any time
 let state; // all that the browser keeps
 let stored; // the state's text, as this tab last read or wrote it
 
@@ -13,6 +14,7 @@ const rounded = (points) => Math.round(points * 100) / 100;
 const idsOf = (items) => items.map((item) => item.id);
 const workOn = (question) => state.work[question.name];
 const emptyMark = () => ({ comments: [], score: null, note: "" });
+const isMine = (given) => given.marker === state.marker;
 const wasChangedInAnotherTab = () => localStorage.getItem(STORAGE_KEY) !== stored;
 
 // Reads the state from the browser, and brings it up to date with this page.
@@ -20,9 +22,10 @@ function loadState() {
   stored = localStorage.getItem(STORAGE_KEY);
   state = JSON.parse(stored) ?? newState();
   for (const question of questions) {
-    if (!workOn(question)) state.work[question.name] = workOf0_4(question) ?? newWork(question);
-    scaleTo(question.outOf, workOn(question));
-    for (const answer of question.answers) forgetIfOverruled(question, answer);
+    const work = (state.work[question.name] ??= workOf0_4(question) ?? newWork(question));
+    if (!work.sharesComments) updateFrom0_5(question, work);
+    scaleTo(question.outOf, work);
+    takeNewerComments(question.comments, work);
   }
 }
 
@@ -45,29 +48,15 @@ function newState() {
 
 function newWork({ outOf }) {
   const comments = [
-    { id: 0, text: "Correct.", off: 0, edited: "" },
-    { id: 1, text: "No answer.", off: outOf, edited: "" },
+    { id: "c0", text: "Correct.", off: 0, edited: NEVER },
+    { id: "c1", text: "No answer.", off: outOf, edited: NEVER },
   ];
-  return { outOf, comments, marks: {}, position: 0 };
+  return { outOf, comments, marks: {}, position: 0, sharesComments: true };
 }
 
-// Returns the work on a question that the page of 0.4.0 left in this browser, in today's form.
-function workOf0_4(question) {
-  const oldState = JSON.parse(localStorage.getItem(STORAGE_KEY_OF_0_4));
-  const old = oldState?.work[`${question.name} ${question.outOf}`];
-  if (!old) return null;
-
-  const comments = old.comments.map((comment, id) => ({ ...comment, id, off: Math.abs(comment.off), edited: "" }));
-  const work = { outOf: question.outOf, comments, marks: {}, position: old.position };
-  for (const answer of question.answers) {
-    const asItWas = { ...answer, version: answer.old_version };
-    const mark = old.marks[keyOf(asItWas, old.marks)];
-    const verdict = verdictOf(work, mark);
-    if (!verdict) continue;
-    const savedCopies = answer.marks.filter((given) => !given.marker && rounded(given.score) === verdict.score);
-    work.marks[keyOf(answer, {})] = { ...mark, marked: now(), replaces: idsOf(savedCopies) };
-  }
-  return work;
+// Returns an id that no other browser makes, and that sorts after those made earlier.
+function newCommentId() {
+  return `c${Date.now().toString(36)}${state.marker}`;
 }
 
 // Scales the work's points, if its question is now worth something else.
@@ -80,21 +69,33 @@ function scaleTo(outOf, work) {
   work.outOf = outOf;
 }
 
-// Forgets a mark that a colleague has replaced since it was saved, as the marker's own sheet in the folder shows,
-// or one that is older than what that sheet holds.
-function forgetIfOverruled(question, answer) {
-  const work = workOn(question);
-  const mark = markOn(question, answer);
-  const saved = answer.marks.find(isMine);
-  if (!mark || !saved) return;
-  const isOverruled = !saved.stands && saved.marked >= mark.marked;
-  const isStale = saved.marked > lastChanged(work, mark);
-  if (isOverruled || isStale) delete work.marks[keyOf(answer, work.marks)];
+// A deleted comment stays, with no points, so that an older copy of it cannot bring it back.
+function takeNewerComments(inTheFolder, work) {
+  for (const comment of inTheFolder) {
+    const here = work.comments.find(({ id }) => id === comment.id);
+    if (!here) work.comments.push({ ...comment });
+    else if (here.edited <= comment.edited) Object.assign(here, comment);
+  }
 }
 
-// Says whether a mark from a sheet is this marker's.
-function isMine(given) {
-  return given.marker === state.marker;
+function commentsOf(work) {
+  return work.comments.filter((comment) => comment.off !== null);
+}
+
+function commentsIn(work, mark) {
+  return commentsOf(work).filter((comment) => mark.comments.includes(comment.id));
+}
+
+// Returns the score that a mark comes to, or null if it gives none.
+function scoreOf(work, mark) {
+  const comments = commentsIn(work, mark);
+  if (mark.score === null && !comments.length) return null;
+  const off = comments.reduce((sum, comment) => sum + comment.off, 0);
+  return rounded(Math.max(0, (mark.score ?? work.outOf) - off));
+}
+
+function wordsOf(work, mark) {
+  return [...commentsIn(work, mark).map((comment) => comment.text), mark.note].filter(Boolean);
 }
 
 // Returns an answer's key among the marks. A mark holds only for the answer that was marked, by whichever name its
@@ -104,74 +105,57 @@ function keyOf(answer, marks) {
   return keys.find((key) => key in marks) ?? keys[0];
 }
 
-function markOn(question, answer) {
+function markInThisBrowser(question, answer) {
   const { marks } = workOn(question);
   return marks[keyOf(answer, marks)];
 }
 
-function commentsIn(work, mark) {
-  return work.comments.filter((comment) => mark.comments.includes(comment.id));
+// Returns this browser's mark on an answer, unless the folder has it already.
+function newMarkOn(question, answer) {
+  const mark = markInThisBrowser(question, answer);
+  const isInTheFolder = mark && answer.marks.some((given) => isMine(given) && given.marked >= mark.marked);
+  return isInTheFolder ? undefined : mark;
 }
 
-// Returns when the mark, or one of its comments, was last changed.
-function lastChanged(work, mark) {
-  const edits = commentsIn(work, mark).map((comment) => comment.edited);
-  return [mark.marked, ...edits].sort().at(-1);
+// Returns the folder's marks that count, less those that a new mark takes the place of.
+function givenInTheFolder(question, answer) {
+  const mine = newMarkOn(question, answer);
+  const isReplaced = (given) => mine && (isMine(given) || mine.continues.includes(given.id));
+  return answer.marks.filter((given) => given.stands && !isReplaced(given));
 }
 
-// Changes the mark on an answer. It then replaces the marks of others that the page holds.
+// Returns the first of these marks that gives a score, with the words of those that do not differ from it.
+function merged(work, marks) {
+  const first = marks.find((mark) => scoreOf(work, mark) !== null) ?? marks[0] ?? emptyMark();
+  const agreeing = marks.filter((mark) => [null, scoreOf(work, first)].includes(scoreOf(work, mark)));
+  const said = wordsOf(work, first);
+  const more = agreeing.flatMap((mark) => wordsOf(work, mark)).filter((words) => !said.includes(words));
+  return { comments: first.comments, score: first.score, note: [first.note, ...new Set(more)].join(" ").trim() };
+}
+
+function markOn(question, answer) {
+  const marks = [newMarkOn(question, answer), ...givenInTheFolder(question, answer)];
+  return merged(workOn(question), marks.filter(Boolean));
+}
+
+function scoreOn(question, answer) {
+  return scoreOf(workOn(question), markOn(question, answer));
+}
+
+// Changes the mark on an answer. It goes on from what the page shows, and takes the place of that.
 function changeMark(question, answer, changes) {
   const { marks } = workOn(question);
-  const others = answer.marks.filter((given) => !isMine(given));
-  const before = markOn(question, answer) ?? emptyMark();
-  marks[keyOf(answer, marks)] = { ...before, ...changes, marked: now(), replaces: idsOf(others) };
-}
-
-// Deletes a comment, and takes it off each answer that has it.
-function deleteComment(work, comment) {
-  for (const mark of Object.values(work.marks)) {
-    if (!mark.comments.includes(comment.id)) continue;
-    mark.comments = mark.comments.filter((id) => id !== comment.id);
-    mark.marked = now();
-  }
-  work.comments = work.comments.filter((other) => other !== comment);
-}
-
-// Returns the score and the reason that a mark comes to, or null if it gives no score.
-function verdictOf(work, mark) {
-  if (!mark) return null;
-  if (mark.score === null && !mark.comments.length) return null;
-  let pointsLeft = work.outOf;
-  const sentences = [];
-  for (const comment of commentsIn(work, mark)) {
-    pointsLeft -= comment.off;
-    sentences.push(comment.text);
-  }
-  sentences.push(mark.note);
-  const score = mark.score ?? pointsLeft;
-  return { score: rounded(Math.max(0, score)), reason: sentences.join(" ").trim() };
-}
-
-function verdictOn(question, answer) {
-  return verdictOf(workOn(question), markOn(question, answer));
-}
-
-// Returns the marks that sheets hold, without the marker's own if this browser has it.
-function givenBySheets(question, answer) {
-  const isInThisBrowser = (given) => isMine(given) && markOn(question, answer);
-  return answer.marks.filter((given) => given.stands && !isInThisBrowser(given));
+  const mark = { ...markOn(question, answer), ...changes, marked: now(), continues: idsOf(answer.marks) };
+  marks[keyOf(answer, marks)] = mark;
 }
 
 // Says whether someone else gave another score, and neither marker has seen the other's.
 function isDisputed(question, answer) {
-  const mine = verdictOn(question, answer);
-  if (!mine) return false;
-  const seen = markOn(question, answer).replaces;
-  const differing = givenBySheets(question, answer).filter((given) => rounded(given.score) !== mine.score);
-  return differing.some((given) => !seen.includes(given.id));
+  if (!newMarkOn(question, answer)) return false;
+  const agreeing = [null, scoreOn(question, answer)];
+  return givenInTheFolder(question, answer).some((given) => !agreeing.includes(scoreOf(workOn(question), given)));
 }
 
 function needsAMark(question, answer) {
-  if (verdictOn(question, answer)) return isDisputed(question, answer);
-  return givenBySheets(question, answer).length === 0;
+  return scoreOn(question, answer) === null || isDisputed(question, answer);
 }

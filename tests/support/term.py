@@ -40,6 +40,11 @@ class Term:
         """Give only what is new."""
         return grade_class(self.course, Options(paths, self.folder / "out", 1, True, **options))[0]
 
+    def edit_the_list(self, old, new):
+        listed = self.folder / "out/given.txt"
+        assert old in listed.read_text()
+        listed.write_text(listed.read_text().replace(old, new))
+
     @property
     def imported(self):
         return {

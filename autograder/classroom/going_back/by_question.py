@@ -103,7 +103,8 @@ class QuestionSummary:
             return
         self.lost += max(0, self.possible - answer.score)
         if answer.is_written and answer.adjustment:
-            for comment in answer.adjustment.remarks:
+            comments = [*map(str, answer.adjustment.remarks), answer.adjustment.reason]
+            for comment in filter(None, comments):
                 self.comments.setdefault(comment, []).append(row)
         if not answer.final.ran:
             self.of_unrun.add(consequences)

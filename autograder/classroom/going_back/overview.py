@@ -11,6 +11,7 @@ from autograder.classroom.going_back.tables import Row
 from autograder.classroom.handed_in.downloads import Downloads
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.job import Result
+from autograder.classroom.ledger import Ledger
 from autograder.course import Course
 from autograder.grading.report import QuestionResult, Report
 from autograder.templating import render
@@ -87,15 +88,22 @@ class Overview:
                 if not is_graded:
                     self.left_out.append((file.name, f"{graded_file} was graded in its place"))
 
-    def note_changes(self, rows: list[Row], totals: dict[str, float | None]) -> None:
-        """Note each total that has changed. `totals` are those of the run before, and become this one's."""
+    def note_changes(self, rows: list[Row], ledger: Ledger) -> None:
+        """Note each total that has changed since the last run, and remember this run's."""
+        before = ledger.totals
+        still_counting = set()
         for row in rows:
-            before = totals.get(row.submission.identity, row.total)
-            if before != row.total:
-                change = f"from {describe_total(before)} to {describe_total(row.total)}"
-                self.changes.append(f"{row.submission.who}: {change}")
-        for row in rows:
-            totals[row.submission.identity] = row.total
+            submission = row.submission
+            identities = [submission.identity, *(upload.counted_as for upload in submission.uploads)]
+            still_counting.update(identities)
+            total = next((before[identity] for identity in identities if identity in before), row.total)
+            if total != row.total:
+                self.changes.append(f"{submission.who}: from {describe_total(total)} to {describe_total(row.total)}")
+        for identity, who in ledger.who.items():
+            if identity not in still_counting:
+                self.changes.append(f"{who}: from {describe_total(before[identity])} to not counted")
+        ledger.totals = {row.submission.identity: row.total for row in rows}
+        ledger.who = {row.submission.identity: row.submission.who for row in rows}
 
     @property
     def totals(self) -> list[float]:

@@ -7,15 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.classroom.handed_in import layouts
-from autograder.classroom.handed_in.arrivals import Arrivals
 from autograder.classroom.handed_in.grouping import by_student, give_names
+from autograder.classroom.handed_in.keeping import KeptUploads
 from autograder.classroom.handed_in.platforms import PLATFORMS_OWN_FILES, platform_upload
 from autograder.classroom.handed_in.receipts import name_gradescope_students, take_blackboard_receipts
 from autograder.classroom.handed_in.roster import Roster
 from autograder.classroom.handed_in.submissions import Upload
-from autograder.classroom.paths import distinct_paths
+from autograder.classroom.paths import distinct_paths, resolved_but_for_a_link
 from autograder.grading.upload import read_upload
-from autograder.grading.upload.files import DAMAGE, File, file_at, files_in, readable_name, without_clutter
+from autograder.grading.upload.files import DAMAGE, MEGABYTE, File, file_at, files_in, readable_name, without_clutter
+from autograder.grading.upload.finding import TIMES_FOR_ZIPS
 from autograder.problems import Problem, Refusal
 
 FEWEST_IN_A_CLASS = 3  # filled notebooks, side by side, where no platform has named them
@@ -34,7 +35,7 @@ class Downloads:
         questions: Sequence[str],
         file_mb: int,
         roster: Roster,
-        arrivals: Arrivals,
+        kept: KeptUploads,
     ) -> None:
         self.out = out.resolve()
         self.questions = questions
@@ -43,21 +44,34 @@ class Downloads:
         self.left_out: list[tuple[str, str]] = []
         self.missed_work: list[str] = []  # the names in `left_out` that may be someone's answers
 
-        uploads = self.uploads_at(paths)
-        counting = arrivals.those_that_count(uploads)
-        kept = {id(upload) for upload in counting}  # two uploads can be equal
-        for upload in uploads:
-            if id(upload) not in kept:
+        layouts.opened_zip.cache_clear()  # another may have been saved over one since this process last read it
+        counting = []
+        for upload in kept.with_those_gone(self.uploads_at(paths), TIMES_FOR_ZIPS * file_mb * MEGABYTE):
+            if upload.is_left_out:
                 self.leave_out(upload.name, "left out by given.txt")
-        for upload in counting:
+                continue
+            upload.former_names += [student.name for student in upload.students]
+            self.read_the_name_of(upload)
             roster.recognise(upload)
             self.require_not_a_class(upload)
+            counting.append(upload)
 
         self.submissions = by_student(counting, roster)
         give_names(self.submissions)
         for submission in self.submissions:
             for student in submission.students:
                 submission.people += roster.people_meant_by(student)
+            for upload in submission.uploads:
+                upload.former_names = sorted({*upload.former_names, *submission.names})
+
+    def read_the_name_of(self, upload: Upload) -> None:
+        """Split a name from Canvas as the gradebook does. That may have come after the upload was kept."""
+        named = None if upload.is_a_folder else self.roster.canvas_upload(upload.name)
+        if named and all(student.platform == "Canvas" for student in upload.students):
+            upload.students = named.students
+            upload.order = named.order
+            upload.is_late = named.is_late
+            upload.is_text_or_link = named.is_text_or_link
 
     def leave_out(self, name: str, reason: str) -> None:
         self.left_out.append((name, reason))
@@ -131,7 +145,7 @@ class Downloads:
         files, clutter = without_clutter(files)
         for name in sorted(clutter):
             self.leave_out(name, "a system's, a library's or the handout's own")
-        files, home = self.unwrapped(files, home.resolve())
+        files, home = self.unwrapped(files, resolved_but_for_a_link(home))
 
         by_name: dict[tuple[str, int | None], Upload] = {}
         names = {file.name for file in files}

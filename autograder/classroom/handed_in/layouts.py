@@ -13,6 +13,7 @@ from typing import IO
 
 from autograder.classroom.handed_in.platforms import is_a_download, platform_upload
 from autograder.classroom.handed_in.submissions import Upload
+from autograder.classroom.paths import resolved_but_for_a_link
 from autograder.grading.upload.files import DAMAGE, File, files_in_archive, open_member, readable_name, without_clutter
 
 EXPORT = re.compile(r"(?P<notebook>.*)_(?:handin|\d{4}_\d\d_\d\dT[\d_]+)\.zip")
@@ -90,7 +91,7 @@ def lie_in_a_handout(uploads: Sequence[Upload], files: Sequence[File], zip_path:
     home = Path(uploads[0].home)
     near_the_top = [file for file in files if "gdkit" in file.name.split("/")[:2]]
     folders = {handout_folder_of(file) for file in near_the_top}
-    handouts = [readable_name(str(zip_path.resolve() / folder)) for folder in folders]
+    handouts = [readable_name(str(resolved_but_for_a_link(zip_path) / folder)) for folder in folders]
     return any(home.is_relative_to(handout) for handout in handouts)
 
 

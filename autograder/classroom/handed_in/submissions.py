@@ -58,6 +58,9 @@ class Upload:
     home: str = ""  # the folder or zip that it was found in
     arrived: int = 0  # the number of the run that first saw it
     is_named_by_login: bool = False  # by the instructor, as when it came by email
+    is_left_out: bool = False  # by given.txt
+    former_names: list[str] = field(default_factory=list)  # that have stood for its submission, in any run
+    counted_as: str = ""  # the identity of its submission in the run before
 
     @property
     def is_a_folder(self) -> bool:
@@ -140,6 +143,17 @@ class Submission:
         for person in self.people:
             found += person.logins
         return found
+
+    @property
+    def names(self) -> list[str]:
+        """These are its files, and its students' ids, logins and names."""
+        files = [self.name, *(upload.name for upload in self.uploads)]
+        students = [*self.students, *(person.student for person in self.people)]
+        return [*files, *self.ids_and_emails, *self.logins, *(student.name for student in students)]
+
+    @property
+    def former_names(self) -> set[str]:
+        return {name for upload in self.uploads for name in upload.former_names}
 
     @property
     def who(self) -> str:

@@ -6,9 +6,9 @@ from autograder.classroom.folder import digest
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.ledger import FirstApplied, Ledger
 from autograder.classroom.marks.reading import Marks
-from autograder.classroom.marks.settling import Mark, standing
+from autograder.classroom.marks.settling import Mark, scores_that_count, standing
 from autograder.classroom.sheets import require_no_faults
-from autograder.grading.report import Adjustment, Report
+from autograder.grading.report import Adjustment, Remark, Report
 
 WHAT_TO_DO = (
     "Change or delete each such row, or edit its reason if it still holds, and run again. The grading is kept, and the "
@@ -45,7 +45,7 @@ class Adjustments:
         report.adjustment = self.combine(of_total, submission, automatic, start, report.possible)
 
         if not report.has_score:
-            for mark in own:
+            for mark in [mark for mark in own if mark.gives_points]:
                 self.concerns.append(f"Not followed: {mark}. {submission.who} has no automatic score, so give a total.")
 
     def combine(
@@ -58,20 +58,28 @@ class Adjustments:
         scores = scores_that_count(marks)
         changes = [mark for mark in marks if mark.is_change]
         if scores:
-            steps = [scores[0], *changes]  # the scores all agree
+            steps = [scores[0], *changes]  # the scores agreed when they were given
         elif changes and start is not None:
             steps = changes
         else:
             return None
 
-        points = start or 0.0
+        given = [mark for mark in marks if mark.version and not mark.is_change]  # to a written answer, as it is
+        marked = next((mark.points for mark in given if mark.gives_points), None)
+        points = start or marked or 0.0
         for mark in steps:
             points = self.follow(mark, submission, automatic, points, most)
 
         counted = scores + changes
-        reasons = dict.fromkeys(mark.reason for mark in counted if mark.reason)
-        is_for_everyone = all(mark.is_for_everyone for mark in counted)
-        return Adjustment(max(0.0, points), " ".join(reasons), is_relative=not scores, is_for_everyone=is_for_everyone)
+        reasons = dict.fromkeys(mark.reason for mark in counted if mark.reason and mark not in given)
+        return Adjustment(
+            max(0.0, points),
+            " ".join(reasons),
+            is_relative=not scores,
+            is_for_everyone=all(mark.is_for_everyone for mark in counted),
+            marked=marked,
+            remarks=remarks_in(given),
+        )
 
     def follow(self, mark: Mark, submission: Submission, automatic: float | None, before: float, most: float) -> float:
         """Return the points after one mark. An outdated mark is noted, and changes nothing."""
@@ -115,11 +123,16 @@ class Adjustments:
         return notes
 
 
-def scores_that_count(marks: list[Mark]) -> list[Mark]:
-    """Return the student's own scores, or else those for everyone."""
-    scores = [mark for mark in marks if not mark.is_change]
-    own = [mark for mark in scores if not mark.is_for_everyone]
-    return own or scores
+def remarks_in(marks: list[Mark]) -> list[Remark]:
+    """Return the comments of the first mark that gives points, and only the words of the others."""
+    if not marks:
+        return []
+    first, *others = sorted(marks, key=lambda mark: not mark.gives_points)
+    remarks = first.remarks
+    for mark in others:
+        said = {remark.text for remark in remarks}
+        remarks += [Remark(remark.text) for remark in mark.remarks if remark.text and remark.text not in said]
+    return remarks
 
 
 def reason_it_is_outdated(mark: Mark, first: FirstApplied, automatic: float | None, effect: str, is_risky: bool) -> str:

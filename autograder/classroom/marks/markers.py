@@ -9,6 +9,7 @@ from autograder.classroom.marks.rows import MARKERS_COLUMNS, is_from_the_page, r
 from autograder.classroom.sheets import csv_bytes
 from autograder.output import write_whole
 
+MARKS = "marks"
 LONGEST_SHEET_NAME = 60
 
 
@@ -24,15 +25,15 @@ def markers_in(path: Path) -> list[str]:
 def kept_sheet_of(marker: str, out: Path) -> Path:
     """Return where the output folder keeps this marker's sheet."""
     name = re.sub(r"\W+", "_", marker, flags=re.ASCII)
-    return out / "marks" / f"{name[:LONGEST_SHEET_NAME]}.csv"
+    return out / MARKS / f"{name[:LONGEST_SHEET_NAME]}.csv"
 
 
 def keep_markers_sheets(marks: Marks, folder: OutputFolder) -> None:
     """Write each marker's latest marks as their sheet. What it held before moves to earlier/."""
     tables: dict[Path, list[list[str]]] = {}
     for row in marks.latest_of_markers.values():
-        path = kept_sheet_of(row.marker, folder.root)
-        tables.setdefault(path, []).append(row.cells_to_keep)
+        path = kept_sheet_of(row["marker"], folder.root)
+        tables.setdefault(path, []).append([row[heading] for heading in MARKERS_COLUMNS])
     for path, rows in tables.items():
         data = csv_bytes([MARKERS_COLUMNS, *sorted(rows)], for_excel=True)
         if path.exists() and path.read_bytes() != data:

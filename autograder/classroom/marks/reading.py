@@ -2,23 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.classroom.cells import as_id, as_number, folded
 from autograder.classroom.handed_in.roster import name_words
 from autograder.classroom.handed_in.submissions import Submission
-from autograder.classroom.marks.rows import (
-    COLUMNS,
-    MARKERS_COLUMNS,
-    ROUNDING,
-    Fault,
-    is_from_the_page,
-    points_in,
-    read_marks,
-)
-from autograder.classroom.marks.settling import Mark, conflicts_among, short_digest
+from autograder.classroom.marks.rows import COLUMNS, ROUNDING, Fault, is_from_the_page, points_in, read_marks
+from autograder.classroom.marks.settling import Comment, Mark, conflicts_among, short_digest
 from autograder.classroom.paths import distinct_paths
 from autograder.classroom.sheets import Sheet, require_no_faults
 from autograder.course import Course
@@ -31,31 +23,40 @@ FILES_SHOWN = 5
 
 @dataclass
 class MarkersRow:
-    """This is what a marker last said of one answer."""
+    """This is what a marker last said of one answer, or of one comment."""
 
-    marker: str
-    marked: str
-    cells_to_keep: list[str]
-    submissions: list[Submission]
-    mark: Mark | None  # None if they took it back
+    sheet: Sheet
+    number: int
+    cells: list[str]
+    is_in_the_folder: bool  # already
+
+    def __getitem__(self, heading: str) -> str:
+        return self.sheet.cell(self.cells, heading)
 
 
 class Marks:
     """These are the marks in all the sheets, by whom they are for."""
 
-    def __init__(self, paths: Sequence[Path], submissions: Sequence[Submission], course: Course) -> None:
+    def __init__(
+        self, paths: Sequence[Path], saves: Sequence[Path], submissions: Sequence[Submission], course: Course
+    ) -> None:
         """Raise Problem, with every row that cannot be followed, before anything is graded or written."""
         self.course = course
+        self.saves = saves  # from the marking page, which the folder has not kept yet
+        self.comments: dict[str, dict[str, Comment]] = defaultdict(dict)  # by question and id
         self.by_submission: dict[Submission, list[Mark]] = defaultdict(list)
         self.for_everyone: list[Mark] = []
         self.latest_of_markers: dict[object, MarkersRow] = {}
         self.rescaled: set[str] = set()  # questions
         self.named: dict[str, list[Submission]] = defaultdict(list)  # by all that a row may call them
+        self.once_named: dict[str, list[Submission]] = defaultdict(list)
         for submission in submissions:
-            for key in keys_for(submission):
+            for key in keys_for(submission.names):
                 self.named[key].append(submission)
+            for key in keys_for(submission.former_names):
+                self.once_named[key].append(submission)
 
-        sheets = {path: read_marks(path) for path in distinct_paths(paths)}
+        sheets = {path: read_marks(path) for path in distinct_paths([*paths, *saves])}
         for sheet in sheets.values():
             self.read(sheet)
         self.add_latest_of_markers()
@@ -119,29 +120,72 @@ class Marks:
                 raise Fault(f"{submission.who} uploaded nothing, so give a score for the total, with no question.")
             self.by_submission[submission].append(mark)
 
-    def add_a_markers_row(self, sheet: Sheet, number: int, row: list[str]) -> None:
-        """Keep a row from the marking page, if it is the latest that its marker has saved for its answer."""
-        student, question, version = sheet.cells(row, "student", "question", "version")
-        name, marker, marked, replaces = sheet.cells(row, "marker_name", "marker", "marked", "replaces")
-        mark = self.mark_in(sheet, number, row)
-        if mark:
-            id = "m" + short_digest(repr((marker, mark.id, replaces)))
-            mark = replace(mark, id=id, replaces=replaces, marker=marker, marker_name=name or marker, marked=marked)
-
-        theirs = [submission for submission in self.submissions_of(student) if not submission.is_absent]
-        whose = theirs[0] if theirs else student
-        key = marker, whose, question, version
+    def add_a_markers_row(self, sheet: Sheet, number: int, cells: list[str]) -> None:
+        """Keep a row from the marking page, if it is the latest that its marker has saved for its subject."""
+        row = MarkersRow(sheet, number, cells, is_in_the_folder=sheet.path not in self.saves)
+        theirs = self.uploaders_named(row["student"])
+        whose = theirs[0] if theirs else row["student"]
+        key = row["marker"], whose, row["question"], row["version"], row["comment"]
         earlier = self.latest_of_markers.get(key)
-        if not earlier or earlier.marked <= marked:
-            self.latest_of_markers[key] = MarkersRow(marker, marked, sheet.cells(row, *MARKERS_COLUMNS), theirs, mark)
+        if earlier and earlier["marked"] == row["marked"]:
+            row.is_in_the_folder = earlier.is_in_the_folder
+        if not earlier or earlier["marked"] <= row["marked"]:
+            self.latest_of_markers[key] = row
 
     def add_latest_of_markers(self) -> None:
-        """Give each submission the marks from the marking page that count."""
-        for row in self.latest_of_markers.values():
-            for submission in row.submissions:
-                marks = self.by_submission[submission]
-                if row.mark:
-                    marks.append(row.mark)
+        """Take each comment as it was last edited, by anyone, and then give the marks to whom they name."""
+        for row in sorted(self.latest_of_markers.values(), key=lambda row: (not row["comment"], row["marked"])):
+            try:
+                if row["comment"]:
+                    self.add_a_comment(row)
+                else:
+                    mark = self.markers_mark_in(row)
+                    for submission in self.uploaders_named(row["student"]):
+                        self.by_submission[submission].append(mark)
+            except Fault as fault:
+                row.sheet.faults[row.number] = str(fault)
+
+    def add_a_comment(self, row: MarkersRow) -> None:
+        if row["question"] not in self.course.written:  # any more
+            return
+        off = self.points_now(row["question"], row["off"], "", row["out_of"]) if row["off"] else None
+        self.comments[row["question"]][row["comment"]] = Comment(row["comment"], row["reason"], off, row["marked"])
+
+    def markers_mark_in(self, row: MarkersRow) -> Mark:
+        """Return a mark whose score is the typed one, or else full marks, less its comments' points."""
+        typed = self.mark_in(row.sheet, row.number, row.cells)
+        question = typed.question if typed else self.question_named(row["question"])
+        ids = sorted(row["comments"].split())
+        if unknown := [id for id in ids if id not in self.comments[question]]:
+            raise Fault(f"no row defines its comment {unknown[0]}. Save the sheet again.")
+        comments = [self.comments[question][id] for id in ids if self.comments[question][id].off is not None]
+        start = typed.points if typed else self.most_for(question)
+
+        # Other marks name it by its id, so that must not depend on its comments' points.
+        parts = [row["marker"], typed.id if typed else "", row["replaces"], *ids, *row["continues"].split()]
+        return Mark(
+            question=question,
+            points=max(0, round(start - sum(comment.off or 0 for comment in comments), 5)),
+            is_change=False,
+            reason=row["reason"],
+            version=folded(row["version"]),
+            is_for_everyone=False,
+            sheet=row.sheet.path,
+            row=row.number,
+            out_of=None,
+            id="m" + short_digest(repr(tuple(parts))),
+            marker=row["marker"],
+            marker_name=row["marker_name"] or row["marker"],
+            marked=row["marked"],
+            start=typed.points if typed else None,
+            comments=tuple(comments),
+            continues=row["continues"],
+            replaces=row["replaces"],
+            is_in_the_folder=row.is_in_the_folder,
+        )
+
+    def uploaders_named(self, student: str) -> list[Submission]:
+        return [submission for submission in self.submissions_of(student) if not submission.is_absent]
 
     def conflicts(self) -> list[tuple[Mark, str]]:
         """Return each mark that conflicts with an earlier one, and what to say of it."""
@@ -215,10 +259,9 @@ class Marks:
         raise Fault(f"it is out of {out_of}, but {subject} is now worth {most:.4g}. Change both numbers.")
 
     def submissions_of(self, student: str) -> list[Submission]:
-        """Return the submissions that a cell names, by an id, an email, a file or a name."""
-        theirs = self.named.get(student_key(student))
-        if not theirs:
-            theirs = self.named.get(name_words(student), [])
+        """Return the submissions that a cell names, by an id, an email, a file or a name, or else by a former one."""
+        keys = student_key(student), name_words(student)
+        theirs = next((named[key] for named in (self.named, self.once_named) for key in keys if named.get(key)), [])
         exact = [submission for submission in theirs if submission.name == student]  # files may differ only in case
         return exact or theirs
 
@@ -238,10 +281,9 @@ def student_key(text: str) -> str:
     return as_id(text) or folded(text)
 
 
-def keys_for(submission: Submission) -> set[str]:
-    """Return all that a row may call a submission: its files, and its students' ids, logins and names."""
-    files = [submission.name] + [upload.name for upload in submission.uploads]
-    keys = {student_key(text) for text in files + submission.ids_and_emails + submission.logins}
-    keys |= {name_words(student.name) for student in submission.students}
-    keys |= {name_words(person.student.name) for person in submission.people}
+def keys_for(names: Iterable[str]) -> set[str]:
+    """Return the names in the forms that are compared, in one of which a person's names may come in any order."""
+    keys = set()
+    for name in names:
+        keys |= {student_key(name), name_words(name)}
     return keys - {""}

@@ -6,27 +6,42 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from math_core import LatexError, LatexToMathML
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 TO_MATHML = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 HIDES_THE_REST = re.compile(r"(?<!\\)%")  # as a comment
 MOST_CHARACTERS = 3000  # of one formula, which also bounds how deeply it nests
-IN_BRACKETS = re.compile(r"\\\\?\((?P<inline>.{1,500}?)\\\\?\)|\\\\?\[(?P<block>.{1,3000}?)\\\\?\]", re.DOTALL)
+CODE_OR_MATHS = re.compile(
+    r"""
+      ^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) .*? (?:\n[ ]{0,3}(?P=fence)[`~]*[ ]*$|\Z)
+    | (?<!`)(?P<ticks>`+)(?!`) (?:(?!\n\s*\n).){1,3000}? (?<!`)(?P=ticks)(?!`)
+    | \\\$
+    | \$\$ (?P<block>.{1,3000}?) \$\$
+    | (?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\} .{0,3000}? \\end\{(?P=name)\})
+    | \\\\?\[ (?P<in_square_brackets>.{1,3000}?) \\\\?\]
+    | \\\\?\( (?P<in_round_brackets>.{1,500}?) \\\\?\)
+    | (?<!\d)\$ (?P<inline>(?:\\.|(?!\n\s*\n)[^$\\]){1,3000}) \$(?!\d)  # a dollar beside a digit is a price
+    """,
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+KINDS_OF_BLOCK = ("block", "environment", "in_square_brackets")
+KINDS_OF_MATHS = (*KINDS_OF_BLOCK, "in_round_brackets", "inline")
+STAND_IN = "\ufdd0"  # on both sides of a formula's number; it is no character, so no entity can spell it
+STANDING_IN = re.compile(rf"{STAND_IN}(\d+){STAND_IN}")
+CODE_AND_FIGURES = re.compile(r"(~{6}python\n(?:(?!~{6}).)*~{6})((?:\n\n!\[figure\]\([^)\s]*\))+)", re.DOTALL)
 OWN_ENVIRONMENT = re.compile(r"\s*\\begin\{(align|gather|equation|multline)\*?\}")
 LINE_BREAK = "\\\\"
 LONGEST_NAME_SHOWN = 200  # of a picture
 
 
-def as_mathml(latex: str, is_a_block: bool = True, gathers_lines: bool = False) -> str:
+def as_mathml(latex: str, is_a_block: bool) -> str:
     """Render one formula. One that cannot be shown truly is shown as it was typed."""
     as_typed = f'<code style="white-space: pre-wrap">{html.escape(latex)}</code>'
     if HIDES_THE_REST.search(latex) or len(latex) > MOST_CHARACTERS:
         return as_typed
-    if gathers_lines and LINE_BREAK in latex and not OWN_ENVIRONMENT.match(latex):
+    if LINE_BREAK in latex and not OWN_ENVIRONMENT.match(latex):
         latex = rf"\begin{{gathered}}{latex}\end{{gathered}}"  # or its lines would run together
     try:
         return TO_MATHML.convert_with_local_state(latex, displaystyle=is_a_block)
@@ -34,23 +49,15 @@ def as_mathml(latex: str, is_a_block: bool = True, gathers_lines: bool = False) 
         return as_typed
 
 
-def read_maths_in_brackets(state: StateInline, only_looking: bool) -> bool:
-    r"""Read \(...\) and \[...\]. The plugin for these drops the words that follow a block on its line."""
-    match = IN_BRACKETS.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    if not only_looking:
-        kind = "math_inline" if match["inline"] else "math_inline_double"
-        token = state.push(kind, "math", 0)
-        token.content = match["inline"] or match["block"]
-    state.pos = match.end()
-    return True
+def render_text(renderer: Any, tokens: Sequence[Token], position: int, options: Any, env: dict[str, Any]) -> str:
+    """Render words, with each formula back in its place."""
 
+    def rendered(stand_in: re.Match[str]) -> str:
+        formula = env["formulas"][int(stand_in[1])]
+        kind = next(kind for kind in KINDS_OF_MATHS if formula[kind])
+        return as_mathml(formula[kind], is_a_block=kind in KINDS_OF_BLOCK)
 
-def render_formula(renderer: Any, tokens: Sequence[Token], position: int, options: Any, env: Any) -> str:
-    """Render a formula that stood between dollars or brackets."""
-    token = tokens[position]
-    return as_mathml(token.content, is_a_block=token.type != "math_inline", gathers_lines=True)
+    return STANDING_IN.sub(rendered, escapeHtml(tokens[position].content))
 
 
 def render_image(renderer: Any, tokens: Sequence[Token], position: int, options: Any, env: dict[str, Any]) -> str:
@@ -65,16 +72,12 @@ def render_image(renderer: Any, tokens: Sequence[Token], position: int, options:
 
 
 def markdown_parser(keeps_line_breaks: bool) -> MarkdownIt:
-    """Return a parser of Markdown with tables and maths, and without HTML or links."""
+    """Return a parser of Markdown with tables, and without HTML or links."""
     parser = MarkdownIt("commonmark", dict(html=False, breaks=keeps_line_breaks))
     parser.enable(["table", "strikethrough"])
     parser.disable(["link", "autolink", "reference"])
-    parser.inline.ruler.before("escape", "maths_in_brackets", read_maths_in_brackets)
-    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
-    parser.use(amsmath_plugin, renderer=as_mathml)
     parser.add_render_rule("image", render_image)
-    for kind in ("math_inline", "math_inline_double", "math_block"):
-        parser.add_render_rule(kind, render_formula)
+    parser.add_render_rule("text", render_text)
     return parser
 
 
@@ -82,11 +85,27 @@ FOR_STUDENTS_TEXT = markdown_parser(keeps_line_breaks=True)  # as working is oft
 FOR_AUTHORS_TEXT = markdown_parser(keeps_line_breaks=False)
 
 
+def rendered_by(parser: MarkdownIt, markdown: str, pictures: Mapping[str, str]) -> str:
+    """Take the maths out before the Markdown is read, as Jupyter does, so that a `|` or a `-` in it means nothing."""
+    formulas: list[re.Match[str]] = []
+
+    def taken_out(found: re.Match[str]) -> str:
+        if not any(found.group(*KINDS_OF_MATHS)):
+            return found[0]
+        formulas.append(found)
+        return f"{STAND_IN}{len(formulas) - 1}{STAND_IN}"
+
+    without_maths = CODE_OR_MATHS.sub(taken_out, markdown.replace(STAND_IN, "\ufffd"))
+    page = parser.render(without_maths, dict(pictures=pictures, formulas=formulas))
+    return STANDING_IN.sub(lambda in_code: html.escape(formulas[int(in_code[1])][0]), page)
+
+
 def as_html(markdown: str, pictures: Mapping[str, str] | None = None) -> str:
     """Render a student's Markdown. `pictures` has the address of each picture that may be shown, by its name."""
-    return FOR_STUDENTS_TEXT.render(markdown, dict(pictures=pictures or {}))
+    figures_first = CODE_AND_FIGURES.sub(r"\2\n\n\1", markdown)  # only here, since marks are tied to the text
+    return rendered_by(FOR_STUDENTS_TEXT, figures_first, pictures or {})
 
 
 def authors_text_as_html(markdown: str) -> str:
     """Render a question or its model answer, whose wrapped lines run on as they do in Jupyter."""
-    return FOR_AUTHORS_TEXT.render(markdown, dict(pictures={}))
+    return rendered_by(FOR_AUTHORS_TEXT, markdown, {})

@@ -9,7 +9,9 @@ from autograder.classroom.sheets import Sheet, read_sheet
 from autograder.problems import Problem
 
 COLUMNS = ("student", "question", "score", "reason")
-MARKERS_COLUMNS = (*COLUMNS, "out_of", "version", "marker_name", "marker", "marked", "replaces")
+# A row with a `comment` defines it, by its `reason` and its points `off`. A mark lists the ids of its `comments`.
+FOR_COMMENTS = ("comments", "continues", "comment", "off")
+MARKERS_COLUMNS = (*COLUMNS, "out_of", "version", "marker_name", "marker", "marked", "replaces", *FOR_COMMENTS)
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 SIGN = re.compile(r"'?[+\-\u2212]")
 ROUNDING = 0.005  # points are rounded for display
@@ -32,7 +34,11 @@ def is_header(cells: list[str]) -> bool:
 
 def is_from_the_page(sheet: Sheet) -> bool:
     """Say whether the marking page saved this sheet, in which case each row says who marked what, and when."""
-    return all(all(sheet.cells(row, "marker", "marked", "version")) for _, row in sheet.rows)
+    for _, row in sheet.rows:
+        marker, marked, version, comment = sheet.cells(row, "marker", "marked", "version", "comment")
+        if not (marker and marked and (version or comment)):
+            return False
+    return True
 
 
 def require_no_sheet_among(paths: Iterable[Path], sheets: Sequence[Path]) -> None:

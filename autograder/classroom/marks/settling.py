@@ -7,8 +7,18 @@ from pathlib import Path
 
 from autograder.classroom.cells import folded
 from autograder.classroom.folder import digest
-from autograder.grading.report import QuestionResult
+from autograder.grading.report import QuestionResult, Remark
 from gdkit.feedback.record import as_points
+
+
+@dataclass(frozen=True)
+class Comment:
+    """Words and points that markers apply to any answer to one question. The marking page reads these fields."""
+
+    id: str
+    text: str
+    off: float | None  # None if it was deleted
+    edited: str  # when, in ISO 8601
 
 
 @dataclass(frozen=True)
@@ -24,11 +34,16 @@ class Mark:
     sheet: Path
     row: int
     out_of: float | None  # what it is worth now, for a score whose row does not say
-    id: str = ""  # by which another mark replaces it
-    replaces: str = ""  # the ids of the marks that the page showed when this one was given
-    marker: str = ""  # the id of the browser, if it is from the marking page
+    id: str = ""  # by which another mark takes its place
+    # The rest is for a mark from the marking page.
+    marker: str = ""  # the id of the browser
     marker_name: str = ""
     marked: str = ""  # when, in ISO 8601
+    start: float | None = None  # the score that was typed, from which the comments' points are taken
+    comments: tuple[Comment, ...] = ()
+    continues: str = ""  # the ids of the marks that the page showed, and that this one goes on from
+    replaces: str = ""  # the same before 0.6.0, when a mark did not take over their words
+    is_in_the_folder: bool = False  # already, and so it was found to agree with the others there
 
     def __str__(self) -> str:
         return f"{self.sheet}, row {self.row}"
@@ -37,6 +52,16 @@ class Mark:
     def subject(self) -> str:
         """This is the name of its question, or "total"."""
         return self.question or "total"
+
+    @property
+    def gives_points(self) -> bool:
+        """A mark that was taken back gives none, and nor does a note alone."""
+        return not self.marker or self.start is not None or bool(self.comments)
+
+    @property
+    def remarks(self) -> list[Remark]:
+        remarks = [Remark(comment.text, comment.off or 0) for comment in self.comments]
+        return [remark for remark in [*remarks, Remark(self.reason)] if remark.text or remark.off]
 
     def is_for(self, answer: QuestionResult) -> bool:
         """Say whether the mark is for this question, and for its answer as that is now."""
@@ -48,20 +73,18 @@ class Mark:
         return not self.marker and self.version == version_of(answer.text)
 
     def takes_the_place_of(self, other: "Mark") -> bool:
-        """Say whether this mark was given to replace the other. Two markers who agree both keep their words."""
+        if other.id in self.continues.split():
+            return True
         if other.id not in self.replaces.split():
             return False
         is_a_colleagues = bool(other.marker) and other.marker_name != self.marker_name
-        if is_a_colleagues:
-            return self.clashes_with(other)
-        return True
+        return not is_a_colleagues or self.clashes_with(other)
 
     def clashes_with(self, other: "Mark") -> bool:
-        """Say whether they are two scores for one thing, or one change given twice."""
-        if self.question != other.question or self.is_change != other.is_change:
+        """Say whether they are two scores for one thing, or one change given twice. A regrade just beats a mark."""
+        if (self.question, self.version, self.is_change) != (other.question, other.version, other.is_change):
             return False
-        are_for_different_answers = self.version and other.version and self.version != other.version
-        if are_for_different_answers:
+        if not (self.gives_points and other.gives_points):
             return False
         if self.is_change:
             return self.points == other.points and self.reason == other.reason
@@ -80,7 +103,7 @@ def version_of(answer: str) -> str:
 
 def standing(marks: Sequence[Mark]) -> list[Mark]:
     """Return one student's marks, without those that were replaced on the marking page."""
-    replacements = [mark for mark in marks if mark.replaces]
+    replacements = [mark for mark in marks if mark.replaces or mark.continues]
     kept = []
     for mark in marks:
         is_replaced = any(replacement.takes_the_place_of(mark) for replacement in replacements)
@@ -89,10 +112,18 @@ def standing(marks: Sequence[Mark]) -> list[Mark]:
     return kept
 
 
+def scores_that_count(marks: Sequence[Mark]) -> list[Mark]:
+    """Of the standing marks for one thing, return the student's regrades, or else their marks, or else everyone's."""
+    scores = [mark for mark in marks if mark.gives_points and not mark.is_change]
+    own = [mark for mark in scores if not mark.is_for_everyone]
+    regrades = [mark for mark in own if not mark.version]
+    return regrades or own or scores
+
+
 def conflicts_among(marks: Sequence[Mark], who: str) -> Iterator[tuple[Mark, str]]:
     """Yield each of a student's marks that conflicts with an earlier one, and what to say of it."""
     for old, new in combinations(standing(marks), 2):
-        if new.clashes_with(old):
+        if new.clashes_with(old) and not (old.is_in_the_folder and new.is_in_the_folder):
             yield new, describe_conflict(old, new, who)
 
 

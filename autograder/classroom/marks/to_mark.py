@@ -8,10 +8,10 @@ from typing import Any
 
 from autograder.classroom.cells import folded
 from autograder.classroom.folder import OutputFolder
-from autograder.classroom.handed_in.submissions import Submission
+from autograder.classroom.handed_in.submissions import Submission, identity_of
 from autograder.classroom.marks.reading import Marks, student_key
 from autograder.classroom.marks.rows import COLUMNS, read_marks
-from autograder.classroom.marks.settling import Mark, standing, version_of
+from autograder.classroom.marks.settling import Comment, Mark, scores_that_count, standing, version_of
 from autograder.classroom.sheets import csv_bytes
 from autograder.course import Course
 from autograder.grading.report import QuestionResult
@@ -41,6 +41,7 @@ class WrittenAnswer:
         """Return a submission's answer, with the scores that sheets hold for it."""
         scores = [mark for mark in marks.scores_for(submission) if mark.is_for(answer)]
         still_standing = standing(scores)
+        counting = scores_that_count(still_standing) + [mark for mark in still_standing if not mark.gives_points]
         figures = {name: data.decode() for name, data in answer.pictures.items() if name.endswith(".json")}
         return cls(
             student=marks.name_for(submission),
@@ -48,20 +49,30 @@ class WrittenAnswer:
             text=answer.as_marked,
             who=submission.who,
             ids=list(dict.fromkeys(submission.ids_and_emails + submission.logins)),
-            known_as=[submission.identity, submission.name],
+            known_as=[
+                name for name in (submission.identity, submission.name, identity_of(submission.students)) if name
+            ],
             old_version=version_of(answer.text),
             pictures=list(answer.pictures),
             figures=figures,
-            marks=[mark_for_the_page(mark, stands=mark in still_standing) for mark in scores],
+            marks=[mark_for_the_page(mark, stands=mark in counting) for mark in scores],
         )
 
 
-def marking_page(answers: Sequence[WrittenAnswer], course: Course, command: str, storage_name: str) -> str:
+def marking_page(
+    answers: Sequence[WrittenAnswer],
+    comments: dict[str, dict[str, Comment]],
+    course: Course,
+    command: str,
+    storage_name: str,
+) -> str:
     """Return the page on which people mark the answers.
 
     `command` brings the output folder up to date. A browser keeps its marks under `storage_name`.
     """
     questions = [question_for_the_page(name, answers, course) for name in course.written]
+    for question in questions:
+        question["comments"] = [vars(comment) for _, comment in sorted(comments.get(question["name"], {}).items())]
     data = dict(course=storage_name, command=command, questions=questions, notLocated=NOT_LOCATED)
     return render("marking.html", course=course, data=data, plotly=plotly_if_needed(answers))
 
@@ -82,6 +93,7 @@ def question_for_the_page(name: str, answers: Sequence[WrittenAnswer], course: C
     return dict(
         prompt=authors_text_as_html(question.text),
         solution=authors_text_as_html(question.solution),
+        drawn=[f"data:image/png;base64,{picture}" for picture in (course.data.drawn or {}).get(name, [])],
         name=name,
         title=f"Question {label}: {question.heading}" if (label := course.label_of(name)) else question.heading,
         outOf=round(course.worth(name), 2),
@@ -93,8 +105,9 @@ def mark_for_the_page(mark: Mark, stands: bool) -> dict[str, Any]:
     """Return a mark as the page's script reads it."""
     return dict(
         id=mark.id,
-        score=mark.points,
-        reason=mark.reason,
+        score=mark.start if mark.marker else mark.points,
+        comments=[comment.id for comment in mark.comments],
+        note=mark.reason,
         stands=stands,
         marker=mark.marker,
         name=mark.marker_name,

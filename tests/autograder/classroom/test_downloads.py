@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.classroom.folder import OutputFolder
-from autograder.classroom.handed_in.arrivals import Arrivals
 from autograder.classroom.handed_in.downloads import Downloads
+from autograder.classroom.handed_in.keeping import KeptUploads
 from autograder.classroom.handed_in.roster import Roster
 from autograder.classroom.handed_in.submissions import Enrolled, Student
 from autograder.problems import Problem
@@ -31,7 +31,7 @@ def found(files, is_zipped=False, roster=None):
 def downloads_of(paths, roster=None):
     people = Roster(Enrolled(Student(name, id, "Canvas"), [], "", []) for id, name in (roster or {}).items())
     out = Path(tempfile.gettempdir(), "never made")
-    return Downloads(paths, out, ["gradient"], 100, people, Arrivals(OutputFolder(out), paths, []))
+    return Downloads(paths, out, ["gradient"], 100, people, KeptUploads(OutputFolder(out), [], [], []))
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])

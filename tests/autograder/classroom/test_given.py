@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from autograder.classroom.sheets import MAX_FAULTS_SHOWN, require_no_faults
 from autograder.problems import Problem
-from support import gdlab, write
+from support import gdlab, table, write, zipped
 from support.term import HEADER, WITH_CHANGE
 
 
@@ -32,11 +32,72 @@ def test_a_sheet_stops_counting_when_its_line_is_deleted(term):
 
 
 @pytest.mark.parametrize("name", ["sheet0.csv", "book.csv", "uploads", "uploads/osamplebo_102_72_hw.ipynb"])
-def test_what_has_gone_missing_stops_the_run_and_the_tables_stay(name, term):
+def test_what_has_gone_counts_from_its_copy(name, term):
     term.run(HEADER + "102,gradient,15,Nearly")
     (term.folder / name).rename(term.folder / "elsewhere")
-    with pytest.raises(Problem, match=f"{name} .*missing"):
+    summary = term.again()
+    assert "(2 kept" in summary and "gone" in summary and "Changed" not in summary
+    assert term.imported == {"101": 24, "102": 21}
+
+
+def test_an_upload_whose_copy_was_deleted_too_stops_the_run(term):
+    term.run()
+    shutil.rmtree(term.folder / "out/kept/uploads")
+    (term.folder / "uploads/osamplebo_102_72_hw.ipynb").unlink()
+    with pytest.raises(Problem, match="osamplebo_102_72_hw.ipynb counted before, and is missing"):
         term.again()
+
+
+def test_a_download_that_is_saved_over_is_added_to_until_its_line_is_deleted(term):
+    def download(name, text):
+        return sheet(term, "submissions.zip", zipped({name: text}))
+
+    term.again(download("sampleana_101_71_hw.ipynb", term.full), canvas=term.folder / "book.csv")
+    term.again(download("team_1_103_9103_hw.ipynb", term.half))
+    assert term.imported == {"101": 24, "103": 17.5}
+    term.edit_the_list("uploads: ../submissions.zip", "")
+    summary = term.again(download("osamplebo_102_72_hw.ipynb", term.half))
+    assert term.imported == {"102": 17.5} and "Sample, Ana: from 24 to not counted" in summary
+
+
+def test_plain_files_that_move_count_once_and_equal_work_under_another_name_is_another_students(term):
+    term.again(write(term.folder / "one", {"a.ipynb": term.full, "b.ipynb": term.half}))
+    (term.folder / "one").rename(term.folder / "two")
+    (term.folder / "two/b.ipynb").rename(term.folder / "two/c.ipynb")
+    term.again(term.folder / "two")
+    assert [row["file"] for row in table(term.folder / "out/students.csv")] == ["a.ipynb", "b.ipynb", "c.ipynb"]
+
+
+def test_a_line_that_leaves_nothing_out_is_named(term):
+    term.run()
+    term.edit_the_list("canvas:", "leave out: 102.ipynb\ncanvas:")
+    assert "No upload has the name in `leave out: 102.ipynb`" in term.again()
+
+
+@pytest.mark.parametrize(
+    ("then", "imported"),
+    [
+        ("101,,,-1,Late\n102,gradient,16,,Nearer", {"101": 23, "102": 22}),
+        ("101,,,-1,Late", {"101": 23, "102": 17.5}),
+        ("", {"101": 24, "102": 17.5}),
+        ("101,,,-2,Late\n102,gradient,16,,Nearer", {"101": 22, "102": 22}),
+        ("101,,,-3,Copied", {"101": 20, "102": 21}),
+        ("102,gradient,16,,Nearer", {"101": 23, "102": 22}),
+    ],
+    ids=["a row edited", "a row deleted", "all deleted", "all edited", "another sheet", "one on the same score"],
+)
+def test_a_sheet_is_edited_or_has_another_saved_over_it(then, imported, term):
+    term.run(WITH_CHANGE + "101,,,-1,Late\n102,gradient,15,,Nearly")
+    for _ in range(2):
+        term.run(WITH_CHANGE + then)
+        assert term.imported == imported
+
+
+@pytest.mark.parametrize("is_given_first", [True, False])
+def test_a_name_from_before_the_gradebook_still_works(is_given_first, term):
+    regrade = [sheet(term, "regrades.csv", HEADER + "osamplebo,gradient,15,Nearly")]
+    term.again(term.folder / "uploads", adjust=regrade if is_given_first else [])
+    term.again(canvas=term.folder / "book.csv", adjust=regrade)
     assert term.imported == {"101": 24, "102": 21}
 
 
@@ -61,13 +122,6 @@ def test_the_course_is_remembered_and_the_whole_tree_can_move(term, tmp_path_fac
     moved = shutil.move(term.folder, tmp_path_factory.mktemp("moved") / "course")
     again = gdlab("grade", "--out", "course/out", "--allow-unconfined", cwd=moved.parent)
     assert "(2 kept" in again.stdout and "out of 24" in again.stdout
-
-
-def test_another_students_upload_of_the_same_size_does_not_hide_one_that_is_missing(term):
-    term.run()
-    (term.folder / "uploads/sampleana_101_71_hw.ipynb").rename(term.folder / "uploads/samplecy_103_73_hw.ipynb")
-    with pytest.raises(Problem, match="sampleana_101_71_hw.ipynb counted before, and is missing"):
-        term.again()
 
 
 def test_the_advice_follows_however_many_faults():

@@ -68,8 +68,7 @@ class Marker:
         self.page, self.lab, self.errors = browser.new_context().new_page(), lab, []
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto((lab.out / "marking.html").as_uri())
-        self.page.get_by_label("Your name").fill(name)
-        self.page.keyboard.press("Enter")
+        self.page.keyboard.type(f"{name}\n")
 
     def type(self, id, keys=""):
         self.page.keyboard.type(f"/S{id}\n{keys}")
@@ -131,7 +130,7 @@ def test_a_term_on_one_folder_with_nothing_given_twice(lab, marker):
     second.page.get_by_role("button", name="Keep theirs").click()
     second.save_and_run()
     lab.require({101: 22, 102: 20.5, 103: 21})
-    assert "Correct. Well put." in lab.page_of(101) or "Well put. Correct." in lab.page_of(101)
+    assert "Correct." in lab.page_of(101) and "Well put." in lab.page_of(101)
 
     lab.export({101: "22.00", 102: "20.50", 103: "21.00"})  # the first import
     lab.upload("again/sample_101_9101_hw-1.ipynb", "It is faster too.")
@@ -139,7 +138,7 @@ def test_a_term_on_one_folder_with_nothing_given_twice(lab, marker):
     lab.require({101: 18, 102: 20.5, 103: 21}, so_far=[101])
     first.page.reload()
     first.type(101, "3")
-    first.page.get_by_label("Comment", exact=True).last.fill("Say why it diverges.")
+    first.page.get_by_label("Comment", exact=True).nth(2).fill("Say why it diverges.")
     first.save_and_run()
     lab.require({101: 20.5, 102: 20.5, 103: 21})
     assert all("Say why it diverges." in lab.page_of(id) and "no reason" not in lab.page_of(id) for id in (101, 102))
@@ -148,7 +147,8 @@ def test_a_term_on_one_folder_with_nothing_given_twice(lab, marker):
     lab.grade("late")
     second.page.reload()
     second.type(104, "1")
-    second.type(102, "1")  # over the first marker's 2.5
+    second.type(102, "1")
+    second.page.locator("#comments .row:has(:checked)").last.get_by_role("checkbox").click()  # the first marker's
     second.give_0_to_the_empty()
     expect(second.page.locator("#progress")).to_have_text("All marked")
     second.save_and_run()
@@ -177,7 +177,11 @@ def test_points_and_keys_are_taken_as_they_were_meant(lab, marker):
         first.comment(id, typed, "Words.")
         first.shows(score)
     expect(page.locator("#refused")).to_contain_text("from 0 to 4")
-    page.get_by_label("Delete the comment").last.click()
+    expect(page.get_by_label("Points taken off").last).to_be_focused()
+    page.get_by_role("checkbox").last.click()
+    first.shows("Not marked")
+    page.keyboard.press("Escape")
+    expect(comments).to_have_count(4)
     page.keyboard.type("n1")
     page.keyboard.press("Escape")
     first.shows("Not marked")
@@ -194,6 +198,78 @@ def test_points_and_keys_are_taken_as_they_were_meant(lab, marker):
     page.locator("#empty").click()
     first.shows("0 of 2")
     expect(page.locator("#progress")).to_have_text("This question is marked. Other questions have 2 to go")
+
+
+def test_another_browser_goes_on_from_the_folder(lab, marker):
+    first = marker()
+    first.comment(101, "1", "Too short.")
+    first.type(102)
+    first.page.locator("#own-score").fill("1.75")
+    first.page.keyboard.press("Enter")
+    first.give_0_to_the_empty()
+    first.save_and_run()
+
+    second = marker()  # the same person, in another profile
+    second.type(101)
+    expect(second.page.get_by_role("checkbox", checked=True)).to_have_count(1)
+    second.page.locator("#note").fill("See me.")
+    second.page.keyboard.press("Enter")
+    second.comment(102, "0.25", "No units.")
+    second.shows("1.5 of 4")
+    second.type(103, "34")
+    keep(second.page, "marking_second_browser")
+    second.save_and_run()
+    lab.require({101: 21, 102: 19.5, 103: 20.75})
+    assert "<b>−1</b> Too short.</li>" in lab.page_of(101) and "See me." in lab.page_of(101)
+    assert re.search("Too short.</li>.*<b>−0.25</b> No units.", lab.page_of(103))
+
+    write(lab.folder, {"regrades.csv": "student,question,score,reason\n103,why,4,Right after all"})
+    lab.grade("--adjust", "regrades.csv")
+    first.page.reload()
+    first.type(103)
+    first.shows("4 of 4")
+    first.page.get_by_label("Points taken off").nth(2).fill("0.5")
+    first.page.keyboard.press("Enter")
+    first.save_and_run()
+    lab.require({101: 21.5, 102: 19.5, 103: 22})
+    assert "Changed from 3.25 to 4 by hand.</b> Right after all" in lab.page_of(103)
+
+
+def test_a_comment_reaches_a_student_who_uploaded_again_before_the_gradebook(lab, page):
+    lab.grade("in")
+    first = Marker(page.context.browser, lab, "First Marker")
+    first.page.keyboard.type("/102\nn1")
+    first.page.keyboard.press("Enter")
+    first.give_0_to_the_empty()
+    first.save_and_run()
+    lab.upload("in/sample_102_9102_hw-1.ipynb", "It is faster.")
+    lab.grade()
+    first.page.reload()
+    first.page.get_by_label("Points taken off").last.fill("0.5")
+    first.save_and_run()
+    lab.grade("--canvas", "book.csv")
+    lab.require({101: 18, 102: 21.5, 103: 18}, so_far=[101, 103])
+
+
+def test_the_marks_of_0_5_0_in_a_browser_become_comments_in_the_folder(lab, marker):
+    first = marker()
+    data = json.loads(first.page.locator("#data").text_content())
+    keys = {each["student"]: f"{each['version']} {each['known_as'][0]}" for each in data["questions"][0]["answers"]}
+    mark = dict(comments=[2], score=None, note="", marked="2026", replaces=[])
+    comments = [dict(id=0, text="Correct.", off=0, edited=""), dict(id=2, text="Short.", off=1, edited="2026")]
+    marks = {keys["101"]: mark, keys["102"]: mark | dict(score=2), keys["103"]: mark | dict(comments=[0])}
+    old = dict(
+        marker="mold", name="Old", question=0, work=dict(why=dict(outOf=4, comments=comments, marks=marks, position=0))
+    )
+    first.page.evaluate(
+        "([key, text]) => localStorage.setItem(key, text)", [f"gdlab marking {data['course']}", json.dumps(old)]
+    )
+    first.page.reload()
+    first.give_0_to_the_empty()
+    first.save_and_run()
+    lab.require({101: 21, 102: 20, 103: 22})
+    assert "Short." in lab.page_of(102)
+    expect(marker().page.get_by_label("Comment", exact=True).last).to_have_value("Short.")
 
 
 def test_a_full_browser_loses_no_mark(lab, marker):

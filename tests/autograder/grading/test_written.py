@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.building import handout
 from autograder.classroom.marks.rendering import as_html, authors_text_as_html
-from autograder.grading.written import NOT_LOCATED
+from autograder.grading.written import NOT_LOCATED, as_code
 from gdkit.written import END, marker
 from support import course_with, result_of
 
@@ -150,3 +150,20 @@ def test_markdown_and_maths_are_rendered():
 
 def test_a_students_lines_are_kept_and_an_authors_run_on():
     assert "<br" in as_html("one\ntwo") and "<br" not in authors_text_as_html("one\ntwo")
+
+
+def test_maths_is_taken_out_before_the_markdown_is_read():
+    assert "<td>0.3</td>" in as_html("| event | chance |\n| --- | --- |\n| $P(A|B)$ | 0.3 |")
+    displayed = as_html("So\n$$\na\n- b\n$$")
+    assert "<li>" not in displayed and "<mo>−</mo>" in displayed
+
+
+@pytest.mark.parametrize("code", ["`$a$ b`", "```\n$a$ b\n```", "    $a$ b", "`$` and `$a$ b`"])
+def test_dollars_in_code_stay_as_they_were_typed(code):
+    shown = as_html(f"{code}\n\n$x$ &#xFDD0;7&#xFDD0; \ufdd07\ufdd0")
+    assert "$a$ b" in shown and shown.count("<math") == 1
+
+
+def test_a_figure_is_shown_before_the_code_that_drew_it():
+    shown = as_html(f"{as_code('plot(1)')}\n\n![figure](attachment:a.png)", {"a.png": "a.png"})
+    assert shown.index("<img") < shown.index("plot(1)")

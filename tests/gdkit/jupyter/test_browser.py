@@ -286,7 +286,7 @@ def test_the_example_on_another_subject_installs_its_library_and_brings_its_data
     choose(page, "Run", "Run All Cells")
     assert "Passing the public checks (2): migrant_share, Classifier" in save_when_asked(page)
     expect(page.locator(".js-plotly-plot .scatterlayer .point")).to_have_count(60)
-    expect(page.get_by_text("Look at this line of")).to_be_attached()
+    expect(page.get_by_text("Look at this line of").first).to_be_attached()
     page.set_viewport_size({"width": 1300, "height": 4600})
     page.get_by_text("You will predict").last.evaluate("(text) => text.scrollIntoView({block: 'end'})")
     keep(page, "example")
