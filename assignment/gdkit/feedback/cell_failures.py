@@ -27,8 +27,9 @@ NO_RETURN = "`{}` gives None. Does the function `return` its result? Printing it
 def failures_of_tests(trials: Sequence[Trial], usage: Usage) -> list[Failure]:
     """Return one for each of the first few tests that failed. A hint or a note is not said twice."""
     failures: list[Failure] = []
-    for trial in [trial for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]:
-        failure = replace(failure_of(trial, usage), check=trial.check.name)
+    failed = [trial for trial in trials if trial.wrong][:MOST_TESTS_SHOWN]
+    for trial, difference in zip(failed, sure_differences(failed)):
+        failure = replace(failure_of(trial, usage, difference), check=trial.check.name)
         if any(failure.hint == earlier.hint for earlier in failures):
             failure.hint = ""
         if not is_of_a_blank(trial) and all(trial.check.advice != earlier.advice for earlier in failures):
@@ -37,7 +38,17 @@ def failures_of_tests(trials: Sequence[Trial], usage: Usage) -> list[Failure]:
     return failures
 
 
-def failure_of(trial: Trial, usage: Usage) -> Failure:
+def sure_differences(failed: Sequence[Trial]) -> list[Difference | None]:
+    """On small inputs a function's result is often a multiple by chance, so several tests must agree on that."""
+    found = [no_return(trial) or next(public_differences(trial), None) for trial in failed]
+    ratios = [difference.lone_ratio if difference else "" for difference in found]
+    all_agree = len(ratios) > 1 and len(set(ratios)) == 1
+    if all_agree or all(trial.question.facts.is_a_value for trial in failed):
+        return found
+    return [None if ratio else difference for difference, ratio in zip(found, ratios)]
+
+
+def failure_of(trial: Trial, usage: Usage, difference: Difference | None) -> Failure:
     rows: list[Row] = [("", trial.case.arguments["test"].code)]
     error = trial.outcome.error
     if error and is_of_a_blank(trial):
@@ -54,8 +65,8 @@ def failure_of(trial: Trial, usage: Usage) -> Failure:
         )
         if not is_of_another_call:
             failure.label, failure.hint = clue.label, clue.text(HINTS)
-    if (found := no_return(trial) or next(public_differences(trial), None)) and not (error and error.line):
-        failure.label, failure.hint = found.label, found.hint
+    if difference and not (error and error.line):
+        failure.label, failure.hint = difference.label, difference.hint
     return failure
 
 

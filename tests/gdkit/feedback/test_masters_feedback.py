@@ -151,3 +151,11 @@ def test_an_answer_that_is_a_librarys_function_stays_the_students_own(master, gr
         *question("a", "kind = str # SOLUTION\nfrom math import floor as cut # SOLUTION", "kind(1)", "cut(1.5)")
     )
     assert grade(worked(course, ("= str", "= int"), ("floor", "ceil")), course, patiently=True).score == 0
+
+
+@pytest.mark.parametrize(("wrong", "is_named"), [("100 * x * x", True), ("x * x * x", False)])
+def test_a_functions_factor_is_named_only_if_its_tests_agree_on_it(wrong, is_named, tmp_path, grade):
+    cells = question("area", "def area(x):\n    return x * x # SOLUTION", "area(5) == 25", "area(7) == 49")
+    course = load_master(write_master(tmp_path, *cells))
+    report = grade(worked(course, ("x * x", wrong)), course, patiently=True)
+    assert ("times what it should be" in as_text(report.questions[0].final)) == is_named

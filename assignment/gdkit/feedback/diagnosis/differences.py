@@ -19,6 +19,7 @@ class Difference:
     label: str
     hint: str
     without_values: str  # for where what is due must stay hidden
+    lone_ratio: str = ""  # if the hint rests on the ratio of just two numbers
 
 
 def difference_between(yours: Glance, due: Glance) -> Difference | None:
@@ -84,7 +85,8 @@ def in_numbers(it: str, yours: Glance, due: Glance) -> Difference | None:
         return None
     times = f"{ratio:.3g} times" if abs(ratio) > 1 or not is_round(ratio) else f"1/{1 / ratio:.0f} of"
     hint = f"{it} is {times} what it should be. {FOR_A_FACTOR}"
-    return Difference("constant_factor", hint, f"{it} is off by a constant factor. {FOR_A_FACTOR}")
+    without_values = f"{it} is off by a constant factor. {FOR_A_FACTOR}"
+    return Difference("constant_factor", hint, without_values, lone_ratio="" if has_a_pattern else times)
 
 
 def is_round(ratio: float) -> bool:
