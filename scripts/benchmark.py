@@ -38,7 +38,8 @@ MASTER = Path(__file__).parent.parent / "examples/bike_hires/bike_hires.ipynb"
 EXPERIMENT = "total = 0\nfor k in range(30_000_000):\n    total += k % 7"  # a few seconds
 GDLAB = BIN / "gdlab"
 FEW = 4 * CORES  # notebooks, for what is too slow to do to a whole class
-BLANK_SHARE = 0.2  # of the cells in a master's class
+WRONG_SHARE = 0.2  # of the answers in a master's class
+SLIPS = [(r"\b\d+\b(?!\.)", lambda number: str(int(number[0]) + 1)), (r" [-+] ", " * "), (r" [*/] ", " + ")]
 ANSWERS_MARKED = 200
 
 
@@ -102,9 +103,10 @@ def time_master(folder: Path, master: Path, size: int) -> None:
     """Time a class that answers a master notebook. Stock Otter gets the same notebooks."""
     course = load_master(master)
     home = shutil.copytree(master.parent, folder / "master")
+    seconds_for(home, GDLAB, "build", master.name)
     assign_with_stock_otter(home / master.name)
-    files = write_class(home / "class", partly_done_notebooks(course, size))
-    seconds, memory = seconds_and_memory(home, GDLAB, "grade", "class", "--out", "out", "--config", master)
+    files = write_class(home / "class", partly_wrong_notebooks(course, size))
+    seconds, memory = seconds_and_memory(home, GDLAB, "grade", "class", "--out", "out", "-a", "dist/autograder.zip")
 
     stock_zip = next(home.glob("stock/autograder/*.zip"))
     stock_zip.rename(home / "autograder.zip")
@@ -123,8 +125,8 @@ def assign_with_stock_otter(master: Path) -> None:
     seconds_for(master.parent, OTTER, "assign", master.name, "stock", "--no-pdfs", "--no-run-tests")
 
 
-def partly_done_notebooks(course: Course, count: int) -> Iterator[str]:
-    """Yield copies of the solution, each with some cells as the handout has them."""
+def partly_wrong_notebooks(course: Course, count: int) -> Iterator[str]:
+    """Yield copies of the solution, each with a slip in some of its answers."""
     blank = nbformat.reads(handout.notebook(course, {}), 4)
     worked = nbformat.reads(handout.solution_notebook(course), 4)
     for cell in worked.cells + blank.cells:  # stock Otter has no gdkit
@@ -134,11 +136,28 @@ def partly_done_notebooks(course: Course, count: int) -> Iterator[str]:
     for _ in range(count):
         cells = []
         for cell in worked.cells:
-            if chance.random() < BLANK_SHARE:
-                cells.append(stubs.get(cell.id, cell))
+            if chance.random() < WRONG_SHARE:
+                cells.append(with_a_slip(cell, stubs.get(cell.id, cell), chance))
             else:
                 cells.append(cell)
         yield nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=worked.metadata))
+
+
+def with_a_slip(
+    cell: nbformat.NotebookNode, stub: nbformat.NotebookNode, chance: random.Random
+) -> nbformat.NotebookNode:
+    """Change a number or an operator in a line that the stub lacks. An answer that has neither is left blank."""
+    lines = cell.source.split("\n")
+    slips = []
+    for number, line in enumerate(lines):
+        if line not in stub.source and not line.lstrip().startswith("#"):
+            changed = [re.sub(pattern, replacement, line, count=1) for pattern, replacement in SLIPS]
+            slips += [(number, text) for text in changed if text != line]
+    if not slips:
+        return stub
+    number, text = chance.choice(slips)
+    lines[number] = text
+    return nbformat.from_dict(cell | dict(source="\n".join(lines)))
 
 
 def sample_written_answer(number: int) -> WrittenAnswer:

@@ -17,7 +17,8 @@ import solutions
 BIN = Path(sys.executable).parent
 CORES = len(os.sched_getaffinity(0))
 OTTER = BIN / "otter"
-SECONDS_BETWEEN_SAMPLES = 2
+MOST_SECONDS_BETWEEN_SAMPLES = 2  # taking one costs time
+FIRST_SAMPLE = 0.1
 TESTS_FOR_EACH = 4
 CORE_QUESTIONS = ("avg_sq_loss", "partial_derivative", "gradient", "minibatches")
 DATA = "np.array([1.0, 2.0]), np.array([0.5, -1.0])"
@@ -34,18 +35,18 @@ def seconds_and_memory(folder: Path, *command: object) -> tuple[float, str]:
     start = time.perf_counter()
     arguments = [str(part) for part in command]
     process = psutil.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    samples = []
+    samples = [memory_of(process)]
     while True:
+        seconds_so_far = time.perf_counter() - start
         try:
-            status = process.wait(timeout=SECONDS_BETWEEN_SAMPLES)
+            status = process.wait(timeout=min(FIRST_SAMPLE + seconds_so_far, MOST_SECONDS_BETWEEN_SAMPLES))
             break
         except psutil.TimeoutExpired:
             family = [process, *process.children(recursive=True)]
             samples.append(sum(memory_of(member) for member in family))
     if status:
         raise SystemExit(f"Failed: {command}")
-    median, peak = np.percentile(samples or [0], [50, 100]) / 2**20
-    return time.perf_counter() - start, f"median {median:.0f} MB, peak {peak:.0f} MB"
+    return time.perf_counter() - start, f"peak {max(samples) / 2**20:.0f} MB"
 
 
 def seconds_for(folder: Path, *command: object) -> float:

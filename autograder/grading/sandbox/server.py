@@ -53,6 +53,7 @@ def serve(
     load_libraries(modules)
     with contextlib.chdir(data):
         session = Session(given, home)
+    draw_a_first_figure()
     confinement = None
     try:
         confinement = Confinement(throwaway_container, paths)
@@ -87,6 +88,15 @@ def load_libraries(modules: list[str]) -> None:
         with contextlib.suppress(Exception):  # `from a import b` need not name a module, nor need each one load
             importlib.import_module(name)
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now, outside the memory limit
+
+
+def draw_a_first_figure() -> None:
+    """Fill Matplotlib's caches once, and not in every worker."""
+    import matplotlib.pyplot as plt
+    import pandas as pd
+
+    pd.Series([1.0, 2.0]).plot.bar()
+    plt.close("all")
 
 
 def prepare_worker(control: socket.socket, folder: bytes, confinement: Confinement | None, memory_mb: int) -> None:
