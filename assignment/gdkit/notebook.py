@@ -20,13 +20,13 @@ from gdkit.jupyter.test_files import names_in_test_file
 __all__ = ["Checker", "draw", "hand_in", "otter_tests", "this_notebook"]
 
 
-def otter_tests(name: str, parts: dict[str, Any]) -> dict[str, Any]:
+def otter_tests(name: str, names: dict[str, Any]) -> dict[str, Any]:
     """Return what Otter looks for in a test file, which is a test case for each public check."""
     if not sys.modules.get("otter"):
         return {}
     from otter.test_files import test_case
 
-    question = public_question(name, parts)
+    question = public_question(name, names)
     found: dict[str, Any] = dict(OK_FORMAT=False, name=name)
     for position, check in enumerate(question.checks):
         as_a_test_case = test_case(check.title, success_message=HIDDEN_REMAIN)

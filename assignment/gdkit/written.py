@@ -23,14 +23,14 @@ PICTURE = re.compile(
 )
 PICTURE_KINDS = dict(png="png", jpg="jpeg", jpeg="jpeg", gif="gif", webp="webp")  # not SVG, which can hold a script
 
-Cell = tuple[bool, str]  # whether it is code, and its source
+CodeOrText = tuple[bool, str]  # whether it is code, and its source
 
 
 def marker(name: str) -> str:
     return f"<!-- answer: {name} -->"
 
 
-def written_answer(cells: Sequence[Cell], name: str, prompt: str, or_code: bool = False) -> str | None:
+def written_answer(cells: Sequence[CodeOrText], name: str, prompt: str, or_code: bool = False) -> str | None:
     """Return the text of a written answer without its prompt, or None if the question's first cell is gone.
 
     A short sentence can be valid Python, so `or_code` takes the code cells where there is nothing else.
@@ -48,7 +48,7 @@ def written_answer(cells: Sequence[Cell], name: str, prompt: str, or_code: bool 
     return text
 
 
-def cells_of_the_answer(cells: Sequence[Cell], name: str, prompt: str) -> list[Cell] | None:
+def cells_of_the_answer(cells: Sequence[CodeOrText], name: str, prompt: str) -> list[CodeOrText] | None:
     """Return the cells from the question's first to the next part of ours.
 
     Students type under the prompt, add cells, and overwrite markers and headings.

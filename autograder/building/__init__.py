@@ -12,7 +12,7 @@ from autograder.building.copies import (
     require_that_the_reference_passes_in,
     require_true_copies,
 )
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.building.leaks import require_no_reference
 from autograder.building.pins import image_requirements
 from autograder.building.proving import faults_in, figures_in, solution_in_a_kernel
@@ -112,7 +112,7 @@ def require_a_sound_handout(files: dict[str, bytes], course: Course) -> None:
     cells = json.loads(texts[course.outline.notebook])["cells"]
     texts[course.outline.notebook] = "\n".join("".join(cell["source"]) for cell in cells)
     for question in course.from_files.values():
-        require_no_reference(Source(question), texts)
+        require_no_reference(QuestionCode(question), texts)
         with course.in_its_folder():
             require_that_pictures_draw(question, course)
             require_that_the_reference_passes_in(texts[f"tests/{question.name}.py"], question)

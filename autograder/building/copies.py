@@ -3,11 +3,11 @@
 import inspect
 from typing import Any
 
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.course import Course
 from autograder.course.modules import Modules
 from autograder.course.outline import OUR_NAMES
-from autograder.course.questions import CodeQuestion
+from autograder.course.question_files.questions import CodeQuestion
 from autograder.problems import Problem
 from gdkit.judging.cases import Case
 from gdkit.judging.questions import public_question
@@ -23,7 +23,7 @@ OF_EVERY_MODULE = {"__builtins__", "__name__", "__doc__", "__file__"}
 
 def require_true_copies(question: CodeQuestion) -> None:
     """Raise Problem if a name holds other data in a copy than in the file, or the solution gives other results."""
-    source = Source(question)
+    source = QuestionCode(question)
     copies = {SOLUTIONS_CELL: source.solution(), "`use`": question.convention.use, "the public checks": source.public()}
     seed_everything()
     whole = Modules(question.modules.libraries).run(question.file)  # afresh, as the reference may have left traces

@@ -5,8 +5,8 @@ import copy
 import re
 from collections.abc import Iterable
 
-from autograder.course.questions import CodeQuestion
-from autograder.course.slicing import Code, needed_for
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.question_files.slicing import Code, needed_for
 from gdkit.judging.checks import KIND
 from gdkit.running.cells import names_set_by
 from gdkit.running.statements import Statement, names_set_in, set_by
@@ -18,7 +18,7 @@ TO_REPLACE = "raise NotImplementedError  # replace this line with your answer"
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-class Source:
+class QuestionCode:
     """This is the code of one question file, with that of its helpers."""
 
     def __init__(self, question: CodeQuestion) -> None:
@@ -72,7 +72,7 @@ class Source:
         """Return its public laws and pictures, and whatever they use."""
         checks = [check for check in self.question.checks if not check.hidden]
         public = {id(part) for part in [*checks, *self.question.with_role("picture")]}
-        names = [name for name, part in self.question.parts.items() if id(part) in public]
+        names = [name for name, part in self.question.names.items() if id(part) in public]
         # A value's judge may hold the value, so it stays behind unless a public check needs it.
         if any(not check.judge for check in checks):
             names += FOR_JUDGING
@@ -83,7 +83,7 @@ class Source:
 
     def secrets(self) -> list[Statement]:
         """Return the reference and its helpers, apart from any that the handout's own text gives to students."""
-        given = set(self.question.facts.given)
+        given = set(self.question.facts.handout_names)
         secrets = []
         for statement in needed_for([self.question.name], self.code.statements):
             is_a_secret_helper = defines_code(statement) and not statement.sets <= given

@@ -3,8 +3,7 @@
 import base64
 from collections.abc import Mapping
 
-from autograder.building.cutting import Source
-from autograder.building.from_master import MastersLesson
+from autograder.building.cutting import QuestionCode
 from autograder.building.lesson import Lesson
 from autograder.course import Course
 from autograder.course.libraries import oldest_python_for
@@ -17,22 +16,18 @@ from gdkit.running.libraries import COMPUTING, OTHERS
 
 
 def notebook(course: Course, answers: Mapping[str, str]) -> str:
-    return lesson_for(course)(course, answers).notebook()
-
-
-def lesson_for(course: Course) -> type[Lesson]:
-    return MastersLesson if course.master else Lesson
+    return Lesson(course, answers).notebook()
 
 
 def solution_notebook(course: Course) -> str:
-    answers = {name: Source(question).solution() for name, question in course.from_files.items()}
-    return lesson_for(course)(course, answers, is_worked=True).notebook()
+    answers = {name: QuestionCode(question).solution() for name, question in course.from_files.items()}
+    return Lesson(course, answers, is_worked=True).notebook()
 
 
 def otter_test(course: Course, name: str) -> str:
     """Return a question's test file. It is in ASCII, because Otter opens it in the locale's encoding."""
     question = course.questions[name]
-    public = question.public_code if isinstance(question, MastersQuestion) else Source(question).public()
+    public = question.public_code if isinstance(question, MastersQuestion) else QuestionCode(question).public()
     if not public.isascii() and not means_the_same(public, as_ascii(public)):  # as with a variable named μ
         public = f"exec({public!a})"
     parts = dict(public=public, data=course.drawn[name].public, facts=ascii(question.public.facts))
@@ -82,4 +77,4 @@ def single_file(course: Course, handout: Mapping[str, bytes], answers: Mapping[s
     libraries = list(dict.fromkeys([*COMPUTING, *OTHERS, "nbformat", *(each.name for each in course.libraries)]))
     set_up = (TEMPLATES / "set_up.py").read_text(encoding="utf-8")
     call = f'gdlab_set_up({libraries!a}, {list(course.files)!a}, "{packed}")'
-    return lesson_for(course)(course, answers, set_up=f"{set_up}\n\n{call}").notebook()
+    return Lesson(course, answers, set_up=f"{set_up}\n\n{call}").notebook()

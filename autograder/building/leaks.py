@@ -3,15 +3,15 @@
 import ast
 import re
 
-from autograder.building.cutting import Source, defines_code
-from autograder.course.slicing import without_its_docstring
+from autograder.building.cutting import QuestionCode, defines_code
+from autograder.course.question_files.slicing import without_its_docstring
 from gdkit.running.statements import Statement
 
 SHORT_LINE = 12  # characters, which could stand anywhere by chance
 SHORT_CODE = 24
 
 
-def require_no_reference(source: Source, handout: dict[str, str]) -> None:
+def require_no_reference(source: QuestionCode, handout: dict[str, str]) -> None:
     """Raise Problem if one file holds the whole reference, or most of the lines of it or of a helper."""
     texts = {name: squashed(text) for name, text in handout.items()}
     for secret in source.secrets():
@@ -27,7 +27,7 @@ def require_no_reference(source: Source, handout: dict[str, str]) -> None:
                 raise source.code.problem(secret, message)
 
 
-def lines_beyond_the_stub(secret: Statement, source: Source) -> list[str]:
+def lines_beyond_the_stub(secret: Statement, source: QuestionCode) -> list[str]:
     """Return its lines without their comments, squashed, apart from those that students are given."""
     assert secret.node
     body = without_its_docstring(secret.node) if isinstance(secret.node, ast.FunctionDef) else [secret.node]

@@ -15,11 +15,14 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.building.cutting import Source
+from autograder.building.blocks import cells_of, with_a_place_to_answer
+from autograder.building.cutting import QuestionCode
 from autograder.course import Course
 from autograder.course.markdown import for_students, for_the_solution
-from autograder.course.questions import CodeQuestion, WrittenQuestion
+from autograder.course.masters import LOCKED, Block
+from autograder.course.question_files.questions import CodeQuestion
 from autograder.course.sources import SourceFile
+from autograder.course.written import WrittenQuestion
 from autograder.grading.stamps import COURSE_STAMP
 from autograder.templating import TEMPLATES
 from gdkit.written import END, PICTURE, PLACEHOLDER, marker
@@ -109,7 +112,7 @@ class Lesson:
 
     def markdown(self) -> str:
         """Return the outline, with whatever questions and parts it did not place."""
-        text = self.with_its_title(self.rendered_outline().strip())
+        text = self.with_its_title("\n\n".join(map(self.block, self.course.outline.blocks)).strip())
         if "hand_in" not in self.used:
             text += f"\n\n{self.part('hand_in')}"
         above, hand_in, below = text.rpartition(self.used["hand_in"])
@@ -136,8 +139,22 @@ class Lesson:
     def for_its_reader(self, text: str, file: SourceFile) -> str:
         return for_the_solution(text) if self.is_worked else for_students(text, file)
 
-    def rendered_outline(self) -> str:
-        return self.rendered(self.course.outline.text)
+    def block(self, block: Block) -> str:
+        if block.question_file:
+            return self.question(block.name)
+        if block.part:
+            return self.rendered(block.part)
+        if block.is_manual:
+            prompt = f"**Your answer** ({amount(self.course.worth(block.name), 'point')}, marked by a person)"
+            self.prompts[block.name] = prompt
+            self.placed.append(block.name)
+            cells = with_a_place_to_answer(block, prompt, self.is_worked)
+        else:
+            cells = cells_of(block.cells, self.is_worked)
+        if block.name and block.tests:
+            cells.append(new_code_cell(f'grader.check("{block.name_of_check}")', metadata=LOCKED))
+            self.placed.append(block.name_of_check)
+        return "\n\n".join(map(self.placeholder_for, cells))
 
     def rendered(self, text: str) -> str:
         """Fill in the `<< >>` parts of an outline's text."""
@@ -222,9 +239,9 @@ class Lesson:
         """Return a coding question's text, stub, check and pictures."""
         name = question.name
         parts = [question.text]
-        if self.is_worked and "SOLUTION" in question.parts:
-            parts.append(self.placeholder_for(new_markdown_cell(question.parts["SOLUTION"].strip())))
-        parts.append(self.placeholder_for(new_code_cell(self.answers.get(name) or Source(question).stub())))
+        if self.is_worked and question.explanation is not None:
+            parts.append(self.placeholder_for(new_markdown_cell(question.explanation.strip())))
+        parts.append(self.placeholder_for(new_code_cell(self.answers.get(name) or QuestionCode(question).stub())))
         parts.append(self.placeholder_for(new_code_cell(f'grader.check("{name}")')))
         for picture in question.with_role("picture"):
             if set(inspect.signature(picture).parameters) <= self.course.questions.keys():

@@ -12,7 +12,7 @@ from autograder.classroom.sheets import Sheet, csv_bytes
 from autograder.output import write_whole
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """What a row says, whatever a spreadsheet has done to it."""
 
     student: str
@@ -21,7 +21,7 @@ class Row(NamedTuple):
     change: float | None
     reason: str
 
-    def rewrites(self, old: "Row") -> bool:
+    def rewrites(self, old: "SheetRow") -> bool:
         """Say whether it gives the same score anew. A student may have several changes, so those must be alike."""
         if (self.student, self.question) != (old.student, old.question):
             return False
@@ -35,11 +35,13 @@ def copy_of(listed: str, out: Path) -> Path:
     return out / KEPT / "sheets" / digest(os.fsencode(listed)) / PurePosixPath(listed).name
 
 
-def rows_of(sheet: Sheet) -> list[Row]:
+def rows_of(sheet: Sheet) -> list[SheetRow]:
     rows = []
     for _, cells in sheet.rows:
-        student, question, score, change, reason = sheet.cells(cells, *Row._fields)
-        rows.append(Row(student_key(student), folded(question), as_number(score), as_number(change), folded(reason)))
+        student, question, score, change, reason = sheet.cells(cells, *SheetRow._fields)
+        rows.append(
+            SheetRow(student_key(student), folded(question), as_number(score), as_number(change), folded(reason))
+        )
     return rows
 
 

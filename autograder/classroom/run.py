@@ -39,7 +39,7 @@ NAMES_SHOWN = 5  # in one message
 
 def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int]:
     """Do a run on this machine. Return a summary, and how many submissions the grader could not score."""
-    run = Run(course, options, given)
+    run = ClassRun(course, options, given)
     sandbox = Sandbox(course.limits, options.allow_unconfined, options.is_in_container)
     job = Job(course, run.folder, sandbox)
     try:
@@ -54,7 +54,7 @@ def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int
     return "\n".join(map(printable, lines)), run.overview.failed
 
 
-class Run:
+class ClassRun:
     """This is one run on an output folder. It takes each result with `add`, and writes the rest with `finish`."""
 
     def __init__(self, course: Course, options: Options, given: Given) -> None:
@@ -198,7 +198,7 @@ class Run:
                 f"Mark them in {self.options.out / 'marking.html'}, or type the marks into {sheet} and run again."
             )
 
-    def write_imports(self, rows: list[tables.Row]) -> None:
+    def write_imports(self, rows: list[tables.StudentRow]) -> None:
         """Write a file to import for each platform whose gradebook or worksheet was given."""
         possible = self.course.possible
         overwrite = self.options.overwrite
@@ -221,7 +221,7 @@ class Run:
         elif self.worksheet:
             self.note_unmatched(rows, "worksheet")
 
-    def note_unmatched(self, rows: list[tables.Row], book: str) -> None:
+    def note_unmatched(self, rows: list[tables.StudentRow], book: str) -> None:
         """Note each submission that has no student, or a student who is not on the roster."""
         for row in rows:
             students = row.submission.students

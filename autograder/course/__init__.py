@@ -1,45 +1,41 @@
 """A course holds its settings, its questions and their graded inputs. Every other part is handed one."""
 
 import contextlib
-import sys
 import tempfile
 import zipfile
-from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from autograder.course.data_files import data_files, holding_answers
-from autograder.course.drawing import Drawn, draw
-from autograder.course.libraries import required
+from autograder.course.complaints import Complaints
+from autograder.course.drawn import Drawn
 from autograder.course.markdown import code_blocks, for_students
-from autograder.course.masters import Fault, Master, described
-from autograder.course.masters.configuring import with_its_keys
-from autograder.course.masters.finding import master_of, with_placed_questions
-from autograder.course.masters.needs import files_of, imports_in, libraries_imported, libraries_listed
-from autograder.course.masters.questions import MastersQuestion, code_in, questions_in
+from autograder.course.masters import Master, described
+from autograder.course.masters.needs import imports_in
+from autograder.course.masters.questions import MastersQuestion, code_in
 from autograder.course.masters.solution_run import Solution
-from autograder.course.masters.solving import solve
-from autograder.course.modules import Modules, modules_imported_by
-from autograder.course.outline import LESSON, LESSON_DETAILS, OUR_NAMES, our_file, outline_for
+from autograder.course.masters.solving import Solved, solve
+from autograder.course.modules import modules_imported_by
+from autograder.course.outline import LESSON_DETAILS
 from autograder.course.points import points_of
-from autograder.course.question_files import load_question
-from autograder.course.questions import CodeQuestion, WrittenQuestion
+from autograder.course.question_files.drawing import draw
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.questions import load_questions
 from autograder.course.settings import read_settings
-from autograder.course.sources import SourceFile, Sources
+from autograder.course.sources import SourceFile, SourceFolder
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER, CourseData, digest_of, from_any_version
+from autograder.course.supplies import gather_supplies
+from autograder.course.text import read_text
+from autograder.course.written import WrittenQuestion
 from autograder.output import write_whole
 from autograder.problems import Problem
 from gdkit.judging.questions import Question
 from gdkit.running.cells import names_set_by
-from gdkit.running.environment import Environment, file_digest
-from gdkit.running.libraries import COMPUTING, OTHERS, installed, modules_in, with_their_needs
+from gdkit.running.libraries import modules_in, with_their_needs
 from gdkit.running.seeds import Seeding
-from gdkit.running.stand_ins import StandIn
 from gdkit.running.statements import answered_in
 
 MASTERS_SUFFIXES = (".ipynb", ".md")
-AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
 class Course:
@@ -48,108 +44,66 @@ class Course:
     def __init__(self, data: CourseData, folder: Path | None = None) -> None:
         """Make the course. Files that `data` does not hold yet are read from the folder."""
         self.data = data
-        self.settings = data.settings
-        self.limits = data.settings.limits
-        self.sources = Sources(folder, data.sources)
-        self.faults: list[Fault] = []  # of a master, which stop its build but not a zip that was built
-        self.notices: list[str] = []
-        self.stand_ins: dict[str, dict[str, StandIn]] = {}  # a master's answers, by question and name
-        self.free_tests: dict[str, set[str]] = {}
-        self.can_be_proved = False  # it is a master, and its solution runs
-        self.read_the_text()
-        self.gather_libraries_and_files()
+        self.sources = SourceFolder(folder, data.sources)
+
+        text, complaints = read_text(data, self.sources)
+        self.settings, self.limits = text.settings, text.settings.limits
+        self.master, self.outline, self.preamble = text.master, text.outline, text.preamble
+        self.title, self.has_our_questions = text.outline.title, text.has_our_questions
+        self.faults, self.notices = complaints.faults, complaints.notices
+
+        supplies = gather_supplies(text, self.sources, data.versions, complaints)
+        self.files, self.secret_files = supplies.files, supplies.secret_files
+        self.libraries, self.environment = supplies.libraries, supplies.environment
+        data.versions = [library.pin for library in supplies.libraries]
+        self.folder = folder_holding(supplies.files | supplies.secret_files)
+
         with self.in_its_folder():
-            self.outline.try_given(self.importable)
-            self.load_questions()
-            self.settle_the_points()
-            given = self.draw_the_cases()
-        if self.master:
-            self.solve(self.master, given)
+            text.outline.try_given(supplies.importable)
+            self.all_questions, self.is_generated = load_questions(text, self.sources, supplies, data)
+            self.points = self.settled_points(complaints)
+            self.drawn, handout_names = self.cases_of_the_files()
+        self.solved = self.solve(self.master, handout_names) if self.master else Solved()
+        self.drawn |= self.solved.drawn
+        self.faults += self.solved.faults
+        self.notices += self.solved.notices
+
         self.possible = round(sum(map(self.worth, self.all_questions)), 5)
-        made, written = sorted(data.made), list(self.written)
-        self.fingerprint = digest_of(self.settings, made, self.environment, written, self.points)
-
-    def read_the_text(self) -> None:
-        """Read the master or the outline, and find which question files are asked."""
-        self.master = master_of(self.data, self.sources)
-        if self.master:
-            self.settings, conflicts = with_its_keys(self.settings, self.master.config)
-            self.faults += self.master.faults + conflicts
-            self.notices += self.master.notices
-            self.entries = with_placed_questions(self.settings.questions or [], self.master)
-        else:
-            self.entries = self.settings.questions or LESSON_DETAILS["questions"]
-        self.has_our_questions = any(entry in OUR_NAMES for entry in self.entries)
-        self.outline = outline_for(self.settings, self.sources, self.has_our_questions, self.master)
-        self.title = self.outline.title
-        self.preamble = self.sources.file(self.settings.preamble) if self.settings.preamble else None
-
-    def gather_libraries_and_files(self) -> None:
-        """Work out the environment that a notebook runs in."""
-        self.gather_files()
-        self.libraries = [required(name) for name in self.own_libraries()]
-        self.data.versions = [library.pin for library in self.libraries]
-        computing = list(dict.fromkeys([*map(installed, COMPUTING), *self.libraries]))
-        self.importable = {*sys.stdlib_module_names, "gdkit", *modules_in([*computing, *map(installed, OTHERS)])}
-        self.folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")  # holds the data alone
-        for name, contents in (self.files | self.secret_files).items():
-            write_whole(Path(self.folder.name, name), contents)
-        self.environment = Environment(
-            given=self.outline.given,
-            libraries=tuple((library.name, library.version) for library in computing),
-            files=tuple((name, file_digest(contents)) for name, contents in self.files.items()),
-            limits=self.limits.for_a_run,
+        self.fingerprint = digest_of(
+            self.settings, sorted(data.made), self.environment, list(self.written), self.points
         )
 
-    def own_libraries(self) -> list[str]:
-        """Return those that the zip pins. Or else, those that are listed, and those that a master imports."""
-        if not self.sources.folder:
-            return self.data.versions or self.settings.libraries
-        if not self.master:
-            return self.settings.libraries
-        listed, absent = libraries_listed(self.master, self.sources)
-        if absent:
-            self.notices.append(
-                f"These requirements are not installed, so no answer can use them: {', '.join(absent)}."
-            )
-        files = self.files | self.secret_files
-        imported = libraries_imported(imports_in(self.master, files), files)
-        in_the_settings = [required(entry).name for entry in self.settings.libraries]
-        return list(dict.fromkeys([*(in_the_settings or listed), *imported]))
+    @cached_property
+    def written(self) -> dict[str, WrittenQuestion]:
+        return {name: each for name, each in self.all_questions.items() if isinstance(each, WrittenQuestion)}
 
-    def gather_files(self) -> None:
-        """Read the files that students receive, and those for the hidden tests alone."""
-        self.files = self.files_at(self.settings.files + (files_of(self.master, self.sources) if self.master else []))
-        self.secret_files = self.files_at(self.master.config.autograder_files if self.master else [])
-        secret = [self.settings.lesson or "", *self.entries, *self.secret_files]
-        if self.master:
-            secret.append(self.master.config.config_file)
-        for name in holding_answers(self.files, secret, may_be_python=bool(self.master)):
-            self.refuse(f"`files` takes data, which students receive, and not {name}. Move it, or list less.")
+    @cached_property
+    def questions(self) -> dict[str, CodeQuestion | MastersQuestion]:
+        """Those that are answered in code."""
+        return {name: each for name, each in self.all_questions.items() if not isinstance(each, WrittenQuestion)}
 
-    def files_at(self, entries: list[str]) -> dict[str, bytes]:
-        missing = [entry for entry in entries if not all(map(self.sources.has, self.sources.files_at(entry)))]
-        for entry in missing:
-            self.refuse(f"There is no file {entry}. Paths in the settings start from the settings' own folder.")
-        return data_files([entry for entry in entries if entry not in missing], self.sources)
+    @cached_property
+    def from_files(self) -> dict[str, CodeQuestion]:
+        return {name: each for name, each in self.all_questions.items() if isinstance(each, CodeQuestion)}
 
-    def refuse(self, message: str) -> None:
-        """Raise Problem. A master's faults are listed together, once all are known."""
-        if not self.master:
-            raise Problem(message)
-        self.faults.append(Fault(self.master.config.cell, message))
+    @property
+    def can_be_proved(self) -> bool:
+        """It is a master, and its solution runs."""
+        return bool(self.master) and not self.solved.is_broken
 
     def require_no_faults(self) -> "Course":
         if self.master and self.faults:
             raise Problem(described(self.faults, self.master.path))
         return self
 
-    def settle_the_points(self) -> None:
+    def settled_points(self, complaints: Complaints) -> dict[str, dict[str, float]]:
         masters_total = self.master.config.points_possible if self.master else None
-        self.points = points_of(self.all_questions, self.settings, masters_total)
+        points = points_of(self.all_questions, self.settings, masters_total)
         if self.written and self.settings.otter.score_threshold is not None:
-            self.refuse("`score_threshold` cannot go with a written question, which has no mark when Otter applies it.")
+            message = "`score_threshold` cannot go with a written question, which has no mark when Otter applies it."
+            complaints.refuse(message)
             self.settings.otter.score_threshold = None
+        return points
 
     def seeding(self, is_hidden: bool) -> Seeding:
         """Only the hidden pass has a master's seed, since what the public one shows could give it away."""
@@ -203,67 +157,24 @@ class Course:
         """Change to the folder that holds the data, to run the instructor's code."""
         return contextlib.chdir(self.folder.name)
 
-    def load_questions(self) -> None:
-        """Load every question, and sort them into the notebook's order and by their kinds."""
-        self.is_generated = False
-        found: dict[str, AnyQuestion] = {}
-        if self.master:
-            found |= questions_in(self.master)
-        for entry in self.entries:
-            modules = Modules(self.importable)  # so that no two share a helper's state
-            file = self.for_this_edition(self.file_for(entry, taken=found), modules)
-            found[Path(entry).stem] = load_question(file, modules)
-        self.all_questions = {name: found[name] for name in self.outline.in_order(list(found))}
-        self.written = {name: q for name, q in self.all_questions.items() if isinstance(q, WrittenQuestion)}
-        self.questions = {name: q for name, q in self.all_questions.items() if not isinstance(q, WrittenQuestion)}
-        self.from_files = {name: q for name, q in self.questions.items() if isinstance(q, CodeQuestion)}
-        if not self.questions:
-            raise Problem("`questions` should hold at least one that is answered in code.")
-
-    def file_for(self, entry: str, taken: Container[str]) -> SourceFile:
-        """Return the file that an entry of `questions` means: the instructor's, or one of the lesson's."""
-        name = Path(entry).stem
-        is_a_path = entry.endswith((".py", ".md"))
-        hides_one_of_ours = is_a_path and name in OUR_NAMES and self.outline.file is LESSON
-        if name in taken or hides_one_of_ours:
-            raise Problem(f"`questions` has two named `{name}`, or yours has the name of one in gdlab's lesson.")
-        if is_a_path:
-            return self.sources.file(entry)
-        if entry not in OUR_NAMES:
-            raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
-        return our_file(name)
-
-    def for_this_edition(self, file: SourceFile, modules: Modules) -> SourceFile:
-        """Return the file that its `for_edition` writes, if it defines one."""
-        if not file.path.endswith(".py") or "\ndef for_edition(" not in f"\n{file.text}":
-            return file
-        if self.settings.edition is None:
-            raise Problem(f'`{Path(file.path).stem}` is made anew for each `edition`. Set one, such as "Spring 2027".')
-        self.is_generated = True
-        edition = str(self.settings.edition)
-        texts = [each.text for each in modules.with_helpers(file)]
-        with file.naming_the_line("for_edition"):
-            text = self.data.remembered(lambda: modules.run(file)["for_edition"](edition), (texts, self.files, edition))
-        return replace(file, text=text)
-
-    def draw_the_cases(self) -> set[str]:
-        """Give each question file its cases, and return the names that the handout defines."""
-        self.drawn: dict[str, Drawn] = {}
-        given = names_set_by([self.outline.given, *self.outline.code])
+    def cases_of_the_files(self) -> tuple[dict[str, Drawn], set[str]]:
+        """Give each question file its cases. Return those, and the names that the handout defines."""
+        drawn = {}
+        names = names_set_by([self.outline.given, *self.outline.code])
         for name, question in self.from_files.items():
-            given |= names_set_by(code_blocks(for_students(question.text, question.file)))
-            self.place(question, given - self.questions.keys())
-            self.drawn[name] = self.drawn_for(question)
-            self.drawn[name].give_to(question)
-        return given
+            names |= names_set_by(code_blocks(for_students(question.text, question.file)))
+            self.place(question, names - self.questions.keys())
+            drawn[name] = self.drawn_for(question)
+            drawn[name].give_to(question)
+        return drawn, names
 
-    def place(self, question: Question, given: set[str]) -> None:
+    def place(self, question: Question, handout_names: set[str]) -> None:
         """Tell a question where it stands in this course."""
         position, number = self.number_of(question.name), self.label_of(question.name)
         question.facts = replace(
             question.facts,
             environment=self.environment,
-            given=tuple(sorted(given)),
+            handout_names=tuple(sorted(handout_names)),
             position=position,
             number=number,
             is_in_a_master=bool(self.master),
@@ -278,25 +189,21 @@ class Course:
         inputs = texts, self.files, self.data.versions, self.settings.seed, may_change
         return self.data.remembered(make, question.name, inputs)
 
-    def solve(self, master: Master, given: set[str]) -> None:
+    def solve(self, master: Master, handout_names: set[str]) -> Solved:
         """Give the master's own questions their cases."""
         own = [question for question in self.questions.values() if isinstance(question, MastersQuestion)]
         for question in own:
-            self.place(question, given - self.names_in_answers)
+            self.place(question, handout_names - self.names_in_answers)
         texts = [file.text for file in self.question_files]
         inputs = self.sources.bytes_of(master.path), master.config, self.data.has_an_old_handout, texts
         environment = self.files, self.secret_files, self.data.versions, self.limits, self.settings.follow_through
         solved = self.data.remembered(lambda: solve(self.solution(master)), inputs, environment)
-        self.drawn |= solved.drawn
         for question in own:
-            self.drawn[question.name].give_to(question)
+            solved.drawn[question.name].give_to(question)
             question.solutions = {glance.of: glance for glance in solved.glances[question.name]}
         for name in solved.drawing.intersection(self.written):
             self.written[name].wants_a_figure = True
-        self.stand_ins, self.free_tests = solved.stand_ins, solved.free_tests
-        self.notices += solved.notices
-        self.faults += solved.faults
-        self.can_be_proved = not solved.is_broken
+        return solved
 
     def solution(self, master: Master) -> Solution:
         folder = Path(self.folder.name)
@@ -318,6 +225,13 @@ class Course:
     @property
     def names_in_answers(self) -> set[str]:
         return {name for question in self.questions.values() for name in question.answer_names}
+
+
+def folder_holding(files: dict[str, bytes]) -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory(prefix="gdlab-data-")
+    for name, contents in files.items():
+        write_whole(Path(folder.name, name), contents)
+    return folder
 
 
 def course_to_build(master: Path | None, settings: Path | None) -> Course:

@@ -8,14 +8,14 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from autograder.course.sources import Sources
+from autograder.course.sources import SourceFolder
 from autograder.problems import Problem
 
 MAX_DATA_MB = 100
 MARKS_AN_ANSWER = re.compile(rb"# ?(BEGIN )?SOLUTION\b|# BEGIN QUESTION")
 
 
-def data_files(entries: Iterable[str], sources: Sources) -> dict[str, bytes]:
+def data_files(entries: Iterable[str], sources: SourceFolder) -> dict[str, bytes]:
     """Return the contents of each file, by its path. An entry may name a folder."""
     entry_by_name = {}
     for entry in entries:

@@ -8,17 +8,18 @@ from typing import Any
 
 import solutions
 from autograder.course.markdown import OUTLINE_KEYS, code_blocks, for_students, front_matter
-from autograder.course.masters import Master
+from autograder.course.masters import Block, Master
 from autograder.course.modules import LACKS_LIBRARY, Modules
 from autograder.course.settings import Settings
-from autograder.course.sources import SourceFile, Sources
+from autograder.course.sources import SourceFile, SourceFolder
 from gdkit.values.formulas import names_from
 
-OURS = Sources(Path(solutions.__file__).parent.parent)
+OURS = SourceFolder(Path(solutions.__file__).parent.parent)
 LESSON = OURS.file("solutions/lesson.md")
 LESSON_DETAILS, LESSON_TEXT = front_matter(LESSON, *OUTLINE_KEYS, "questions", "more_questions")
 OUR_NAMES = [*LESSON_DETAILS["questions"], *LESSON_DETAILS["more_questions"]]
 PLAIN_NAME = r"\w[\w .()-]*"
+PLACED = re.compile(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""")
 UNTITLED = "Assignment"
 IN_EVERY_NOTEBOOK = "import numpy as np\nimport pandas as pd\n"
 
@@ -29,42 +30,42 @@ def our_file(name: str) -> SourceFile:
 
 @dataclass
 class Outline:
-    """An outline is a template for the notebook. A master has blocks in place of the text."""
+    """The notebook's text, as blocks. That of a Markdown outline is a single one, as in a master of one part."""
 
     file: SourceFile
-    text: str
+    blocks: list[Block]
     title: str
     notebook: str
     given: str  # code for the set-up cell
-    master: Master | None = None
 
     @property
     def code(self) -> list[str]:
         """These are the cells that an instructor gives. Ours are experiments, apart from what `given` has."""
-        if self.master:
-            given = [cell for cell in self.master.cells if not cell.is_an_answer]
-            return [cell.worked or "" for cell in given if cell.is_run]
         if self.file is LESSON:
             return []
-        return code_blocks(for_students(self.text, self.file))
+        code = []
+        for block in self.blocks:
+            code += code_blocks(for_students(block.part, self.file))
+            code += [cell.worked or "" for cell in block.cells if cell.is_run and not cell.is_an_answer]
+        return code
 
     def try_given(self, importable: Container[str]) -> None:
         """Raise Problem unless the grader can run `given`, as it does before any notebook."""
         with self.file.naming_the_line("given"):
-            for _, module, _ in Modules(importable).imports_in(SourceFile("`given`", self.given, Sources(None))):
+            for _, module, _ in Modules(importable).imports_in(SourceFile("`given`", self.given, SourceFolder(None))):
                 if module.partition(".")[0] not in importable:
                     raise self.file.problem("given", LACKS_LIBRARY.format(module))
             names_from(self.given)
 
     def in_order(self, names: list[str]) -> list[str]:
         """Return the names of the questions that it places, in its order, and then the others."""
-        placed = re.findall(r"""<<\s*\w+\(\s*["'](\w+)["']\s*\)""", self.text)
-        if self.master:
-            placed += [name for block in self.master.blocks for name in (block.name, block.name_of_check)]
+        placed = []
+        for block in self.blocks:
+            placed += [*PLACED.findall(block.part), block.name, block.name_of_check]
         return [name for name in dict.fromkeys([*placed, *names]) if name in names]
 
 
-def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Master | None) -> Outline:
+def outline_for(settings: Settings, sources: SourceFolder, has_ours: bool, master: Master | None) -> Outline:
     """Return the master's outline, or the settings' `lesson`, or ours if any of our questions is asked."""
     if master:
         file = SourceFile(master.path, "", sources)
@@ -88,7 +89,8 @@ def outline_for(settings: Settings, sources: Sources, has_ours: bool, master: Ma
     notebook = settings.notebook or str(details.get("notebook", "assignment"))
     if not can_name_a_notebook(notebook):
         raise file.problem(1, f"`notebook` should be a plain file name other than solution.ipynb, not `{notebook}`.")
-    return Outline(file, text, title, notebook.removesuffix(".ipynb") + ".ipynb", given, master)
+    blocks = master.blocks if master else [Block(part=text)]
+    return Outline(file, blocks, title, notebook.removesuffix(".ipynb") + ".ipynb", given)
 
 
 def details_of(master: Master) -> dict[str, Any]:

@@ -6,16 +6,17 @@ from typing import Any
 
 from autograder.course.masters.questions import NONE_IS_PUBLIC, MastersQuestion
 from autograder.course.outline import OUR_NAMES
-from autograder.course.questions import CodeQuestion, WrittenQuestion
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.questions import AnyQuestion
 from autograder.course.settings import Settings
+from autograder.course.written import WrittenQuestion
 from autograder.problems import Problem
 from gdkit.judging.checks import KIND
 
 SHARES = {"examples": 3, "arguments": 1, "reference": 6}  # where a question gives only a total
 SHARE_OF_A_LAW = 2
-ROUNDING = 1e-9
+FLOAT_ERROR = 1e-9
 STEPS = (0.5, 0.1, 0.01, 0.001, 0.0001)  # the first that leaves every question some points
-AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
 def points_of(
@@ -78,7 +79,7 @@ def scaled_to(total: float, worths: dict[str, float], fixed: Container[str]) -> 
     scored = {name: worth for name, worth in worths.items() if worth}
     free = {name: worth for name, worth in scored.items() if name not in fixed}
     left = total - sum(worth for name, worth in worths.items() if name not in free)
-    if not free or left <= ROUNDING:
+    if not free or left <= FLOAT_ERROR:
         free, left = scored, total
     for step in STEPS:
         counts = counts_of_steps(free, left, step)
@@ -93,8 +94,8 @@ def scaled_to(total: float, worths: dict[str, float], fixed: Container[str]) -> 
 def counts_of_steps(worths: dict[str, float], total: float, step: float) -> dict[str, int]:
     """Share out the total in whole steps. Those that lose most by rounding down get the steps that are left over."""
     exact = {name: worth * total / sum(worths.values()) / step for name, worth in worths.items()}
-    counts = {name: math.floor(count + ROUNDING) for name, count in exact.items()}
-    left_over = math.floor(total / step + ROUNDING) - sum(counts.values())
+    counts = {name: math.floor(count + FLOAT_ERROR) for name, count in exact.items()}
+    left_over = math.floor(total / step + FLOAT_ERROR) - sum(counts.values())
     most_cut_first = sorted(worths, key=lambda name: round(counts[name] - exact[name], 9))
     for name in most_cut_first[:left_over]:
         counts[name] += 1

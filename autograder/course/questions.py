@@ -1,124 +1,62 @@
-"""Defines the questions that come from files, as the instructor's side knows them."""
+"""Loads every question of a course, from its master and from its files."""
 
-import inspect
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Container
+from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
-
+from autograder.course.masters.questions import MastersQuestion, questions_in
 from autograder.course.modules import Modules
-from autograder.course.sources import SourceFile
-from gdkit.judging.cases import Case
-from gdkit.judging.checks import KIND, Check
-from gdkit.judging.questions import Mistake, Question
-from gdkit.running.calls import Observer
-from gdkit.values.packing import as_array
+from autograder.course.outline import LESSON, OUR_NAMES, our_file
+from autograder.course.question_files.loading import load_question
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.sources import SourceFile, SourceFolder
+from autograder.course.storing import CourseData
+from autograder.course.supplies import Supplies
+from autograder.course.text import CourseText
+from autograder.course.written import WrittenQuestion
+from autograder.problems import Problem
 
-DEFAULT_POINTS = 10
-DEFAULT_MINUTES = 15
-REFERENCE = Check("reference", "Agrees with the reference on many more inputs", guards_arguments=True, hidden=True)
-RIGHT_VALUE = Check("reference", "Is the right value", hidden=True)
-
-
-@dataclass
-class WrittenQuestion:
-    """A person marks this kind of question."""
-
-    name: str
-    heading: str
-    text: str
-    solution: str
-    default_points: Any
-    minutes: int = 10
-    is_in_code: bool = False  # at least in part
-    wants_a_figure: bool = False  # as its solution draws one
+AnyQuestion = CodeQuestion | MastersQuestion | WrittenQuestion
 
 
-@dataclass(eq=False, kw_only=True)
-class CodeQuestion(Question):
-    """This is a question file, with all that students must not see."""
-
-    file: SourceFile
-    files: list[SourceFile]  # with its helpers
-    modules: Modules
-    heading: str
-    text: str  # with any block that is marked as a solution
-    public: Question = field(init=False)  # as the notebook knows it
-
-    @property
-    def reference(self) -> Any:
-        return self.parts[self.name]
-
-    @property
-    def default_points(self) -> Any:
-        return self.parts.get("POINTS", DEFAULT_POINTS)
-
-    @property
-    def minutes(self) -> int:
-        return self.parts.get("MINUTES", DEFAULT_MINUTES)
-
-    @property
-    def laws(self) -> list[Check]:
-        """These are the checks that the file's author wrote."""
-        return [check for check in self.own_checks if check not in (KIND, REFERENCE, RIGHT_VALUE)]
-
-    @property
-    def wrong_answers(self) -> list[Any]:
-        return self.with_role("mistake", "non-answer")
-
-    def with_role(self, *roles: str) -> list[Any]:
-        """Return the file's functions and classes that have one of these roles, by themselves or in a list."""
-        candidates = []
-        for part in self.parts.values():
-            candidates += part if type(part) is list else [part]
-        defined = [each for each in candidates if inspect.isfunction(each) or inspect.isclass(each)]
-        return list(dict.fromkeys(each for each in defined if vars(each).get("gdkit_role") in roles))
-
-    def observer_of(self, answer: Any) -> Observer:
-        return Observer(answer, self.convention)
-
-    def observer_of_mistake(self, wrong: Any, case: Case) -> Observer:
-        """Return an observer that passes arguments by name, so that a mistake may list them in any order."""
-        return Observer(wrong, replace(self.convention, by_name=tuple(case.arguments)))
-
-    def result_of(self, answer: Any, case: Case) -> Any:
-        """Return an answer's result as a judge would get it. An error is raised here, with its line."""
-        return self.value_of(self.observer_of(answer).result(case.packed))
-
-    def result_of_mistake(self, wrong: Any, case: Case) -> Any:
-        """Return what a mistake gives for this case, or None if it has no result there."""
-        observer = self.observer_of_mistake(wrong, case)
-        try:
-            with np.errstate(all="ignore"):
-                value = self.value_of(observer.result(case.packed))
-        except (ArithmeticError, LookupError, ValueError):
-            return None
-        numbers = as_array(value) if case.is_numeric else None
-        if numbers is None:
-            return value
-        has_overflowed = np.isfinite(case.expected).all() and not np.isfinite(numbers).all()
-        return None if has_overflowed else numbers
-
-    def __post_init__(self) -> None:
-        for wrong in self.wrong_answers:
-            is_a_slip = wrong.gdkit_role == "mistake"
-            self.mistakes.append(Mistake(wrong.__name__, wrong.gdkit_text, partial(predict, self, wrong), is_a_slip))
+def load_questions(
+    text: CourseText, sources: SourceFolder, supplies: Supplies, data: CourseData
+) -> tuple[dict[str, AnyQuestion], bool]:
+    """Return the questions in the notebook's order, and whether any is generated from the edition."""
+    found: dict[str, AnyQuestion] = dict(questions_in(text.master)) if text.master else {}
+    is_generated = False
+    for entry in text.entries:
+        modules = Modules(supplies.importable)  # so that no two share a helper's state
+        file = file_for(entry, text, sources, taken=found)
+        if file.path.endswith(".py") and "\ndef for_edition(" in f"\n{file.text}":
+            file = for_the_edition(file, modules, supplies, data)
+            is_generated = True
+        found[Path(entry).stem] = load_question(file, modules)
+    if all(isinstance(question, WrittenQuestion) for question in found.values()):
+        raise Problem("`questions` should hold at least one that is answered in code.")
+    return {name: found[name] for name in text.outline.in_order(list(found))}, is_generated
 
 
-class ValueQuestion(CodeQuestion):
-    """This question file asks for a value. Its test is a cell that holds only the value's name."""
+def file_for(entry: str, text: CourseText, sources: SourceFolder, taken: Container[str]) -> SourceFile:
+    """Return the file that an entry of `questions` means: the instructor's, or one of the lesson's."""
+    name = Path(entry).stem
+    is_a_path = entry.endswith((".py", ".md"))
+    hides_one_of_ours = is_a_path and name in OUR_NAMES and text.outline.file is LESSON
+    if name in taken or hides_one_of_ours:
+        raise Problem(f"`questions` has two named `{name}`, or yours has the name of one in gdlab's lesson.")
+    if is_a_path:
+        return sources.file(entry)
+    if entry not in OUR_NAMES:
+        raise Problem(f"In `questions`, `{entry}` is no .py or .md file, nor one of {', '.join(OUR_NAMES)}.")
+    return our_file(name)
 
-    def observer_of(self, answer: Any) -> Observer:
-        return Observer({self.name: answer}, self.convention)
 
-    def observer_of_mistake(self, wrong: Any, case: Case) -> Observer:
-        return self.observer_of(wrong())
-
-
-@lru_cache(maxsize=20_000)
-def predict(question: CodeQuestion, wrong: Any, case: Case) -> Any:
-    try:
-        return question.result_of_mistake(wrong, case)
-    except Exception:  # the build names a fault in a mistake, and it must never cost a grade
-        return None
+def for_the_edition(file: SourceFile, modules: Modules, supplies: Supplies, data: CourseData) -> SourceFile:
+    """Return the file that its `for_edition` writes."""
+    if data.settings.edition is None:
+        raise Problem(f'`{Path(file.path).stem}` is made anew for each `edition`. Set one, such as "Spring 2027".')
+    edition = str(data.settings.edition)
+    texts = [each.text for each in modules.with_helpers(file)]
+    with file.naming_the_line("for_edition"):
+        text = data.remembered(lambda: modules.run(file)["for_edition"](edition), (texts, supplies.files, edition))
+    return replace(file, text=text)

@@ -13,7 +13,7 @@ from pathlib import Path
 from autograder.problems import Problem
 
 
-class Sources:
+class SourceFolder:
     """This reads from a folder, and keeps all that it has read. With no folder, it has only what was kept."""
 
     def __init__(self, folder: Path | None, kept: dict[str, bytes] | None = None) -> None:
@@ -62,7 +62,7 @@ class SourceFile:
 
     path: str  # as the instructor wrote it
     text: str
-    sources: Sources = field(compare=False)
+    sources: SourceFolder = field(compare=False)
 
     @cached_property
     def tree(self) -> ast.Module:

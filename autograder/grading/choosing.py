@@ -7,10 +7,12 @@ from gdkit.feedback.diagnosis import is_a_known_slip
 from gdkit.passes import Pass
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.explaining import Explainer
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 
 
-def best_attempts(finished: Pass, course: Course, slip_share: float, public: dict[str, Scored]) -> dict[str, Scored]:
+def best_attempts(
+    finished: Pass, course: Course, slip_share: float, public: dict[str, ScoredAttempt]
+) -> dict[str, ScoredAttempt]:
     """Return each answer's best attempt, explained. `public` holds the first pass's choices, once they are made.
 
     The search for a line may leave traces in the worker, so this comes after all the trials of the pass.
@@ -24,14 +26,14 @@ def best_attempts(finished: Pass, course: Course, slip_share: float, public: dic
     return best
 
 
-def with_points(attempt: Attempt, course: Course) -> Scored:
+def with_points(attempt: Attempt, course: Course) -> ScoredAttempt:
     """Give each of the attempt's verdicts the points that its check is worth."""
     points = course.points[attempt.name]
     verdicts = [replace(verdict, points=points[verdict.name]) for verdict in attempt.verdicts]
-    return Scored(attempt, verdicts)
+    return ScoredAttempt(attempt, verdicts)
 
 
-def best_of(candidates: list[Scored], explainer: Explainer, slip_share: float) -> Scored:
+def best_of(candidates: list[ScoredAttempt], explainer: Explainer, slip_share: float) -> ScoredAttempt:
     """Return the candidate that scores most, and explain only those that could be it.
 
     `slip_share` is how much of its lost points an answer with one slip gets back.
@@ -47,7 +49,7 @@ def best_of(candidates: list[Scored], explainer: Explainer, slip_share: float) -
     return best
 
 
-def prospects(scored: Scored) -> tuple[float, ...]:
+def prospects(scored: ScoredAttempt) -> tuple[float, ...]:
     """Rank by points, and then by how much it can tell the student: most results and helpers, and the latest.
 
     A master's tests were written for the names at their check, so of those the earliest tells most.
@@ -58,7 +60,7 @@ def prospects(scored: Scored) -> tuple[float, ...]:
     return scored.earned, attempt.passed, results_returned, len(attempt.code), lateness
 
 
-def explain_and_credit(scored: Scored, explainer: Explainer, slip_share: float) -> None:
+def explain_and_credit(scored: ScoredAttempt, explainer: Explainer, slip_share: float) -> None:
     """Write the attempt's feedback, and give back a share of its lost points if all that is wrong is one slip."""
     explainer.explain(scored)
     attempt = scored.attempt

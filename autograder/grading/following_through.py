@@ -12,7 +12,7 @@ from gdkit.feedback.mending.slices import DEFINITIONS
 from gdkit.judging.questions import Question, Trial
 from gdkit.passes import Pass, PublicPass
 from gdkit.passes.attempt import Attempt
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.caller import Caller
 from gdkit.running.run import Program
 from gdkit.running.stand_ins import StandIn, replacement_with
@@ -27,7 +27,9 @@ class SecondTry:
 class FollowThrough(Pass):
     """This pass takes each question once, in the order of the student's checks."""
 
-    def __init__(self, program: Program, public: PublicPass, final: Mapping[str, Scored], course: Course) -> None:
+    def __init__(
+        self, program: Program, public: PublicPass, final: Mapping[str, ScoredAttempt], course: Course
+    ) -> None:
         self.original = program.statements
         self.statements = list(program.statements)  # which grows by each replacement
         own = replace(program, statements=self.statements, stopped=dict(program.stopped), hung_on={})
@@ -77,7 +79,7 @@ class FollowThrough(Pass):
 
     def without_free_tests(self, attempt: Attempt) -> Attempt:
         """A test that a blank answer passes, once the earlier ones are right, gains only if all the others pass."""
-        free = self.course.free_tests.get(attempt.name, set())
+        free = self.course.solved.free_tests.get(attempt.name, set())
         has_another = any(trial.check.name not in free for trial in attempt.trials)
         if not free or (has_another and attempt.passed):
             return attempt
@@ -97,7 +99,7 @@ class FollowThrough(Pass):
         read |= {read for statement in between for read in statement.reads}
         for _, other in later:
             read |= self.questions[other].names_read
-        stand_ins = self.course.stand_ins.get(name, {})
+        stand_ins = self.course.solved.stand_ins.get(name, {})
         read |= {needed for each in read.intersection(stand_ins) for needed in stand_ins[each].reads}
         return {each: stand_ins[each] for each in stand_ins if each in read}
 

@@ -18,7 +18,7 @@ from gdkit.judging.verdicts import Verdict
 from gdkit.passes import PublicPass
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.statements import names_set_in
 from gdkit.running.usage import Usage
 from gdkit.values.showing import show
@@ -29,7 +29,9 @@ DIGITS_COMPARED = 5
 DIGEST_LENGTH = 16
 
 
-def result_of_attempts(public: Scored, final: Scored, course: Course, sources: Mapping[str, str]) -> QuestionResult:
+def result_of_attempts(
+    public: ScoredAttempt, final: ScoredAttempt, course: Course, sources: Mapping[str, str]
+) -> QuestionResult:
     """Return the result of an answer that was tried, and put its points into the final feedback."""
     name = final.attempt.name
     possible = course.worth(name)

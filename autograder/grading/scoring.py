@@ -13,11 +13,11 @@ from autograder.grading.stamps import course_stamp_of
 from autograder.grading.upload import read_upload
 from autograder.grading.upload.files import File
 from autograder.grading.upload.notebooks import Notebook
-from autograder.grading.version import Version
+from autograder.grading.version import NotebookGrading
 from autograder.grading.written import written_results
 from autograder.problems import Refusal
 from gdkit.passes.misses import errors_in, skipped_in
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.scratch import DiskFull
 
@@ -78,7 +78,7 @@ def with_different_answers(notebooks: list[Notebook], course: Course) -> list[No
 def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Course, sandbox: Sandbox) -> Report:
     """Grade the differing files of one upload. All their public passes come before any hidden one."""
     clock = Clock(sandbox.limits.for_a_run)
-    versions = [Version(notebook, names, course, sandbox, clock) for notebook in notebooks]
+    versions = [NotebookGrading(notebook, names, course, sandbox, clock) for notebook in notebooks]
     slowest: list[str] = []
     try:
         with np.errstate(all="ignore"), course.in_its_folder():  # answers may return inf and nan
@@ -100,12 +100,12 @@ def grade_versions(notebooks: list[Notebook], names: Sequence[str], course: Cour
     return report_on(counted, shown, versions)
 
 
-def total_of_functions(best: dict[str, Scored]) -> float:
+def total_of_functions(best: dict[str, ScoredAttempt]) -> float:
     """Add up all but the values, or a student could hand in a file for each option of a choice."""
     return sum(scored.score for scored in best.values() if not scored.attempt.question.facts.is_a_value)
 
 
-def report_on(counted: Version, shown: Version, versions: list[Version]) -> Report:
+def report_on(counted: NotebookGrading, shown: NotebookGrading, versions: list[NotebookGrading]) -> Report:
     results = counted.results()
     if shown is not counted:
         for result, shown_result in zip(results, shown.results()):

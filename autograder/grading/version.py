@@ -22,7 +22,7 @@ from gdkit.passes import PublicPass
 from gdkit.passes.attempt import had_outcomes
 from gdkit.passes.lines import add_lines, failing_among
 from gdkit.passes.misses import missed_by, skipped_in
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.run import Program
 from gdkit.running.statements import names_set_in
@@ -34,7 +34,7 @@ FAILS_BY_ITSELF = "This was also tried with the right answer to {} in its place,
 NOT_FOLLOWED_THROUGH = "The time ran out before it could be tried with the right earlier answers."
 
 
-class Version:
+class NotebookGrading:
     def __init__(
         self, notebook: Notebook, names: Sequence[str], course: Course, sandbox: Sandbox, clock: Clock
     ) -> None:
@@ -49,8 +49,8 @@ class Version:
         )
         public_questions = {name: course.questions[name].public for name in names}
         self.public_pass = PublicPass(self.program, public_questions, quick_trial)
-        self.public: dict[str, Scored] = {}  # each answer's best attempt on the public checks
-        self.final: dict[str, Scored] = {}  # and on all the checks
+        self.public: dict[str, ScoredAttempt] = {}  # each answer's best attempt on the public checks
+        self.final: dict[str, ScoredAttempt] = {}  # and on all the checks
         self.causes: dict[str, list[Question]] = {}  # the earlier answers that a failure comes, or may come, from
         self.unfinished: set[str] = set()  # the questions that the last pass did not reach
 
@@ -95,7 +95,7 @@ class Version:
         add_lines(failing_among(as_it_was, self.with_secrets), self.with_secrets)
         add_lines(failing_among(with_replacements, last.program), last.program)
 
-    def take_the_better(self, first: Scored, second: SecondTry, causes: list[Question]) -> Scored:
+    def take_the_better(self, first: ScoredAttempt, second: SecondTry, causes: list[Question]) -> ScoredAttempt:
         """Let the second try's verdicts count if they earn as much. Return that try, with the feedback that counts."""
         name = first.attempt.name
         again = with_points(second.attempt, self.course)
@@ -110,11 +110,11 @@ class Version:
             feedback.failures = [failure for failure in shown if not failure.check or failure.check in still_failing]
             feedback.lead = FAILS_BY_ITSELF.format(in_words(causes))
         if verdicts is again.verdicts:
-            self.final[name] = Scored(first.attempt, verdicts)
+            self.final[name] = ScoredAttempt(first.attempt, verdicts)
         self.final[name].feedback = again.feedback = feedback
         return again
 
-    def foundations_of(self, name: str, best: dict[str, Scored]) -> list[Question]:
+    def foundations_of(self, name: str, best: dict[str, ScoredAttempt]) -> list[Question]:
         """Return the failing or blank answers that a failing one builds on."""
         if best[name].attempt.passed:
             return []

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from autograder.course import Course
-from autograder.course.questions import WrittenQuestion
+from autograder.course.written import WrittenQuestion
 from autograder.grading.pictures import Pictures
 from autograder.grading.report import QuestionResult
 from autograder.grading.upload.notebooks import Notebook
 from autograder.grading.upload.scripts import CELL_DIVIDER, uncommented
 from gdkit.feedback.record import Feedback
-from gdkit.written import OUR_CODE, Cell, is_prose, written_answer
+from gdkit.written import OUR_CODE, CodeOrText, is_prose, written_answer
 
 MAX_CHARACTERS = 20_000  # a spreadsheet's cell holds 32,767
 NOT_LOCATED = "[This question is missing from the file, so its answer could not be located. Look in the upload.]"
@@ -22,7 +22,7 @@ TEXT_IN_A_SCRIPT = re.compile(r'(?ms)^"""(.*?)"""$|((?:^#[^\n]*\n?)+)')  # a str
 BEFORE_A_HEADING = re.compile(r"(?m)^(?=### Question|## Hand it in)")
 NO_ATTACHMENTS = b"{}"
 
-CellsByNotebook = dict[Notebook, list[Cell]]
+CellsByNotebook = dict[Notebook, list[CodeOrText]]
 
 
 def written_results(notebooks: list[Notebook], course: Course) -> list[QuestionResult]:
@@ -87,9 +87,9 @@ def prompt_in(notebook: Notebook, question: WrittenQuestion) -> str:
     return notebook.prompts.get(question.name, todays)
 
 
-def cells_of(notebook: Notebook, pictures: Pictures) -> dict[str, Cell]:
+def cells_of(notebook: Notebook, pictures: Pictures) -> dict[str, CodeOrText]:
     """Return every cell in order, by its place, with the pictures that were pasted into it."""
-    cells: dict[str, Cell] = {}
+    cells: dict[str, CodeOrText] = {}
     if notebook.is_script:
         for number, (is_code, text) in enumerate(parts_of(notebook.script)):
             cells[f"part {number}"] = (is_code, pictures.with_pasted_ones(text, NO_ATTACHMENTS))
@@ -103,9 +103,9 @@ def cells_of(notebook: Notebook, pictures: Pictures) -> dict[str, Cell]:
     return {place: cells[place] for place in places}
 
 
-def illustrated_cells(notebook: Notebook, cells: dict[str, Cell], pictures: Pictures) -> list[Cell]:
+def illustrated_cells(notebook: Notebook, cells: dict[str, CodeOrText], pictures: Pictures) -> list[CodeOrText]:
     """Add the linked photos, and turn each code cell that saved a figure into text that shows both."""
-    illustrated: list[Cell] = []
+    illustrated: list[CodeOrText] = []
     for place, (is_code, source) in cells.items():
         if not is_code:
             illustrated.append((False, pictures.with_photos(source, notebook.photos)))
@@ -118,9 +118,9 @@ def illustrated_cells(notebook: Notebook, cells: dict[str, Cell], pictures: Pict
     return illustrated
 
 
-def with_code_shown(cells: list[Cell]) -> list[Cell]:
+def with_code_shown(cells: list[CodeOrText]) -> list[CodeOrText]:
     """Turn the student's own code cells into text, so that they count as part of the answer."""
-    shown: list[Cell] = []
+    shown: list[CodeOrText] = []
     for is_code, source in cells:
         is_their_code = is_code and not OUR_CODE.search(source) and not is_prose(source)
         if is_their_code:
@@ -135,7 +135,7 @@ def as_code(source: str) -> str:
     return f"~~~~~~python\n{source.strip()}\n~~~~~~"
 
 
-def parts_of(script: str) -> Iterator[Cell]:
+def parts_of(script: str) -> Iterator[CodeOrText]:
     """Yield the code and the text of a script, in order. An exported notebook has its text in comments or strings."""
     first_code, *rest = TEXT_IN_A_SCRIPT.split(CELL_DIVIDER.sub("\n", script))
     yield True, first_code

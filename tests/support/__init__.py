@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.course import load_course
 from gdkit.feedback import record
 
@@ -20,7 +20,7 @@ BIN = Path(sys.executable).parent
 IMAGE = ["--image", os.environ.get("BASE_IMAGE", "ubuntu:22.04")]
 COURSE = load_course(ROOT / "otter_config.json")
 NAMES = list(COURSE.questions)
-RIGHT = {name: Source(question).solution() for name, question in COURSE.questions.items()}
+RIGHT = {name: QuestionCode(question).solution() for name, question in COURSE.questions.items()}
 SOME_NAMES = [pytest.param(name, marks=[pytest.mark.thorough] * bool(k % 4)) for k, name in enumerate(NAMES)]
 HALVED_GRADIENT = RIGHT["gradient"].replace("-2 *", "-")
 
@@ -31,7 +31,7 @@ as_text = record.as_text
 
 
 def stub(name):
-    return Source(COURSE.questions[name]).stub()
+    return QuestionCode(COURSE.questions[name]).stub()
 
 
 def course_with(folder, files=None, otter=None, **settings):

@@ -50,8 +50,8 @@ def failure_from(question: Question, finding: Finding) -> Failure:
     failure = Failure(example_of(question, finding), finding.label, finding.hint)
     trial = finding.trial
     shows_a_wrong_result = trial.wrong and not trial.outcome.error and not finding.is_side_effect
-    if shows_a_wrong_result and "sketch" in question.parts:
-        sketch = question.parts["sketch"](trial)
+    if shows_a_wrong_result and question.options.sketch:
+        sketch = question.options.sketch(trial)
         if sketch:
             failure.picture, failure.caption = sketch
     return failure

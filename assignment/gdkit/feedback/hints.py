@@ -89,7 +89,5 @@ HINTS = {
 
 def hints_of(question: Question) -> dict[str, str]:
     """Return the text for every label that the question can give. Its own take the place of the general ones."""
-    own = question.parts.get("HINTS", {})
-    hidden = question.parts.get("HIDDEN_HINTS", {})
     of_mistakes = {mistake.label: mistake.text for mistake in question.mistakes}
-    return HINTS | own | hidden | of_mistakes
+    return {**HINTS, **question.options.hints, **question.options.hidden_hints, **of_mistakes}

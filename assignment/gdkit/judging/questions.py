@@ -1,6 +1,6 @@
 """Defines a question as the notebook and the grader both know it, and judges one result at a time."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -33,7 +33,7 @@ class Facts:
     is_in_a_master: bool = False  # where answers build on each other
     is_a_value: bool = False  # so it counts only at its last check. Code counts wherever it does best.
     environment: Environment = Environment()
-    given: tuple[str, ...] = ()  # names that the handout defines, which are no part of an answer
+    handout_names: tuple[str, ...] = ()  # which are no part of an answer
     may_change_arguments: bool = False
     typical_size: float = 0  # of the numbers in its results
     has_labels: bool = False  # its results hold a Series or a DataFrame
@@ -100,13 +100,43 @@ class Mistake:
     is_a_slip: bool = True
 
 
+@dataclass(frozen=True)
+class Options:
+    """What a question's file may define to change how its answers are judged and explained."""
+
+    examples: list[Case] | None = None
+    tolerance: Any = None  # a share, or a function of the right result
+    judge: Judge | None = None
+    mend_form: Callable[[Case, Any], Any] = squeezed
+    sketch: Callable[[Trial], Any] | None = None
+    slips: Sequence[str] = ()
+    hints: Mapping[str, str] = field(default_factory=dict)
+    hidden_hints: Mapping[str, str] = field(default_factory=dict)
+
+
+def options_in(names: Mapping[str, Any]) -> Options:
+    return Options(
+        examples=names.get("EXAMPLES"),
+        tolerance=names.get("TOLERANCE"),
+        judge=names.get("judge"),
+        mend_form=names.get("mend_form", squeezed),
+        sketch=names.get("sketch"),
+        slips=names.get("SLIPS", ()),
+        hints=names.get("HINTS", {}),
+        hidden_hints=names.get("HIDDEN_HINTS", {}),
+    )
+
+
+def checks_in(names: Mapping[str, Any]) -> list[Check]:
+    return list(dict.fromkeys(value for value in names.values() if isinstance(value, Check)))
+
+
 @dataclass(eq=False)
 class Question:
-    """A question has checks and their cases. `parts` holds the names that its file defines."""
-
     name: str
-    parts: Mapping[str, Any]
+    own_checks: list[Check]  # in its author's order
     facts: Facts
+    options: Options = field(default_factory=Options)
     cases: dict[str, list[Case]] = field(default_factory=dict)  # by check
     mistakes: list[Mistake] = field(default_factory=list)
 
@@ -145,10 +175,6 @@ class Question:
         """Say whether the text holds an answer. A question that sets no name counts as answered."""
         return not self.answer_names or bool(answered_in(statements, self.answer_names))
 
-    @cached_property
-    def own_checks(self) -> list[Check]:
-        return list(dict.fromkeys(part for part in self.parts.values() if isinstance(part, Check)))
-
     @property
     def convention(self) -> Convention:
         return self.facts.convention
@@ -163,7 +189,8 @@ class Question:
         return [(check, case) for check in self.own_checks for case in self.cases[check.name]]
 
     def set_examples(self, cases: list[Case]) -> None:
-        self.parts.get("EXAMPLES", [])[:] = cases  # in place, because laws may draw from that list
+        if self.options.examples is not None:
+            self.options.examples[:] = cases  # in place, because laws may draw from that list
         with_a_repeat = [*cases, cases[0]]  # in case the answer remembers its calls
         self.cases["examples"] = self.cases["arguments"] = with_a_repeat
 
@@ -171,7 +198,7 @@ class Question:
         """Return the case with a tolerance: its own, or else the file's, or else the default."""
         if case.tolerance is not None or not case.is_solved:
             return case
-        given = self.parts.get("TOLERANCE")
+        given = self.options.tolerance
         if callable(given):
             return replace(case, tolerance=given(case.expected))
         if self.convention.runs_tests:
@@ -206,14 +233,13 @@ class Question:
 
     def forgive_its_form(self, trial: Trial) -> None:
         """If the result has a slip of form, such as a column for a vector, note that and judge it as mended."""
-        mend_form = self.parts.get("mend_form", squeezed)
-        if mended := mend_form(trial.case, trial.value):
+        if mended := self.options.mend_form(trial.case, trial.value):
             value, trial.wrong_form = mended
             trial.value = as_lists(value)  # as results come
             trial.wrong = self.objection(trial.check, trial.case, trial.value)
 
     def judge_of(self, check: Check) -> Judge:
-        return check.judge or self.parts.get("judge", equal)
+        return check.judge or self.options.judge or equal
 
     def objection(self, check: Check, case: Case, value: Any) -> Wrong | None:
         """Return what the check's judge finds wrong with the value, if anything."""
@@ -236,10 +262,16 @@ def holds_labels(value: Any) -> bool:
     return any(isinstance(part, Labelled) for part in parts_of(value))
 
 
-def public_question(name: str, parts: Mapping[str, Any]) -> Question:
-    """Make a question from the names in a built test file. Stored results stand in for the reference and mistakes."""
-    facts, stored_cases, mistakes = parts["gdkit_stored"]()
-    question = Question(name, dict(parts), facts)
+def public_question(name: str, names: Mapping[str, Any]) -> Question:
+    """Make a question from the names in a built test file."""
+    facts, cases, mistakes = names["gdkit_stored"]()
+    return with_stored_cases(Question(name, checks_in(names), facts, options_in(names)), cases, mistakes)
+
+
+def with_stored_cases(
+    question: Question, stored_cases: dict[str, list[Case]], mistakes: dict[str, tuple[str, list[Any]]]
+) -> Question:
+    """Let stored results stand in for the reference and for the mistakes."""
     for check, cases in stored_cases.items():
         question.cases[check] = [question.with_tolerance(case) for case in cases]
     examples = question.cases.get("examples", [])

@@ -14,7 +14,7 @@ from gdkit.passes import PublicPass
 from gdkit.passes.explaining import Explainer
 from gdkit.passes.lines import add_lines, failing_among
 from gdkit.passes.misses import errors_in, skipped_in
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.cells import statements_in
 from gdkit.running.clock import Clock, OutOfTime
 from gdkit.running.libraries import modules_in, with_their_needs
@@ -78,11 +78,11 @@ def rehearse(cells: list[tuple[str, str]], questions: Mapping[str, Question]) ->
     return Rehearsal(states, warnings, [each.feedback for each in failing if states[each.attempt.name] == FAILING])
 
 
-def explained(public: PublicPass, name: str) -> Scored:
+def explained(public: PublicPass, name: str) -> ScoredAttempt:
     """Explain the attempt that passes most checks, since a notebook does not know their points."""
     attempts = public.attempts[name] if public.questions[name].convention.runs_tests else public.attempts[name][::-1]
     best = max(attempts, key=lambda attempt: sum(verdict.passed for verdict in attempt.verdicts))
-    scored = Scored(best, best.verdicts)
+    scored = ScoredAttempt(best, best.verdicts)
     Explainer(public.run, name, None).explain(scored)
     return scored
 

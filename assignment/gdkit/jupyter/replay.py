@@ -86,7 +86,7 @@ class Replay:
 
     def find_the_line(self, feedback: Feedback, trials: list[Trial]) -> None:
         name = self.question.name
-        code = editable_code([name], self.history.setters, self.question.facts.given)
+        code = editable_code([name], self.history.setters, self.question.facts.handout_names)
         needed = dependencies_of([name], self.history.setters)
         read = {name for statement in needed for name in statement.reads}
         needed |= {each for each in self.history.statements() if each.is_import and each.sets & read}

@@ -8,9 +8,9 @@ from gdkit.jupyter import FOLDER
 
 
 def names_in_test_file(grader: Any, name: str) -> dict[str, Any]:
-    parts: dict[str, Any] = {}
-    exec(Path(FOLDER, grader._tests_dir, f"{name}.py").read_text(encoding="utf-8"), parts)
-    return parts
+    names: dict[str, Any] = {}
+    exec(Path(FOLDER, grader._tests_dir, f"{name}.py").read_text(encoding="utf-8"), names)
+    return names
 
 
 def coding_questions(grader: Any) -> list[str]:

@@ -72,7 +72,7 @@ class Pass:
     def code_of(self, question: Question) -> list[Statement]:
         if question.convention.runs_tests and question.facts.is_a_value:
             return work_on(question, self.run.statements_above)
-        return editable_code(question.answer_names, self.run.setters, question.facts.given)
+        return editable_code(question.answer_names, self.run.setters, question.facts.handout_names)
 
     def last_attempt(self, name: str) -> Attempt | None:
         return self.attempts[name][-1] if self.attempts[name] else None

@@ -4,13 +4,13 @@ import contextlib
 
 from gdkit.feedback.failures import explain
 from gdkit.feedback.mending.pointing import point_at
-from gdkit.feedback.mending.search import Mend, find_a_mend
+from gdkit.feedback.mending.search import PassingEdit, find_a_mend
 from gdkit.feedback.mending.testing import PatchTester
 from gdkit.feedback.record import Failure, Feedback
 from gdkit.judging.verdicts import cases_to_inspect
 from gdkit.passes.attempt import Attempt
 from gdkit.passes.misses import missed_by, notes_on, reason
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.caller import Caller, search_timer
 from gdkit.running.clock import OutOfTime
 from gdkit.running.outcomes import Error
@@ -27,12 +27,12 @@ SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit 
 class Explainer:
     """This is the writer of feedback on one answer's attempts, once their run is over."""
 
-    def __init__(self, run: Run, name: str, public: Scored | None) -> None:
+    def __init__(self, run: Run, name: str, public: ScoredAttempt | None) -> None:
         self.run = run
         self.public = public  # the answer's best attempt on the public checks, if that is known
         self.timer = search_timer(run.program.clock, name)
 
-    def explain(self, scored: Scored) -> None:
+    def explain(self, scored: ScoredAttempt) -> None:
         """Fill in the attempt's feedback. For a failure, also find its mend, what it missed and the limits it met."""
         attempt = scored.attempt
         if attempt.passed:
@@ -57,13 +57,13 @@ class Explainer:
         scored.feedback.notes += notes_on(scored.missed.values())
         self.note_limits(scored, earlier)
 
-    def earlier_failure(self, attempt: Attempt) -> Scored | None:
+    def earlier_failure(self, attempt: Attempt) -> ScoredAttempt | None:
         """Return what was said before publication, if that was of a failure of this very code."""
         if self.public is None or self.public.attempt.passed:
             return None
         return self.public if self.public.attempt.is_like(attempt) else None
 
-    def note_limits(self, scored: Scored, earlier: Scored | None) -> None:
+    def note_limits(self, scored: ScoredAttempt, earlier: ScoredAttempt | None) -> None:
         """Record the last limit or lack that stopped a call, and whether the search for a line was cut short."""
         scored.limits = []
         stops = [error for error in scored.attempt.errors if error.is_a_limit or error.is_a_lack]
@@ -87,7 +87,7 @@ def names_left_unset(missed: dict[Statement, Miss]) -> dict[str, Error]:
     return unset
 
 
-def feedback_with_hints(scored: Scored, usage: Usage, already_shown: list[Failure]) -> Feedback:
+def feedback_with_hints(scored: ScoredAttempt, usage: Usage, already_shown: list[Failure]) -> Feedback:
     """Return the feedback on a failed attempt.
 
     The hints that were shown before publication stay. If they name the mistake, it is not looked for again.
@@ -111,7 +111,7 @@ def names_the_mistake(failures: list[Failure]) -> bool:
     return failures[0].label not in VAGUE_LABELS + LABELS_BESIDE_THE_VALUES
 
 
-def mend_of(attempt: Attempt, caller: Caller, earlier: Scored | None) -> Mend | None:
+def mend_of(attempt: Attempt, caller: Caller, earlier: ScoredAttempt | None) -> PassingEdit | None:
     """Return one small edit that passes every check, if there is one. The public pass's edit is tried first."""
     if earlier:
         if not earlier.mend:

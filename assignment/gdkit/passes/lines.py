@@ -20,7 +20,7 @@ from gdkit.feedback.record import Feedback
 from gdkit.judging.blanks import is_of_a_blank
 from gdkit.judging.cases import Case
 from gdkit.judging.questions import Question, Trial
-from gdkit.passes.scored import Scored
+from gdkit.passes.scored import ScoredAttempt
 from gdkit.running.caller import Caller
 from gdkit.running.cell_tests import CellTest, names_read_by
 from gdkit.running.clock import Clock, OutOfTime, Timer
@@ -116,7 +116,7 @@ def add_its_line(plan: Plan, run: Run) -> None:
     point_at(mend, plan.failing.feedback, run.program.sources)
 
 
-def failing_among(explained: Iterable[Scored], program: Program) -> list[Failing]:
+def failing_among(explained: Iterable[ScoredAttempt], program: Program) -> list[Failing]:
     return [
         Failing(each.attempt.question, each.attempt.trials, program.statements[: each.attempt.position], each.feedback)
         for each in explained

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gdkit.feedback.mending.search import Mend
+from gdkit.feedback.mending.search import PassingEdit
 from gdkit.feedback.record import Feedback
 from gdkit.judging.verdicts import Verdict
 from gdkit.passes.attempt import Attempt
@@ -11,7 +11,7 @@ from gdkit.running.statements import Statement
 
 
 @dataclass(eq=False)
-class Scored:
+class ScoredAttempt:
     """This is an attempt whose verdicts have their points.
 
     If it may be the best, `Explainer.explain` fills in the other fields, and `explain_and_credit` the credit.
@@ -21,7 +21,7 @@ class Scored:
     verdicts: list[Verdict]
     feedback: Feedback = field(default_factory=lambda: Feedback("", ""))
     missed: dict[Statement, Miss] = field(default_factory=dict)  # statements that it may have needed
-    mend: Mend | None = None  # one small edit that passes every check
+    mend: PassingEdit | None = None  # one small edit that passes every check
     credit: float = 0  # for a slip
     limits: list[str] = field(default_factory=list)  # what the grader lacked for its calls, which may have cost points
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.grading.report import QuestionResult
 from gdkit.passes.explaining import VAGUE_LABELS
 
@@ -34,9 +34,9 @@ class SharedMistake:
     """These are answers that were seen to go wrong in the same way, with the clearest of them as an example."""
 
     likeness: str  # what they have in common, as a title
-    row: Row  # of the example
+    row: StudentRow  # of the example
     example: QuestionResult
-    rows: list[Row] = field(default_factory=list)
+    rows: list[StudentRow] = field(default_factory=list)
     points: float = 0  # that they lost in all
     consequences: Consequences = field(default_factory=Consequences)
 
@@ -47,7 +47,7 @@ class SharedMistake:
             return self.likeness
         return "One small change mends this answer." if self.example.final.lines else "No mistake was named."
 
-    def add(self, row: Row, answer: QuestionResult) -> None:
+    def add(self, row: StudentRow, answer: QuestionResult) -> None:
         self.rows.append(row)
         self.points += answer.possible - answer.score
         if clearest_first(row, answer) < clearest_first(self.row, self.example):
@@ -55,7 +55,7 @@ class SharedMistake:
             self.example = answer
 
 
-def likeness_of(row: Row, answer: QuestionResult) -> tuple[str, str]:
+def likeness_of(row: StudentRow, answer: QuestionResult) -> tuple[str, str]:
     """Return a title, and a key that is equal only for answers of which that title is true."""
     if answer.failure.hint and answer.label not in VAGUE_LABELS:
         return answer.failure.hint, answer.failure.hint
@@ -66,7 +66,7 @@ def likeness_of(row: Row, answer: QuestionResult) -> tuple[str, str]:
     return answer.failure.hint, row.submission.stem
 
 
-def clearest_first(row: Row, answer: QuestionResult) -> tuple[bool, int, str]:
+def clearest_first(row: StudentRow, answer: QuestionResult) -> tuple[bool, int, str]:
     """Return a key that puts first a short answer whose faulty line is known.
 
     The file breaks ties, so that the choice is the same whichever is graded first.
@@ -92,10 +92,10 @@ class QuestionSummary:
     by_likeness: dict[str, SharedMistake] = field(default_factory=dict)
     of_unrun: Consequences = field(default_factory=Consequences)  # of the answers that are blank or did not run
     following: int = 0  # answers that failed after an earlier one did, and are counted there
-    comments: dict[str, list[Row]] = field(default_factory=dict)  # that markers gave
-    by_results: dict[str, list[Row]] = field(default_factory=dict)
+    comments: dict[str, list[StudentRow]] = field(default_factory=dict)  # that markers gave
+    by_results: dict[str, list[StudentRow]] = field(default_factory=dict)
 
-    def add(self, row: Row, answer: QuestionResult, consequences: list[QuestionResult]) -> None:
+    def add(self, row: StudentRow, answer: QuestionResult, consequences: list[QuestionResult]) -> None:
         """Count one submission's answer, with the later ones that it made fail."""
         state = state_of(answer)
         self.counts[state] += 1
@@ -132,11 +132,11 @@ class QuestionSummary:
         return sorted(self.by_likeness.values(), key=commonest_first)
 
     @property
-    def commonest_comments(self) -> list[tuple[str, list[Row]]]:
+    def commonest_comments(self) -> list[tuple[str, list[StudentRow]]]:
         return sorted(self.comments.items(), key=lambda pair: (-len(pair[1]), pair[0]))
 
     @property
-    def in_agreement(self) -> list[Row]:
+    def in_agreement(self) -> list[StudentRow]:
         """This is the largest group with the same wrong results, if it is large."""
         groups = [sorted(rows, key=lambda row: row.file) for rows in self.by_results.values()]
         largest = max(groups, key=lambda rows: (len(rows), rows[0].file), default=[])

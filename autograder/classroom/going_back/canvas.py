@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from autograder.classroom.going_back.gradebook import Gradebook
 from autograder.classroom.going_back.imports import Import, note_on_age, shows_one_of
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.classroom.handed_in.roster import name_letters
 from autograder.classroom.handed_in.submissions import Enrolled
 from autograder.classroom.sheets import csv_bytes, with_two_decimals
@@ -12,7 +12,7 @@ from autograder.classroom.sheets import csv_bytes, with_two_decimals
 
 def canvas_import(
     gradebook: Gradebook,
-    rows: Sequence[Row],
+    rows: Sequence[StudentRow],
     possible: float,
     history: dict[str, list[float]],
     overwrite: bool,
@@ -70,7 +70,7 @@ def note_the_absent(chosen: Import, may_be_in_a_group: bool) -> None:
             chosen.notes.append(f"{label}: {person}")
 
 
-def protect_members(chosen: Import, groups: list[Row], matched: list[Row]) -> None:
+def protect_members(chosen: Import, groups: list[StudentRow], matched: list[StudentRow]) -> None:
     """Hold back each score that Canvas could spread over another, as it gives one member's to their whole group.
 
     The gradebook does not say who is in a group, so anyone without an upload in Canvas may be a member.
@@ -101,7 +101,7 @@ def protect_members(chosen: Import, groups: list[Row], matched: list[Row]) -> No
         )
 
 
-def people_of(rows: Iterable[Row]) -> set[Enrolled]:
+def people_of(rows: Iterable[StudentRow]) -> set[Enrolled]:
     """Return everyone whom these rows' scores are for."""
     people = set()
     for row in rows:
@@ -109,7 +109,7 @@ def people_of(rows: Iterable[Row]) -> set[Enrolled]:
     return people
 
 
-def came_through_canvas(row: Row) -> bool:
+def came_through_canvas(row: StudentRow) -> bool:
     """Say whether any of the row's uploads was handed in to Canvas, and not just named by the instructor."""
     if row.submission.is_absent:
         return False
@@ -117,7 +117,7 @@ def came_through_canvas(row: Row) -> bool:
     return any(upload.students[0].platform == "Canvas" for upload in from_platforms)
 
 
-def is_under_another_name(row: Row) -> bool:
+def is_under_another_name(row: StudentRow) -> bool:
     """Say whether an upload has a student's id but not their name, as a group's has the id of one member."""
     student = row.submission.students[0]
     return student.platform == "Canvas" and student != row.submission.people[0].student

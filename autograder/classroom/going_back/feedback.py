@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from markupsafe import Markup
 
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.classroom.marks.rows import COLUMNS
 from autograder.classroom.sheets import csv_bytes
 from autograder.grading.formats import describe_adjustment
@@ -59,7 +59,7 @@ class FeedbackZip:
         self.archive = zipfile.ZipFile(self.file, "w")
         self.notes: list[str] = []
 
-    def add(self, row: Row, report: Report, page: bytes) -> None:
+    def add(self, row: StudentRow, report: Report, page: bytes) -> None:
         """Add a submission's feedback, if it has a score and its platform takes feedback in bulk."""
         submission = row.submission
         if not submission.students or not report.has_score or submission.is_absent:
@@ -70,7 +70,7 @@ class FeedbackZip:
         elif platform.endswith("Canvas"):
             self.add_for_canvas(row, report, page)
 
-    def add_for_moodle(self, row: Row, page: bytes) -> None:
+    def add_for_moodle(self, row: StudentRow, page: bytes) -> None:
         """Add the page in a folder that is named as the student's was in the download."""
         student = row.submission.students[0]
         if row.submission.doubt:
@@ -81,7 +81,7 @@ class FeedbackZip:
             name = re.sub(r"[_/\\]", " ", student.name)
             self.write(f"{name}_{student.id}_assignsubmission_file_/feedback.html", page)
 
-    def add_for_canvas(self, row: Row, report: Report, page: bytes) -> None:
+    def add_for_canvas(self, row: StudentRow, report: Report, page: bytes) -> None:
         """Add the feedback as the kind of file that the student uploaded, since Canvas returns it under that name."""
         names = [upload.name for upload in row.submission.uploads if not upload.is_named_by_login]
         if not names:
@@ -121,7 +121,7 @@ class FeedbackZip:
         """Return the feedback with each line as a comment, even an empty one."""
         return textwrap.indent(self.plain_feedback(report), "# ", predicate=lambda line: True).encode()
 
-    def as_notebook(self, row: Row, report: Report) -> bytes:
+    def as_notebook(self, row: StudentRow, report: Report) -> bytes:
         """Return a notebook with the feedback in an output, where nothing is read as Markdown."""
         html = feedback_page("feedback_body.html", self.title, row.submission.who, report, self.show_hidden)
         data = {"text/html": html, "text/plain": self.plain_feedback(report)}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.classroom.cells import as_number
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.classroom.handed_in.submissions import Enrolled, emailed_files_come_last
 
 EXPORT_ROUNDING = 0.0051  # platforms round a grade to two decimals
@@ -29,7 +29,7 @@ class Import:
     absent: list[Enrolled] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def choose_from(self, rows: Sequence[Row]) -> None:
+    def choose_from(self, rows: Sequence[StudentRow]) -> None:
         """Give each person their grade, or else note why they have none."""
         handed_in = defaultdict(list)
         for row in rows:
@@ -49,7 +49,7 @@ class Import:
             elif not theirs[0].unmarked:  # those are counted elsewhere
                 self.add(person, theirs[0])
 
-    def those_that_count(self, person: Enrolled, rows: list[Row]) -> list[Row]:
+    def those_that_count(self, person: Enrolled, rows: list[StudentRow]) -> list[StudentRow]:
         """Return the rows that count for a person.
 
         A file that the instructor named after them beats the uploads that came no later, and a note says so.
@@ -65,12 +65,12 @@ class Import:
             self.notes.append(f"{counted[0].file} counts for {person}, and not their upload {', '.join(beaten)}.")
         return counted
 
-    def hold_back(self, person: Enrolled, row: Row, reason: str) -> None:
+    def hold_back(self, person: Enrolled, row: StudentRow, reason: str) -> None:
         """Leave a person out of the import, and list their submission for someone to look at."""
         self.notes.append(f"Left out, {reason}: {person}")
         row.reasons.append(f"{person} is left out of the import, {reason}.")
 
-    def add(self, person: Enrolled, row: Row) -> None:
+    def add(self, person: Enrolled, row: StudentRow) -> None:
         """Give a person the row's grade, unless that would replace one which somebody set on the platform."""
         grade = self.grade_for(person, row)
         ours = self.history.setdefault(person.student.id, [])
@@ -97,7 +97,7 @@ class Import:
             self.notes.append(f"Graded, though {person.remark}: {person}")
             row.reasons.append(f"It is graded, though {person.remark}.")
 
-    def grade_for(self, person: Enrolled, row: Row) -> float:
+    def grade_for(self, person: Enrolled, row: StudentRow) -> float:
         """Return the row's total on the platform's scale, cut to the most that it takes."""
         total = row.total or 0
         grade = round(total * self.factor + NUDGE, 2)
@@ -117,7 +117,7 @@ def shows_one_of(cell: str, grades: Iterable[float]) -> bool:
     return any(shows(cell, grade) for grade in grades)
 
 
-def reason_to_wait(rows: Sequence[Row]) -> str:
+def reason_to_wait(rows: Sequence[StudentRow]) -> str:
     """Return why one person's rows give no grade yet, or nothing if they give one."""
     if len(rows) > 1:
         return "with several submissions (add `leave out:` and a file's name to given.txt)"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.classroom.cells import as_number, folded
 from autograder.classroom.going_back.imports import Import, note_on_age
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.classroom.handed_in.submissions import Enrolled, Student
 from autograder.classroom.sheets import Sheet, Verbatim, csv_bytes, read_sheet, require_no_faults, with_two_decimals
 from autograder.problems import Problem
@@ -114,7 +114,7 @@ def person_in(sheet: Sheet, row: list[str], identifier: re.Match[str], details: 
 
 
 def moodle_import(
-    worksheet: Worksheet, rows: Sequence[Row], possible: float, history: dict[str, list[float]], overwrite: bool
+    worksheet: Worksheet, rows: Sequence[StudentRow], possible: float, history: dict[str, list[float]], overwrite: bool
 ) -> tuple[bytes, list[str]]:
     """Return the filled worksheet, and notes on whoever was left out."""
     chosen = Import(worksheet.people, worksheet.out_of / possible, history, overwrite, most=worksheet.out_of)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from autograder.classroom.folder import OutputFolder, result_name
 from autograder.classroom.going_back.by_question import QuestionSummary
 from autograder.classroom.going_back.shared_code import MOST_SHARERS, SharedCode
-from autograder.classroom.going_back.tables import Row
+from autograder.classroom.going_back.tables import StudentRow
 from autograder.classroom.handed_in.downloads import Downloads
 from autograder.classroom.handed_in.submissions import Submission
 from autograder.classroom.job import Result
@@ -45,7 +45,7 @@ class Overview:
         self.left_out = downloads.left_out
         self.notes: list[str] = []
         self.changes: list[str] = []  # of totals, since the last run
-        self.rows: dict[str, Row] = {}  # by stem
+        self.rows: dict[str, StudentRow] = {}  # by stem
         # What needs a person, and belongs to no one row.
         self.concerns = [f"Not graded, because it is a link: {name}" for name in downloads.missed_work]
         self.kept = 0  # from an earlier run
@@ -58,10 +58,10 @@ class Overview:
         self.shared_code = SharedCode()
         self.read_result = lru_cache(MOST_SHARERS)(folder.read_result)
 
-    def add(self, submission: Submission, result: Result) -> Row:
+    def add(self, submission: Submission, result: Result) -> StudentRow:
         """Count one submission, and return its row."""
         report = result.report
-        row = Row.of(submission, report)
+        row = StudentRow.of(submission, report)
         row.reasons = reasons_to_look(submission, report)
         row.with_syntax_error = [answer.name for answer in still_open(report) if answer.accident == "syntax_error"]
         self.rows[submission.stem] = row
@@ -88,7 +88,7 @@ class Overview:
                 if not is_graded:
                     self.left_out.append((file.name, f"{graded_file} was graded in its place"))
 
-    def note_changes(self, rows: list[Row], ledger: Ledger) -> None:
+    def note_changes(self, rows: list[StudentRow], ledger: Ledger) -> None:
         """Note each total that has changed since the last run, and remember this run's."""
         before = ledger.totals
         still_counting = set()
@@ -116,7 +116,7 @@ class Overview:
         return sum(len(row.unmarked) for row in self.rows.values())
 
     @property
-    def need_a_person(self) -> list[Row]:
+    def need_a_person(self) -> list[StudentRow]:
         """These are the rows that have a reason for a person to look."""
         rows = [row for row in self.rows.values() if row.reasons]
         return sorted(rows, key=lambda row: row.file)

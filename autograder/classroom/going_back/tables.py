@@ -13,7 +13,7 @@ NOBODY = Student(name="", id="", platform="")
 
 
 @dataclass(slots=True)
-class Row:
+class StudentRow:
     """This holds what the tables, the imports and the class report need to know of one submission."""
 
     submission: Submission
@@ -29,7 +29,7 @@ class Row:
     with_syntax_error: list[str] = field(default_factory=list)  # questions
 
     @classmethod
-    def of(cls, submission: Submission, report: Report) -> "Row":
+    def of(cls, submission: Submission, report: Report) -> "StudentRow":
         """Return the row for a submission whose report already has people's marks."""
         counted = counted_upload(submission, report)
         scores = {question.name: question.score for question in report.questions if not question.is_unmarked}
@@ -59,7 +59,7 @@ def status_of(report: Report) -> str:
     return "Completed"
 
 
-def final_grades(rows: Sequence[Row], course: Course) -> bytes:
+def final_grades(rows: Sequence[StudentRow], course: Course) -> bytes:
     """Return final_grades.csv, with the same columns and first row as `otter grade` writes."""
     names = sorted(course.all_questions)
     possible = [round(course.worth(name), 5) for name in names]
@@ -74,7 +74,7 @@ def final_grades(rows: Sequence[Row], course: Course) -> bytes:
     return csv_bytes(table)
 
 
-def students(rows: Sequence[Row]) -> bytes:
+def students(rows: Sequence[StudentRow]) -> bytes:
     """Return students.csv, which has a line for each student of each submission."""
     headings = ["name", "id", "email", "file", "late", "total_points_earned", "feedback", "automatic", "so_far"]
     table: list[Sequence[object]] = [headings]

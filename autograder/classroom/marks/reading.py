@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.classroom.cells import as_id, as_number, folded
 from autograder.classroom.handed_in.roster import name_words
 from autograder.classroom.handed_in.submissions import Submission
-from autograder.classroom.marks.rows import COLUMNS, ROUNDING, Fault, is_from_the_page, points_in, read_marks
+from autograder.classroom.marks.rows import COLUMNS, HALF_A_HUNDREDTH, BadRow, is_from_the_page, points_in, read_marks
 from autograder.classroom.marks.settling import Comment, Mark, conflicts_among, short_digest
 from autograder.classroom.paths import distinct_paths
 from autograder.classroom.sheets import Sheet, require_no_faults
@@ -94,7 +94,7 @@ class Marks:
         for number, row in sheet.rows:
             try:
                 add_row(sheet, number, row)
-            except Fault as fault:
+            except BadRow as fault:
                 sheet.faults[number] = str(fault)
 
     def add_a_typed_row(self, sheet: Sheet, number: int, row: list[str]) -> None:
@@ -110,14 +110,14 @@ class Marks:
         theirs = self.submissions_of(student)
         if not theirs:
             advice = "Give an id, email or file from students.csv, or pass the gradebook."
-            raise Fault(f"the student `{student}` is unknown. {advice}")
+            raise BadRow(f"the student `{student}` is unknown. {advice}")
         if len(theirs) > 1 and not mark.version:  # which would tell whose answer is meant
             files = ", ".join(submission.name for submission in theirs[:FILES_SHOWN])
-            raise Fault(f"the student `{student}` matches several. Give a file: {files}.")
+            raise BadRow(f"the student `{student}` matches several. Give a file: {files}.")
         sets_the_total = not mark.question and not mark.is_change
         for submission in theirs:
             if submission.is_absent and not sets_the_total:
-                raise Fault(f"{submission.who} uploaded nothing, so give a score for the total, with no question.")
+                raise BadRow(f"{submission.who} uploaded nothing, so give a score for the total, with no question.")
             self.by_submission[submission].append(mark)
 
     def add_a_markers_row(self, sheet: Sheet, number: int, cells: list[str]) -> None:
@@ -142,7 +142,7 @@ class Marks:
                     mark = self.markers_mark_in(row)
                     for submission in self.uploaders_named(row["student"]):
                         self.by_submission[submission].append(mark)
-            except Fault as fault:
+            except BadRow as fault:
                 row.sheet.faults[row.number] = str(fault)
 
     def add_a_comment(self, row: MarkersRow) -> None:
@@ -157,7 +157,7 @@ class Marks:
         question = typed.question if typed else self.question_named(row["question"])
         ids = sorted(row["comments"].split())
         if unknown := [id for id in ids if id not in self.comments[question]]:
-            raise Fault(f"no row defines its comment {unknown[0]}. Save the sheet again.")
+            raise BadRow(f"no row defines its comment {unknown[0]}. Save the sheet again.")
         comments = [self.comments[question][id] for id in ids if self.comments[question][id].off is not None]
         start = typed.points if typed else self.most_for(question)
 
@@ -235,7 +235,7 @@ class Marks:
                 as_reported.append(name)
         if len(as_reported) == 1:
             return as_reported[0]
-        raise Fault(f"`{text}` is none of the questions: {', '.join(self.course.all_questions)}.")
+        raise BadRow(f"`{text}` is none of the questions: {', '.join(self.course.all_questions)}.")
 
     def most_for(self, question: str) -> float:
         """Return what a question, or the total, is worth now."""
@@ -249,14 +249,14 @@ class Marks:
         most_then = most
         if out_of:
             most_then = as_number(out_of) or 0
-        if abs(most_then - most) <= 2 * ROUNDING:
+        if abs(most_then - most) <= 2 * HALF_A_HUNDREDTH:
             return points_in(score, change, most)
         if question in self.course.written and most_then > 0:
             points = points_in(score, change, most_then)
             self.rescaled.add(question)
             return round(points * most / most_then, 2)
         subject = question or "the total"
-        raise Fault(f"it is out of {out_of}, but {subject} is now worth {most:.4g}. Change both numbers.")
+        raise BadRow(f"it is out of {out_of}, but {subject} is now worth {most:.4g}. Change both numbers.")
 
     def submissions_of(self, student: str) -> list[Submission]:
         """Return the submissions that a cell names, by an id, an email, a file or a name, or else by a former one."""
@@ -266,14 +266,14 @@ class Marks:
         return exact or theirs
 
     def require_a_clear_reason(self, reason: str) -> None:
-        """Raise Fault if a reason seems to hold part of a score, or a later row."""
+        """Raise BadRow if a reason seems to hold part of a score, or a later row."""
         if as_number(reason) is not None:
-            raise Fault(f"the reason `{reason}` is only a number. Is it a score's decimals? Write a score like 12.5.")
+            raise BadRow(f"the reason `{reason}` is only a number. Is it a score's decimals? Write a score like 12.5.")
         for line in reason.split("\n")[1:]:
             if match := LOOKS_LIKE_A_ROW.match(line):
                 student = match["student"]
                 if student == EVERYONE or student_key(student) in self.named:
-                    raise Fault(f'its reason runs on into the row for {student}. Close its quote (").')
+                    raise BadRow(f'its reason runs on into the row for {student}. Close its quote (").')
 
 
 def student_key(text: str) -> str:

@@ -14,11 +14,11 @@ FOR_COMMENTS = ("comments", "continues", "comment", "off")
 MARKERS_COLUMNS = (*COLUMNS, "out_of", "version", "marker_name", "marker", "marked", "replaces", *FOR_COMMENTS)
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 SIGN = re.compile(r"'?[+\-\u2212]")
-ROUNDING = 0.005  # points are rounded for display
+HALF_A_HUNDREDTH = 0.005  # points are rounded for display
 LARGEST_CHANGE = 1e6
 
 
-class Fault(Exception):
+class BadRow(Exception):
     """A row cannot be followed. The message comes after its number."""
 
 
@@ -63,20 +63,20 @@ def holds_marks(path: Path) -> bool:
 
 
 def points_in(score: str, change: str, most: float) -> float:
-    """Return the points in a row's `score` or `change`. Raise Fault if they are unclear or impossible."""
+    """Return the points in a row's `score` or `change`. Raise BadRow if they are unclear or impossible."""
     if score and change:
-        raise Fault(f"it has both a score, {score}, and a change, {change}. Give one, written like 12.5.")
+        raise BadRow(f"it has both a score, {score}, and a change, {change}. Give one, written like 12.5.")
     text = score or change
     points = as_number(text)
     if points is None:
-        raise Fault(f"cannot read `{text}` as points. Write them like 12.5.")
+        raise BadRow(f"cannot read `{text}` as points. Write them like 12.5.")
 
     if change:
         if abs(points) > LARGEST_CHANGE:
-            raise Fault(f"a change of {change} is impossible.")
+            raise BadRow(f"a change of {change} is impossible.")
         return points
     if SIGN.match(folded(score)):
-        raise Fault(f"a score has no sign. To add or take away points, put {score} in a column named `change`.")
-    if points > most + ROUNDING:
-        raise Fault(f"{score} is impossible, as the most is {most:g}. For extra credit, use a column named `change`.")
+        raise BadRow(f"a score has no sign. To add or take away points, put {score} in a column named `change`.")
+    if points > most + HALF_A_HUNDREDTH:
+        raise BadRow(f"{score} is impossible, as the most is {most:g}. For extra credit, use a column named `change`.")
     return min(points, most)

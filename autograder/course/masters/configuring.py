@@ -8,11 +8,11 @@ import yaml
 from autograder.course.masters import Config, Fault
 from autograder.course.masters.keys import OF_THE_ASSIGNMENT, flattened
 from autograder.course.settings import Settings
-from autograder.course.sources import Sources
+from autograder.course.sources import SourceFolder
 from gdkit.running.seeds import Seeding
 
 
-def config_from(cells: dict[int, str], sources: Sources) -> Config:
+def config_from(cells: dict[int, str], sources: SourceFolder) -> Config:
     """Read the text of each config cell, by its number. A later key replaces an earlier one."""
     given: dict[str, Any] = {}
     faults = []
@@ -45,7 +45,7 @@ def config_from(cells: dict[int, str], sources: Sources) -> Config:
     return config
 
 
-def keys_in_the_file(path: str | None, sources: Sources) -> dict[str, Any]:
+def keys_in_the_file(path: str | None, sources: SourceFolder) -> dict[str, Any]:
     if not path:
         return {}
     if sources.has(str(path)):

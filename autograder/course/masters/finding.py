@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 from autograder.course.masters import Config, Master
 from autograder.course.masters.configuring import config_from
 from autograder.course.outline import OUR_NAMES
-from autograder.course.sources import SourceFile, Sources
+from autograder.course.sources import SourceFile, SourceFolder
 from autograder.course.storing import CourseData
 from autograder.problems import Problem
 
 
-def master_of(data: CourseData, sources: Sources) -> Master | None:
+def master_of(data: CourseData, sources: SourceFolder) -> Master | None:
     """Return the settings' `lesson` if that is a notebook, or Markdown that holds Otter's blocks."""
     path = data.settings.lesson
     if not path:

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from autograder.course.masters import Master
 from autograder.course.masters.questions import code_in
 from autograder.course.modules import modules_imported_by
-from autograder.course.sources import Sources
+from autograder.course.sources import SourceFolder
 from gdkit.running.cells import statements_in
 from gdkit.running.libraries import COMPUTING, OTHERS, with_their_needs
 from gdkit.written import linked_files
@@ -24,7 +24,7 @@ NEVER_GIVEN = ("gdlab", "otter-grader")  # gdlab holds the lesson's answers, and
 NAME_IN_A_REQUIREMENT = re.compile(r"\s*(?:[\w-]+::)?(\w[\w.-]*)\s*(?:[\[<>=!~;@#]|$)")  # pip's or conda's
 
 
-def files_of(master: Master, sources: Sources) -> list[str]:
+def files_of(master: Master, sources: SourceFolder) -> list[str]:
     """Return those that it lists, and the pictures that its text links."""
     text = "\n".join(cell.for_students or "" for cell in master.cells if cell.kind == "markdown")
     return [*master.config.files, *filter(sources.has, linked_files(text))]
@@ -53,7 +53,7 @@ def libraries_imported(imports: Iterable[str], files: Iterable[str]) -> list[str
     return sorted(names.difference(NEVER_GIVEN))
 
 
-def libraries_listed(master: Master, sources: Sources) -> tuple[list[str], list[str]]:
+def libraries_listed(master: Master, sources: SourceFolder) -> tuple[list[str], list[str]]:
     """Return its requirements that are installed, and those that are not. Jupyter's own are left out of both."""
     found = [NAME_IN_A_REQUIREMENT.match(line) for line in requirements_of(master, sources)]
     listed = dict.fromkeys(canonicalize_name(match[1]) for match in found if match)
@@ -63,7 +63,7 @@ def libraries_listed(master: Master, sources: Sources) -> tuple[list[str], list[
     return [name for name in wanted if name in present], [name for name in wanted if name not in present]
 
 
-def requirements_of(master: Master, sources: Sources) -> list[str]:
+def requirements_of(master: Master, sources: SourceFolder) -> list[str]:
     config = master.config
     if isinstance(config.requirements, list):
         lines = list(config.requirements)

@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from autograder.course.drawn import FullQuestion
 from autograder.course.masters import Block, Cell, Master, Test
-from autograder.course.questions import WrittenQuestion
+from autograder.course.written import WrittenQuestion
 from gdkit.feedback.mending.slices import changed_by
 from gdkit.judging.checks import Check
 from gdkit.judging.judges import as_on_the_solution
-from gdkit.judging.questions import Facts, Question
+from gdkit.judging.questions import Facts
 from gdkit.running.calls import Convention
 from gdkit.running.cell_tests import CellTest
 from gdkit.running.cell_tests import names_read_by as names_tested_by
@@ -24,13 +25,12 @@ NONE_IS_PUBLIC = Check(
 
 
 @dataclass(eq=False, kw_only=True)
-class MastersQuestion(Question):
+class MastersQuestion(FullQuestion):
     """This is a question of a master's own. Each of its checks is one test cell."""
 
     tests: dict[str, Test]  # by the name of their check
     changes: set[str]  # the names that its solution sets, or changes in place
     handed_out: set[str]  # the meaning of each statement that students are given
-    public: Question = field(init=False)
     solutions: dict[str, Glance] = field(default_factory=dict)  # what the names that its tests read hold there
 
     @property
@@ -88,7 +88,12 @@ def tested_question(block: Block, master: Master) -> MastersQuestion:
     )
     handed_out = {each.meaning for each in code_in(master.cells, is_worked=False)}
     return MastersQuestion(
-        block.name_of_check, checks, facts, tests=tests, changes=names_changed_in(block), handed_out=handed_out
+        block.name_of_check,
+        list(checks.values()),
+        facts,
+        tests=tests,
+        changes=names_changed_in(block),
+        handed_out=handed_out,
     )
 
 

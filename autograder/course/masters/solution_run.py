@@ -9,8 +9,8 @@ from pathlib import Path
 from autograder.course.masters import Block, Master, Test
 from autograder.course.masters.following_through import StandIns
 from autograder.course.masters.questions import MastersQuestion
-from autograder.course.questions import CodeQuestion
-from autograder.course.slicing import Code
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.question_files.slicing import Code
 from gdkit.judging.cases import Case
 from gdkit.jupyter.second_python import SecondPython
 from gdkit.running.caller import Caller

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from autograder.course.drawing import Drawn
+from autograder.course.drawn import Drawn
 from autograder.course.literals import as_module
 from autograder.course.masters import Fault, Test
 from autograder.course.masters.answer_keys import case_from, why_unsound
@@ -33,9 +33,7 @@ class Solved:
     drawing: set[str] = field(default_factory=set)  # the questions whose solution draws a figure
     glances: dict[str, list[Glance]] = field(default_factory=dict)  # by question
     stand_ins: dict[str, dict[str, StandIn]] = field(default_factory=dict)  # by question, and then by name
-    free_tests: dict[str, set[str]] = field(
-        default_factory=dict
-    )  # that pass on a blank, once earlier answers are right
+    free_tests: dict[str, set[str]] = field(default_factory=dict)  # a blank passes them after right earlier answers
     is_broken: bool = False  # the solution does not run, so nothing more can be learnt from running it
 
 

@@ -21,7 +21,7 @@ class CellDetails(msgspec.Struct):
     otter: Any = None
 
 
-class Cell(msgspec.Struct):
+class RawCell(msgspec.Struct):
     """This is one cell, whose parts are still JSON."""
 
     cell_type: str
@@ -49,7 +49,7 @@ class Metadata(msgspec.Struct):
 class Document(msgspec.Struct):
     """This holds all that is read. Outputs stay JSON, and other metadata is passed over, so they cost little memory."""
 
-    cells: list[Cell]
+    cells: list[RawCell]
     metadata: Metadata | None = None
 
 
@@ -96,8 +96,8 @@ def as_document(parsed: dict[str, Any]) -> Document:
     return Document(cells, metadata)
 
 
-def as_cell(parsed: dict[str, Any]) -> Cell:
-    return Cell(
+def as_cell(parsed: dict[str, Any]) -> RawCell:
+    return RawCell(
         cell_type=parsed["cell_type"],
         source=as_json(parsed.get("source")),
         attachments=as_json(parsed.get("attachments")),
@@ -110,7 +110,7 @@ def as_json(value: object) -> msgspec.Raw:
     return msgspec.Raw(json.dumps(value))
 
 
-def require_few_values(cells: list[Cell]) -> None:
+def require_few_values(cells: list[RawCell]) -> None:
     """Raise Unreadable if the cells' sources hold too many values to build."""
     values = 0
     for cell in cells:
@@ -120,7 +120,7 @@ def require_few_values(cells: list[Cell]) -> None:
         raise Unreadable(f"has over {MAX_VALUES:,} lines, commas and brackets in its cells")
 
 
-def source_of(cell: Cell) -> str:
+def source_of(cell: RawCell) -> str:
     """Return the cell's source as one text, with `?` for any broken character."""
     lines = json.loads(bytes(cell.source)) or ""
     return "".join(lines).encode(errors="replace").decode()

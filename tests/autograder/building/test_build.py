@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.building import handout, pins
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.cli import main
 from autograder.course import load_course, read_course
 from autograder.course.settings import PLUGIN, Limits
@@ -93,7 +93,7 @@ def test_changed_settings_apply_without_a_rebuild(tmp_path):
     ("owner", "function", "replacement", "message"),
     [
         (handout, "solution_notebook", lambda course: notebook(gradient=HALVED_GRADIENT), "scores 93.5 of 100"),
-        (Source, "stub", Source.solution, "blank notebook answers `avg_sq_loss`"),
+        (QuestionCode, "stub", QuestionCode.solution, "blank notebook answers `avg_sq_loss`"),
     ],
 )
 @pytest.mark.thorough

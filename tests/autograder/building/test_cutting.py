@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder.building import build, handout
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.problems import Problem
 from support import course_with
 from support.questions import question
@@ -43,7 +43,7 @@ FILES = {
 def test_the_solution_the_stub_and_the_public_checks_work_alone(text, tmp_path):
     course = course_with(tmp_path, {"f.py": text}, questions=["f.py"])
     assert build(course, tmp_path / "dist").score == 10
-    exec(Source(course.questions["f"]).stub(), {"np": None})
+    exec(QuestionCode(course.questions["f"]).stub(), {"np": None})
 
 
 def test_use_gets_the_data_as_the_file_leaves_it(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.building import build, handout
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.course import load_course
 from autograder.course.outline import OUR_NAMES
 from autograder.grading.formats import to_gradescope
@@ -76,7 +76,7 @@ def test_a_course_of_ones_own_is_built_worked_and_graded_by_its_zip(tmp_path):
     assert [output for output in outputs if output.output_type == "stream"] == []
     assert sum("Hidden checks will run" in output.get("data", {}).get("text/plain", "") for output in outputs) == 6
     assert sum("plotly" in str(list(output.get("data", []))) for output in outputs) == 11
-    adam = Source(course.questions["adam"]).solution().replace("0.1 * g", "0.1 + g")
+    adam = QuestionCode(course.questions["adam"]).solution().replace("0.1 * g", "0.1 + g")
     write(student, {"wrong.ipynb": handout.notebook(course, dict(adam=adam, step_sizes="It crawls."))})
     uploads = student / "solution.ipynb", student / "wrong.ipynb"
     gdlab("grade", *uploads, "-a", tmp_path / "dist/autograder.zip", "--out", tmp_path / "out", "--allow-unconfined")
@@ -186,7 +186,7 @@ def test_the_settings_can_give_points_to_a_question_that_has_none(tmp_path):
 
 def test_another_editions_answer_fails(grade, tmp_path):
     one, other = (course_with(tmp_path, questions=["challenge_gradient"], edition=name) for name in ("2027", "2028"))
-    answer = cells(Source(one.questions["challenge_gradient"]).solution())
+    answer = cells(QuestionCode(one.questions["challenge_gradient"]).solution())
     assert (grade(answer, one).score, grade(answer, other).score) == (10, 0)
 
 

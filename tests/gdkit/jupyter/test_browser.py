@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.building import build, handout
-from autograder.building.cutting import Source
+from autograder.building.cutting import QuestionCode
 from autograder.course import load_course, load_master
 from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, course_with, gdlab, keep, run, scores_in, table, write
 
@@ -279,7 +279,7 @@ def test_every_picture_renders_offline(kind, lab, unzipped, page, tmp_path):
 def test_the_example_on_another_subject_installs_its_library_and_brings_its_data(lab, page, tmp_path):
     course = load_course(ROOT / "examples/classification/otter_config.json")
     build(course, tmp_path / "dist")
-    answers = {name: Source(question).solution() for name, question in course.questions.items()}
+    answers = {name: QuestionCode(question).solution() for name, question in course.questions.items()}
     answers["log_loss"] = answers["log_loss"].replace("np.mean", "np.sum")
     text = handout.single_file(course, handout.handout_files(course), answers)
     lab(write(tmp_path / "alone", {"classification.ipynb": text}) / "classification.ipynb")

@@ -66,7 +66,7 @@ def finding_of_errors(question: Question, trials: list[Trial], usage: Usage) -> 
     raised = [trial for trial in trials if trial.outcome.error]
     if not raised or mistakes.classic_mistake(trials, question.mistakes):
         return None
-    return finding_from(question, errors.commonest_error(raised, usage, question.facts.given))
+    return finding_from(question, errors.commonest_error(raised, usage, question.facts.handout_names))
 
 
 def finding_of_results(question: Question, trials: list[Trial], usage: Usage) -> Finding | None:

@@ -8,7 +8,7 @@ from gdkit.feedback.diagnosis.shapes import counted
 from gdkit.values.glances import FUNCTION, NOTHING, NUMBER, OTHER, TABLE, Glance
 
 LONGEST_NAME = 50  # characters of an expression, beyond which it is not quoted again
-ROUNDING = 2e-3  # a test may give the number that is due to three digits
+THREE_DIGITS = 2e-3  # a test may give the number that is due to three digits
 SMALL_COUNT = 20  # below which one whole number is often a multiple of another by chance
 MOST_NAMED = 3
 FOR_A_FACTOR = "Look for a factor that is missing or extra, such as a unit, a percentage, or the count in a mean."
@@ -72,11 +72,11 @@ def in_numbers(it: str, yours: Glance, due: Glance) -> Difference | None:
     largest = abs(theirs[:-1]).argmax() if len(theirs) > 1 else 0
     with np.errstate(all="ignore"):
         ratio = mine[largest] / theirs[largest]
-    if not np.isfinite(ratio) or abs(theirs[largest]) < 1e-12 or not ratio or abs(ratio - 1) < 2 * ROUNDING:
+    if not np.isfinite(ratio) or abs(theirs[largest]) < 1e-12 or not ratio or abs(ratio - 1) < 2 * THREE_DIGITS:
         return None
     if not np.allclose(mine, ratio * theirs, rtol=1e-6, atol=1e-9 * abs(mine).max()):
         return None
-    if abs(ratio + 1) < ROUNDING:
+    if abs(ratio + 1) < THREE_DIGITS:
         hint = f"{it} has the right size, but the wrong sign."
         return Difference("wrong_sign", hint, f"{it} has the wrong sign.")
     has_a_pattern = due.kind != NUMBER and len({*theirs[:-1]} - {0}) > 2
@@ -94,5 +94,5 @@ def is_round(ratio: float) -> bool:
     size = ratio if ratio > 1 else 1 / ratio
     if not 1.5 < size < 1e7:
         return False
-    is_a_power_of_ten = abs(size / 10 ** round(np.log10(size)) - 1) < ROUNDING
-    return bool(is_a_power_of_ten or abs(size - round(size)) < ROUNDING)
+    is_a_power_of_ten = abs(size / 10 ** round(np.log10(size)) - 1) < THREE_DIGITS
+    return bool(is_a_power_of_ten or abs(size - round(size)) < THREE_DIGITS)

@@ -14,7 +14,7 @@ from gdkit.judging.questions import Mistake, Question, Trial
 from gdkit.values.comparing import are_close
 from gdkit.values.packing import as_array, as_expected, parts_of
 
-ROUNDING = 1e-8  # of a predicted number, as a share of its size
+PREDICTION_ERROR = 1e-8  # of a predicted number, as a share of its size
 
 Distortion = Callable[[np.ndarray], np.ndarray]
 
@@ -90,7 +90,7 @@ def gives(trial: Trial, target: Any) -> bool:
         return False
     if yours.size and yours.squeeze().shape != target.squeeze().shape:
         return False
-    allowed = np.max(trial.case.tolerance, initial=0) + ROUNDING * abs(target.ravel())
+    allowed = np.max(trial.case.tolerance, initial=0) + PREDICTION_ERROR * abs(target.ravel())
     return bool(are_close(yours.ravel(), target.ravel(), allowed).all())
 
 
@@ -122,7 +122,7 @@ def named_slip(question: Question, trials: Sequence[Trial]) -> Clue | None:
     failed = failures_among(trials)
     if not failed:
         return None
-    for label in question.parts.get("SLIPS", ()):
+    for label in question.options.slips:
         if is_said_of_all(label, failed):
             return Clue(label, failed, is_a_slip=True)
     return None

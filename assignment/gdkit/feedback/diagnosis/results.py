@@ -28,7 +28,7 @@ def run_detectors(question: Question, trials: list[Trial], usage: Usage) -> Iter
     yield mistakes.classic_mistake(trials, question.mistakes)
     yield reads_global(failed, usage)
     yield mistakes.broken_law(failed)
-    yield patterns.near_miss(numeric, own_hints=question.parts.get("HINTS", {}))
+    yield patterns.near_miss(numeric, own_hints=question.options.hints)
     yield mistakes.classic_mistake_and_a_slip(numeric, question.mistakes)
     yield ignores_argument(failed, usage)
     yield shapes.wrong_order(failed)

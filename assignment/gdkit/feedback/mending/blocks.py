@@ -17,12 +17,12 @@ from gdkit.feedback.mending.trees import (
     other_operators,
 )
 
-Block = list[ast.stmt]
+Body = list[ast.stmt]
 # A rank, what the edit is good for, the statement to point at unless it is a new one, and the block that is left.
-Rearrangement = tuple[int, str, ast.stmt | None, Block]
+Rearrangement = tuple[int, str, ast.stmt | None, Body]
 
 
-def rearrangements(block: Block, parent: ast.AST, names: Names) -> Iterator[Rearrangement]:
+def rearrangements(block: Body, parent: ast.AST, names: Names) -> Iterator[Rearrangement]:
     """Yield each way to move one statement of the block, or to add the `return` that a function lacks."""
     for position, node in enumerate(block):
         if is_bare_constant(node):
@@ -42,7 +42,7 @@ def rearrangements(block: Block, parent: ast.AST, names: Names) -> Iterator[Rear
             yield 3, SHAPE, None, [*block, at(last, ast.Return(value))]
 
 
-def moves_out_of(node: ast.For | ast.While | ast.If, before: Block, after: Block) -> Iterator[Rearrangement]:
+def moves_out_of(node: ast.For | ast.While | ast.If, before: Body, after: Body) -> Iterator[Rearrangement]:
     """Yield each move of a statement out of a loop or branch. Its last goes below it, and any other above it."""
     if len(node.body) < 2:
         return
@@ -54,7 +54,7 @@ def moves_out_of(node: ast.For | ast.While | ast.If, before: Block, after: Block
             yield 3, SHAPE, inner, [*before, inner, rest, *after]
 
 
-def moves_into(node: ast.For | ast.While | ast.If, before: Block, after: Block) -> Iterator[Rearrangement]:
+def moves_into(node: ast.For | ast.While | ast.If, before: Body, after: Body) -> Iterator[Rearrangement]:
     """Yield each move of a statement into a loop or branch. The next goes to its end, and an earlier one to its top."""
     if after:
         following = after[0]
@@ -65,7 +65,7 @@ def moves_into(node: ast.For | ast.While | ast.If, before: Block, after: Block) 
         yield 3, VALUE, earlier, [*without(earlier, before), grown, *after]
 
 
-def without(node: ast.stmt, block: Block) -> Block:
+def without(node: ast.stmt, block: Body) -> Body:
     return [other for other in block if other is not node]
 
 

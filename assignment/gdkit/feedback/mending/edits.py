@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gdkit.feedback.mending.additions import additions
-from gdkit.feedback.mending.blocks import Block, rearrangements, replacements
+from gdkit.feedback.mending.blocks import Body, rearrangements, replacements
 from gdkit.feedback.mending.counting import is_counting
 from gdkit.feedback.mending.expressions import variations
 from gdkit.feedback.mending.likeness import pairs_with, recipe_of, roles_of
@@ -100,7 +100,7 @@ class Editor:
             else:
                 self.visit(parent, field, fields, field, scopes)
 
-    def visit_block(self, parent: ast.AST, field: str, block: Block) -> None:
+    def visit_block(self, parent: ast.AST, field: str, block: Body) -> None:
         """List the edits that rearrange a block, and then those of each statement in it."""
         for rank, kind, moved, new_block in rearrangements(block, parent, self.names):
             line = moved.lineno if moved else NEW_LINE

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from gdkit.feedback.diagnosis.errors import OF_THE_LINE
 from gdkit.feedback.mending.edits import NEW_LINE, Edit
-from gdkit.feedback.mending.search import Mend
+from gdkit.feedback.mending.search import PassingEdit
 from gdkit.feedback.record import Failure, Feedback, Line
 from gdkit.running.cells import lines_of
 
@@ -16,7 +16,7 @@ LONGEST_LINE = 300
 ENOUGH_TO_TELL_A_LINE = 200
 
 
-def point_at(mend: Mend | None, feedback: Feedback, sources: Mapping[str, str]) -> None:
+def point_at(mend: PassingEdit | None, feedback: Feedback, sources: Mapping[str, str]) -> None:
     """Give the feedback the edit's lines, and take out what it says of any other place."""
     if not mend or not mend.is_clear or NEW_LINE in mend.edit.lines:
         return

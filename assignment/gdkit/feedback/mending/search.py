@@ -29,7 +29,7 @@ BELOW_THE_LINE_THAT_RAISED = 2
 
 
 @dataclass
-class Mend:
+class PassingEdit:
     """This is an edit that passes every case, and its patch."""
 
     edit: Edit
@@ -37,7 +37,9 @@ class Mend:
     is_clear: bool = True  # no edit of other lines is as likely to be the right one
 
 
-def find_a_mend(question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller) -> Mend | None:
+def find_a_mend(
+    question: Question, trials: Sequence[Trial], code: list[Statement], caller: Caller
+) -> PassingEdit | None:
     """Return the likeliest small edit of the code that passes every case, public and hidden, if there is one."""
     if does_no_work(code):
         return None  # an edit would be the whole answer
@@ -59,7 +61,7 @@ def does_no_work(code: list[Statement]) -> bool:
     return False
 
 
-def search(make_draft: Callable[[], Draft], tester: PatchTester) -> Mend | None:
+def search(make_draft: Callable[[], Draft], tester: PatchTester) -> PassingEdit | None:
     """Return the likeliest mend, unless the code cannot be experimented on."""
     try:
         with warnings.catch_warnings():
@@ -73,7 +75,7 @@ def search(make_draft: Callable[[], Draft], tester: PatchTester) -> Mend | None:
         return None
 
 
-def likeliest_mend(draft: Draft, tester: PatchTester) -> Mend | None:
+def likeliest_mend(draft: Draft, tester: PatchTester) -> PassingEdit | None:
     """Return the simplest mend. It is not clear if an edit of other lines, about as simple, passes too."""
     tester.fit_the_limits_to(draft.as_it_stands())
     edits = edits_to_try(draft, tester.probe)
@@ -139,7 +141,7 @@ def rivals_of(found: Edit, later: list[Edit]) -> list[Edit]:
     return of_several_lines + of_one_line
 
 
-def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Mend | None:
+def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> PassingEdit | None:
     """Return the first of the edits that mends the smallest failure, and then passes every case."""
     for start in range(0, len(edits), BATCH):
         if tester.caller.has_had_enough:
@@ -147,7 +149,7 @@ def first_mend_among(edits: list[Edit], draft: Draft, tester: PatchTester) -> Me
         candidates = []
         for edit in edits[start : start + BATCH]:
             if patch := draft.with_edit(edit):
-                candidates.append(Mend(edit, patch))
+                candidates.append(PassingEdit(edit, patch))
         patches = [candidate.patch for candidate in candidates]
         for candidate, is_promising in zip(candidates, tester.try_on_probe(patches)):
             if is_promising and tester.passes(candidate.patch):

@@ -1,6 +1,6 @@
 """Keeps the right value out of the public cases of a question file that asks for one."""
 
-from autograder.course.questions import ValueQuestion
+from autograder.course.question_files.questions import ValueQuestion
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import KIND
 from gdkit.values.comparing import kind_of

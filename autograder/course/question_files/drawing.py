@@ -1,24 +1,23 @@
 """Draws a question's graded inputs, once, so that a score never depends on luck."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from autograder.course.edges import numbers_in_the_reference
-from autograder.course.facts import facts_from
-from autograder.course.inputs import distinct, from_inputs, numbers_given, simplest, solved
+from autograder.course.drawn import Drawn
 from autograder.course.literals import as_module
-from autograder.course.masters.questions import MastersQuestion
-from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion
-from autograder.course.searching import search
-from autograder.course.soundness import laws_that_a_constant_passes, require_soundness
-from autograder.course.values import without_the_value
+from autograder.course.question_files.edges import numbers_in_the_reference
+from autograder.course.question_files.facts import facts_from
+from autograder.course.question_files.inputs import distinct, from_inputs, numbers_given, simplest, solved
+from autograder.course.question_files.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion
+from autograder.course.question_files.searching import search
+from autograder.course.question_files.soundness import laws_that_a_constant_passes, require_soundness
+from autograder.course.question_files.values import without_the_value
 from gdkit.judging.cases import Case
 from gdkit.judging.checks import Check
-from gdkit.judging.questions import public_question
 from gdkit.judging.strategies import strategies_of
 
 CASES_PER_SEED = 4  # of a law
@@ -28,33 +27,6 @@ DRAWS_PER_EDGE = 25
 MOST_DRAWS_FOR_EDGES = 200
 PUBLIC_DIGITS = 2  # of a float
 HIDDEN_DIGITS = 6
-
-
-@dataclass
-class Drawn:
-    """These are a question's cases, as the cache and autograder.zip keep them."""
-
-    public: str  # Python that sets CASES and MISTAKES, for the handout and the grader alike
-    hidden: dict[str, list[Case]]
-    facts: dict[str, Any]  # those that only the results tell
-    public_facts: dict[str, Any] = field(default_factory=dict)  # those that differ in the students' copy
-
-    def give_to(self, question: CodeQuestion | MastersQuestion) -> None:
-        """Give the question its cases, and its public copy."""
-        question.facts = replace(question.facts, **self.facts)
-        public_facts = replace(question.facts, **self.public_facts)
-        stored: dict[str, Any] = {}
-        exec(self.public, stored)
-        parts = {name: part for name, part in question.parts.items() if not is_a_hidden_check(part)}
-        parts["gdkit_stored"] = lambda: (public_facts, stored["CASES"], stored["MISTAKES"])
-        question.public = public_question(question.name, parts)
-        question.cases = dict(question.public.cases)
-        for check, cases in self.hidden.items():
-            question.cases[check] = [question.with_tolerance(case) for case in cases]
-
-
-def is_a_hidden_check(part: Any) -> bool:
-    return isinstance(part, Check) and part.hidden
 
 
 def draw(question: CodeQuestion, seed: int) -> Drawn:
@@ -84,9 +56,9 @@ def draw(question: CodeQuestion, seed: int) -> Drawn:
 
 
 def examples_of(question: CodeQuestion) -> list[Case]:
-    if question.parts.get("EXAMPLES"):
-        given = question.parts["EXAMPLES"]
-    elif "inputs" in question.parts:
+    if question.options.examples:
+        given = question.options.examples
+    elif question.inputs is not None:
         given = simplest(question, PUBLIC_DIGITS)
     else:
         given = [Case({})]  # a value needs no inputs

@@ -10,15 +10,18 @@ from typing import Any
 
 from autograder.course.markdown import SOLUTION, for_students, front_matter, solution_in
 from autograder.course.modules import Modules
-from autograder.course.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion, WrittenQuestion
-from autograder.course.slicing import Code, without_its_docstring
+from autograder.course.question_files.questions import REFERENCE, RIGHT_VALUE, CodeQuestion, ValueQuestion
+from autograder.course.question_files.slicing import Code, without_its_docstring
 from autograder.course.sources import SourceFile
-from gdkit.judging.checks import KIND, Check
-from gdkit.judging.questions import Facts
+from autograder.course.written import WrittenQuestion
+from gdkit.judging.checks import KIND
+from gdkit.judging.questions import Facts, checks_in, options_in
 from gdkit.running.calls import Convention
 from gdkit.running.statements import names_set_in
 
+DEFAULT_POINTS = 10
 DEFAULT_WRITTEN_POINTS = 5
+DEFAULT_MINUTES = 15
 
 
 def load_question(file: SourceFile, modules: Modules) -> CodeQuestion | WrittenQuestion:
@@ -41,19 +44,37 @@ def code_question(name: str, file: SourceFile, modules: Modules) -> CodeQuestion
     for each in files:
         modules.require_its_libraries(each)
     require_raw_text_for_latex(file)
-    parts = dict(modules.run(file))
+    names = dict(modules.run(file))
     is_value = not has_a_definition_of(name, file)
-    require_a_reference(name, file, parts)
-    require_its_inputs(file, parts, is_value)
+    require_a_reference(name, file, names)
+    require_its_inputs(file, names, is_value)
+    checks = checks_in(names)
     if is_value:
-        parts = {"the check of its kind": KIND, **parts, "the reference check": RIGHT_VALUE}
-    elif "inputs" in parts:
-        parts["the reference check"] = REFERENCE
-    heading, text = heading_and_text(name, parts["__doc__"] or "")
-    convention = convention_of(name, file, parts, modules, is_value)
-    facts = Facts(convention=convention, is_a_value=is_value, answer_names=(name,))
+        checks = [KIND, *checks, RIGHT_VALUE]
+    elif "inputs" in names:
+        checks.append(REFERENCE)
+    heading, text = heading_and_text(name, names["__doc__"] or "")
+    convention = convention_of(name, file, names, modules, is_value)
     kind = ValueQuestion if is_value else CodeQuestion
-    return kind(name, parts, facts, file=file, files=files, modules=modules, heading=heading, text=text)
+    return kind(
+        name,
+        checks,
+        Facts(convention=convention, is_a_value=is_value, answer_names=(name,)),
+        options_in(names),
+        file=file,
+        files=files,
+        modules=modules,
+        names=names,
+        heading=heading,
+        text=text,
+        reference=names[name],
+        inputs=names.get("inputs"),
+        use=names.get("use"),
+        default_points=names.get("POINTS", DEFAULT_POINTS),
+        minutes=names.get("MINUTES", DEFAULT_MINUTES),
+        explanation=names.get("SOLUTION"),
+        also_right=names.get("ALSO_RIGHT", ()),
+    )
 
 
 def has_a_definition_of(name: str, file: SourceFile) -> bool:
@@ -77,26 +98,26 @@ def require_raw_text_for_latex(file: SourceFile) -> None:
         raise file.problem(docstring.lineno, 'the text holds LaTeX, so start it with r""" to keep the backslashes.')
 
 
-def require_a_reference(name: str, file: SourceFile, parts: dict[str, Any]) -> None:
-    if name not in parts:
+def require_a_reference(name: str, file: SourceFile, names: dict[str, Any]) -> None:
+    if name not in names:
         raise file.problem(1, f"the file should define the reference: a function, class or value named `{name}`.")
-    if has_a_definition_of(name, file) and not parts[name].__doc__:
+    if has_a_definition_of(name, file) and not names[name].__doc__:
         raise file.problem(name, f"`{name}` needs a docstring, which tells students what is due.")
-    if inspect.isclass(parts[name]) and "use" not in parts:
+    if inspect.isclass(names[name]) and "use" not in names:
         example = "def use(answer, X, y, Z): return answer().fit(X, y).predict(Z)"
         raise file.problem(name, f"say what to do with the class, as in `{example}`.")
 
 
-def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) -> None:
+def require_its_inputs(file: SourceFile, names: dict[str, Any], is_value: bool) -> None:
     """Raise Problem unless the file has cases to try, a usable tolerance, and a name of its own for each check."""
-    checks = list(dict.fromkeys(part for part in parts.values() if isinstance(part, Check)))
-    has_the_reference_check = is_value or "inputs" in parts
-    has_own_cases = "EXAMPLES" in parts and any(check.hidden for check in checks)
+    checks = checks_in(names)
+    has_the_reference_check = is_value or "inputs" in names
+    has_own_cases = "EXAMPLES" in names and any(check.hidden for check in checks)
     if not has_the_reference_check and not has_own_cases:
         raise file.problem(len(file.text.splitlines()), "add `inputs`, a Hypothesis strategy for the arguments.")
-    if not isinstance(parts.get("EXAMPLES", []), list):
+    if not isinstance(names.get("EXAMPLES", []), list):
         raise file.problem("EXAMPLES", "write `EXAMPLES = examples(...)`.")
-    tolerance = parts.get("TOLERANCE", 1)
+    tolerance = names.get("TOLERANCE", 1)
     is_a_share = isinstance(tolerance, int | float) and 1e-10 <= tolerance <= 1
     if not is_a_share and not callable(tolerance):
         raise file.problem("TOLERANCE", "TOLERANCE should be a share from 1e-10 to 1, or a function.")
@@ -109,10 +130,10 @@ def require_its_inputs(file: SourceFile, parts: dict[str, Any], is_value: bool) 
         taken.add(check.name)
 
 
-def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
+def convention_of(name: str, file: SourceFile, names: dict[str, Any], modules: Modules, is_value: bool) -> Convention:
     """Work out how a result is got from an answer to this question."""
     convention = Convention(value=name, shown=name) if is_value else Convention()
-    if "use" in parts:
+    if "use" in names:
         code = Code(file, modules.libraries)
         needed = code.needed(["use"])
         use = needed[-1].node
@@ -122,10 +143,10 @@ def convention_of(name: str, file: SourceFile, parts: dict[str, Any], modules: M
     if is_value:
         return convention
     by_name = []
-    for parameter in inspect.signature(parts[name]).parameters.values():
+    for parameter in inspect.signature(names[name]).parameters.values():
         if parameter.default is not parameter.empty or parameter.kind is parameter.KEYWORD_ONLY:
             by_name.append(parameter.name)
-    return Convention(iterable=inspect.isgeneratorfunction(parts[name]), by_name=tuple(by_name))
+    return Convention(iterable=inspect.isgeneratorfunction(names[name]), by_name=tuple(by_name))
 
 
 def as_students_read(use: ast.FunctionDef, name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.questions import CodeQuestion, ValueQuestion
+from autograder.course.question_files.questions import CodeQuestion, ValueQuestion
 from gdkit.feedback.failures import call_rows
 from gdkit.judging.cases import Case
 from gdkit.judging.questions import Trial
@@ -64,7 +64,7 @@ def require_that_mistakes_fail(question: CodeQuestion, trials: list[Trial]) -> N
 
 def require_that_junk_fails(question: CodeQuestion, trials: list[Trial]) -> None:
     for name, junk in junk_answers(question, trials):
-        if name not in question.parts.get("ALSO_RIGHT", ()) and passes(question, trials, junk):
+        if name not in question.also_right and passes(question, trials, junk):
             advice = f"Add inputs or a judge that it fails. If it is right too, write ALSO_RIGHT = [{name!r}]."
             raise question.file.problem(question.name, f"an answer that gives {name} earns full marks. {advice}")
 

@@ -7,25 +7,25 @@ from typing import Any
 
 import pandas as pd
 
-from autograder.course.questions import CodeQuestion
+from autograder.course.question_files.questions import CodeQuestion
 from gdkit.judging.questions import holds_labels
 from gdkit.values.comparing import NUMBERS, as_lists
 from gdkit.values.packing import Labelled, is_numbered
 
-ROUNDING = 1e-12
+NOISE = 1e-12
 FEW = 6  # entries of a list, each of which may then mean something of its own
 
 
 def facts_from(question: CodeQuestion, results: list[Any]) -> dict[str, Any]:
     """Return them by their names in `Facts`."""
     largest = max((abs(number) for _, number in numbers_in(results)), default=0)
-    if 0 < largest < ROUNDING and "TOLERANCE" not in question.parts:
+    if 0 < largest < NOISE and question.options.tolerance is None:
         advice = "If they are 0 apart from rounding, round them. If they are meant, set TOLERANCE = 1e-6."
-        raise question.file.problem(question.name, f"all the reference's numbers are below {ROUNDING:g}. {advice}")
+        raise question.file.problem(question.name, f"all the reference's numbers are below {NOISE:g}. {advice}")
     return dict(
-        typical_size=0 if callable(question.parts.get("TOLERANCE")) else typical_size(results),
+        typical_size=0 if callable(question.options.tolerance) else typical_size(results),
         has_labels=any(map(holds_labels, results)),
-        order_counts="judge" not in question.parts and are_numbered_tables(results),
+        order_counts=not question.options.judge and are_numbered_tables(results),
     )
 
 
@@ -42,7 +42,7 @@ def typical_size(results: list[Any]) -> float:
             if 0 < abs(number) < 1e300:
                 by_place[place].append(abs(number))
     sizes = [statistics.median(numbers) for numbers in by_place.values()]
-    mere_rounding = ROUNDING * max(sizes, default=0)
+    mere_rounding = NOISE * max(sizes, default=0)
     smallest = min((size for size in sizes if size > mere_rounding), default=1)
     return float(f"{smallest:.2g}")
 

@@ -3,9 +3,9 @@
 import ast
 import re
 
-from autograder.course.questions import CodeQuestion
-from autograder.course.searching import LARGEST, SMALLEST
-from autograder.course.slicing import Code, needed_for
+from autograder.course.question_files.questions import CodeQuestion
+from autograder.course.question_files.searching import LARGEST, SMALLEST
+from autograder.course.question_files.slicing import Code, needed_for
 
 NAN_OR_INFINITY = re.compile(r"(?i)(\w+\.|')?-?(nan|inf)'?")
 
@@ -16,7 +16,7 @@ def numbers_in_the_reference(question: CodeQuestion) -> set[float]:
     for node in nodes_of_the_reference(question):
         match node:
             case ast.Name(name):
-                value = question.parts.get(name)
+                value = question.names.get(name)
             case ast.Constant():
                 value = node.value
             case _:

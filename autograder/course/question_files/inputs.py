@@ -9,10 +9,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from autograder.course.edges import returns_nan_on_purpose
 from autograder.course.literals import as_read_back, as_source
-from autograder.course.questions import CodeQuestion, ValueQuestion
-from autograder.course.searching import LARGEST, search
+from autograder.course.question_files.edges import returns_nan_on_purpose
+from autograder.course.question_files.questions import CodeQuestion, ValueQuestion
+from autograder.course.question_files.searching import LARGEST, search
 from gdkit.judging.cases import Case
 from gdkit.running.seeds import seed_everything
 from gdkit.values.comparing import is_missing
@@ -29,7 +29,7 @@ def from_inputs(
     question: CodeQuestion, seed: int, count: int, digits: int, favourites: Sequence[float] = ()
 ) -> list[Case]:
     """Draw cases, and leave out those on which right answers could differ."""
-    inputs = question.parts.get("inputs")
+    inputs = question.inputs
     if inputs is None:
         return []
     if callable(inputs) and not isinstance(inputs, st.SearchStrategy):
@@ -81,13 +81,13 @@ def solved_by_the_reference(question: CodeQuestion, case: Case) -> Case:
         if isinstance(part, Other):
             advice = "Results may be numbers, text, arrays, Series, DataFrames, and lists, dicts and sets of them."
             raise question.file.problem(question.name, f"the reference gives {part}. {advice} Or write `use`.")
-    return replace(case, expected=result, is_solved=True, is_one_of_many="judge" in question.parts)
+    return replace(case, expected=result, is_solved=True, is_one_of_many=bool(question.options.judge))
 
 
 def by_name(question: CodeQuestion, arguments: Any) -> dict[str, Any]:
     """Return a tuple or a dict of arguments as a dict, in the order of the parameters."""
-    if "use" in question.parts:
-        _answer, *parameters = inspect.signature(question.parts["use"]).parameters.values()
+    if question.use:
+        _answer, *parameters = inspect.signature(question.use).parameters.values()
         signature = inspect.Signature(parameters)
     elif isinstance(question, ValueQuestion):
         signature = inspect.Signature()
