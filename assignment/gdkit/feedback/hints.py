@@ -8,8 +8,6 @@ from gdkit.judging.questions import Question, Trial
 
 @dataclass
 class Clue:
-    """This holds the label of a hint, the failures that show it, and what to fill into its text."""
-
     label: str
     trials: list[Trial]
     details: dict[str, object] = field(default_factory=dict)

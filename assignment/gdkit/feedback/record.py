@@ -18,8 +18,6 @@ Row = tuple[str, str]  # of an example: a word, which may be empty, and its text
 
 @dataclass
 class Failure:
-    """This holds one example, and the hint that it bears out."""
-
     example: list[Row]  # the call, and then rows such as ("yours", "[1.0]")
     label: str = ""
     hint: str = ""
@@ -31,8 +29,6 @@ class Failure:
 
 @dataclass(frozen=True)
 class Line:
-    """This is a line of the student's code, by its cell and its number there."""
-
     place: str
     number: int
     text: str
@@ -41,8 +37,6 @@ class Line:
 
 @dataclass
 class Feedback:
-    """This holds everything that a student is told about one question."""
-
     name: str
     headline: str
     verdicts: list[Verdict] = field(default_factory=list)  # shown only if the answer ran

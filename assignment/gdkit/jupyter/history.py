@@ -18,8 +18,6 @@ class CannotCheck(Exception):
 
 @dataclass(eq=False)
 class CellRun:
-    """This is one run of one cell."""
-
     place: str
     source: str
     statements: list[Statement]

@@ -29,8 +29,6 @@ UNCHECKED = "Not checked"
 
 @dataclass
 class Rehearsal:
-    """This is what a trial run of the notebook found."""
-
     states: dict[str, str]  # by question
     warnings: list[str] = field(default_factory=list)
     feedback: list[Feedback] = field(default_factory=list)  # on the answers that fail

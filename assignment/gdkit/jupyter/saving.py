@@ -32,8 +32,6 @@ class NotSaved(Exception):
 
 @dataclass
 class Saved:
-    """This is a notebook's file as it was just saved."""
-
     path: Path
     data: bytes
     document: dict[str, Any]

@@ -25,8 +25,6 @@ SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit 
 
 
 class Explainer:
-    """This is the writer of feedback on one answer's attempts, once their run is over."""
-
     def __init__(self, run: Run, name: str, public: ScoredAttempt | None) -> None:
         self.run = run
         self.public = public  # the answer's best attempt on the public checks, if that is known

@@ -35,8 +35,6 @@ MOST_OTHER_NAMES = 12  # the latest, which an edit may put in the place of anoth
 
 @dataclass
 class Failing:
-    """This is a failing answer, whose feedback may get a line."""
-
     question: Question
     trials: Sequence[Trial]
     above: Sequence[Statement]  # the check

@@ -30,8 +30,6 @@ BELOW_THE_LINE_THAT_RAISED = 2
 
 @dataclass
 class PassingEdit:
-    """This is an edit that passes every case, and its patch."""
-
     edit: Edit
     patch: Patch
     is_clear: bool = True  # no edit of other lines is as likely to be the right one
