@@ -21,8 +21,6 @@ HEADER = re.compile(r"# %% (right|wrong): *(.*?)(?: *-> *(\w+))? *")
 
 @dataclass
 class Answer:
-    """This is an answer to one question, labelled as right or wrong."""
-
     question: str
     is_right: bool
     name: str
@@ -92,8 +90,6 @@ def grade_answer(answer: Answer, course: Course, sandbox: Sandbox) -> QuestionRe
 
 @dataclass
 class Graded:
-    """This is a labelled answer, and what the grader made of it."""
-
     answer: Answer
     result: QuestionResult
 

@@ -19,8 +19,6 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 
 class QuestionCode:
-    """This is the code of one question file, with that of its helpers."""
-
     def __init__(self, question: CodeQuestion) -> None:
         self.question = question
         self.code = Code(question.file, question.modules.libraries)

@@ -28,7 +28,7 @@ def otter_test(course: Course, name: str) -> str:
     """Return a question's test file. It is in ASCII, because Otter opens it in the locale's encoding."""
     question = course.questions[name]
     public = question.public_code if isinstance(question, MastersQuestion) else QuestionCode(question).public()
-    if not public.isascii() and not means_the_same(public, as_ascii(public)):  # as with a variable named μ
+    if not public.isascii() and meanings_in(public) != meanings_in(as_ascii(public)):  # as with a variable μ
         public = f"exec({public!a})"
     parts = dict(public=public, data=course.drawn[name].public, facts=ascii(question.public.facts))
     return as_ascii(render("otter_test.py.jinja", name=name, **parts))
@@ -36,10 +36,6 @@ def otter_test(course: Course, name: str) -> str:
 
 def as_ascii(code: str) -> str:
     return code.encode("ascii", "backslashreplace").decode()
-
-
-def means_the_same(code: str, other: str) -> bool:
-    return meanings_in(code) == meanings_in(other)
 
 
 def meanings_in(code: str) -> list[str]:

@@ -20,8 +20,6 @@ INDIVIDUALLY = "graded individually"
 
 @dataclass
 class Options:
-    """This holds what one command says."""
-
     paths: Sequence[Path]
     out: Path
     jobs: int | None = None
@@ -60,11 +58,14 @@ class Given:
 def course_given_to(out: Path) -> Path | None:
     """Return the settings or the zip that a folder was given, or else the working folder's settings."""
     listed = GivenList(out)
-    if not listed.values("course"):
+    courses = listed.values("course")
+    if not courses:
         local = Path("otter_config.json")
         return local if local.exists() else None
-    path = listed.first_path("course")
-    if path and not path.exists():
+    if courses[0] == OWN_LESSON:
+        return None
+    path = listed.path_of(courses[0])
+    if not path.exists():
         raise Problem(f"{path} is missing, which {listed.file} has as the course. Give it with -a or --config.")
     return path
 
@@ -99,7 +100,7 @@ def given_so_far(options: Options) -> Given:
     given.text = listed.text
     given.listed = listed.values("uploads")
     given.left_out = listed.values("leave out")
-    given.assignment = listed.first_value("assignment")
+    given.assignment = next(iter(listed.values("assignment")), None)
     given.individually = INDIVIDUALLY in listed.values("groups")
     return given
 

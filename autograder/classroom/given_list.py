@@ -29,8 +29,6 @@ class Entry(NamedTuple):
 
 
 class GivenList:
-    """This holds the lines of an output folder's given.txt."""
-
     def __init__(self, out: Path) -> None:
         self.out = out
         self.file = out / GIVEN_FILE
@@ -61,15 +59,6 @@ class GivenList:
 
     def values(self, kind: str) -> list[str]:
         return [entry.value for entry in self.entries if entry.kind == kind]
-
-    def first_value(self, kind: str) -> str | None:
-        return next(iter(self.values(kind)), None)
-
-    def paths(self, kind: str) -> list[Path]:
-        return [self.path_of(value) for value in self.values(kind) if value != OWN_LESSON]
-
-    def first_path(self, kind: str) -> Path | None:
-        return next(iter(self.paths(kind)), None)
 
     def path_of(self, value: str) -> Path:
         """Return a listed path as a person would type it in the working folder."""

@@ -19,8 +19,6 @@ from autograder.problems import Problem
 
 @dataclass
 class Result:
-    """This is what a job gives back for one submission."""
-
     report: Report
     key: str = ""  # changes when the files or the course do
     is_kept: bool = False  # from an earlier run
@@ -32,8 +30,6 @@ class Result:
 
 @dataclass
 class Job:
-    """This holds all that a process of the pool needs to grade submissions."""
-
     course: Course
     folder: OutputFolder
     sandbox: Sandbox  # not started yet, so each process of the pool gets a server of its own

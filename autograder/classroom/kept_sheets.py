@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from autograder.classroom.cells import as_number, folded
 from autograder.classroom.folder import KEPT, digest
-from autograder.classroom.marks.reading import student_key
 from autograder.classroom.marks.rows import read_marks
+from autograder.classroom.marks.students import student_key
 from autograder.classroom.sheets import Sheet, csv_bytes
 from autograder.output import write_whole
 

@@ -131,7 +131,7 @@ class ClassRun:
         report = result.report
         self.adjustments.apply(submission, report)
 
-        in_a_sheet = self.marks.name_for(submission)
+        in_a_sheet = self.marks.students.name_for(submission)
         page = feedback_page(
             "feedback.html", self.course.title, submission.who, report, self.show_hidden, in_a_sheet
         ).encode()
@@ -188,9 +188,8 @@ class ClassRun:
         if self.written_answers:
             ledger = self.folder.ledger
             ledger.first_stamp = ledger.first_stamp or self.course.stamp
-            page = marking_page(
-                self.written_answers, self.marks.comments, self.course, self.options.command, ledger.first_stamp
-            )
+            comments = self.marks.page_rows.comments
+            page = marking_page(self.written_answers, comments, self.course, self.options.command, ledger.first_stamp)
         self.write_or_remove("marking.html", page.encode())
         if self.overview.unmarked:
             self.overview.notes.append(

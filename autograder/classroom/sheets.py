@@ -27,8 +27,6 @@ HeaderTest = Callable[[list[str]], bool]  # is given a row's folded cells
 
 @dataclass
 class Sheet:
-    """This is a table that was read from a file, with what is wrong with its rows."""
-
     path: Path
     header: list[str]
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # each with its number, as a spreadsheet shows it

@@ -1,6 +1,7 @@
 """A course holds its settings, its questions and their graded inputs. Every other part is handed one."""
 
 import contextlib
+import shlex
 import tempfile
 import zipfile
 from dataclasses import replace
@@ -11,6 +12,7 @@ from autograder.course.complaints import Complaints
 from autograder.course.drawn import Drawn
 from autograder.course.markdown import code_blocks, for_students
 from autograder.course.masters import Master, described
+from autograder.course.masters.finding import MASTERS_SUFFIXES, masters_in
 from autograder.course.masters.needs import imports_in
 from autograder.course.masters.questions import MastersQuestion, code_in
 from autograder.course.masters.solution_run import Solution
@@ -35,7 +37,7 @@ from gdkit.running.libraries import modules_in, with_their_needs
 from gdkit.running.seeds import Seeding
 from gdkit.running.statements import answered_in
 
-MASTERS_SUFFIXES = (".ipynb", ".md")
+ELSEWHERE = "For gdlab's own lesson, pass --config or work in another folder."
 
 
 class Course:
@@ -241,6 +243,9 @@ def course_to_build(master: Path | None, settings: Path | None) -> Course:
         raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
     if not settings and (folder / "otter_config.json").exists():
         settings = folder / "otter_config.json"
+    if not settings and not master and (masters := masters_in(folder)):
+        commands = " or ".join(f"`{shlex.join(['gdlab', 'build', path.name])}`" for path in masters)
+        raise Problem(f"This folder holds a master, and no settings. Run {commands}. {ELSEWHERE}")
     more = dict(lesson=master.name) if master else {}
     return Course(CourseData(read_settings(settings, **more)), folder)
 

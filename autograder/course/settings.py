@@ -34,8 +34,6 @@ CALLS_IN_AN_ANSWER = 4  # the old default for a call was 5 seconds, and that for
 
 
 class Limits(Struct, forbid_unknown_fields=True, frozen=True):
-    """These are the settings' `limits`."""
-
     seconds_per_statement: Seconds = RunLimits.seconds_per_statement
     seconds_per_answer: Seconds | None = None
     seconds_per_submission: Annotated[float, Meta(ge=10, le=86400)] = RunLimits.seconds_per_submission
@@ -51,8 +49,6 @@ class Limits(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class PluginSettings(Struct, forbid_unknown_fields=True):
-    """These are the keys of the plugin's entry."""
-
     questions: Annotated[list[str], Meta(min_length=1)] | None = None
     title: Annotated[str, Meta(min_length=1, pattern=r"^.*\Z")] | None = None
     preamble: str | None = None

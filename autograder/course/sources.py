@@ -58,8 +58,6 @@ class SourceFolder:
 
 @dataclass(frozen=True)
 class SourceFile:
-    """This is one of the instructor's text files."""
-
     path: str  # as the instructor wrote it
     text: str
     sources: SourceFolder = field(compare=False)

@@ -23,8 +23,6 @@ class Remark(Struct, frozen=True):
 
 
 class Adjustment(Struct, omit_defaults=True):
-    """This is a score that a person gave."""
-
     score: float
     reason: str  # of a regrade
     is_relative: bool = False  # they only added or took away points, so later marks still count
@@ -34,8 +32,6 @@ class Adjustment(Struct, omit_defaults=True):
 
 
 class QuestionResult(Struct):
-    """This holds the score and the feedback of one answer."""
-
     name: str
     possible: float
     public: Feedback  # depends on no hidden input
@@ -122,8 +118,6 @@ class QuestionResult(Struct):
 
 
 class Report(Struct):
-    """This holds the results of all the questions of one submission, or the reason why there are none."""
-
     # "refused" is the student's to mend and scores 0. The last three have no automatic score.
     status: Literal["graded", "refused", "fault", "withheld", "by hand"]
     questions: list[QuestionResult] = []
@@ -155,7 +149,6 @@ class Report(Struct):
 
     @property
     def score(self) -> float:
-        """This is the total that counts."""
         if self.adjustment:
             return self.adjustment.score
         return self.total_of_questions
@@ -200,7 +193,6 @@ class Report(Struct):
 
     @property
     def preface(self) -> str:
-        """This is the text above the results, which the student sees at once."""
         lines = [self.message]
         if self.versions:
             files = " and ".join(self.versions)

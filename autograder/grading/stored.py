@@ -22,8 +22,6 @@ class Stored(Struct):
 
 
 class StoredResults(Struct):
-    """This is the only part of a stored results.json that is read back."""
-
     extra_data: dict[str, Any]
 
 

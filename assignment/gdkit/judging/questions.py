@@ -161,7 +161,6 @@ class Question:
 
     @cached_property
     def names_read(self) -> frozenset[str]:
-        """These are the notebook's names that its cases read."""
         if not self.convention.runs_tests:
             return frozenset(self.answer_names)
         tests = [case.arguments["test"] for cases in self.cases.values() for case in cases]

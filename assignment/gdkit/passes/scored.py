@@ -12,10 +12,7 @@ from gdkit.running.statements import Statement
 
 @dataclass(eq=False)
 class ScoredAttempt:
-    """This is an attempt whose verdicts have their points.
-
-    If it may be the best, `Explainer.explain` fills in the other fields, and `explain_and_credit` the credit.
-    """
+    """If it may be the best, `Explainer.explain` fills in the feedback, and `explain_and_credit` the credit."""
 
     attempt: Attempt
     verdicts: list[Verdict]

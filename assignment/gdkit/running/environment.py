@@ -18,8 +18,6 @@ VARIABLES = dict(
 
 @dataclass(frozen=True)
 class RunLimits:
-    """These are the time and the memory that a notebook may take."""
-
     seconds_per_statement: float = 60
     seconds_per_answer: float = 20
     seconds_per_submission: float = 250

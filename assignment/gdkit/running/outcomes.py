@@ -13,8 +13,6 @@ from gdkit.values.glances import Glance
 
 @dataclass
 class Error:
-    """This is an exception, or a limit that the code met."""
-
     kind: str
     message: str
     line: str = ""  # the last of the notebook's that it passed through

@@ -46,8 +46,6 @@ def serve(session: Session, requests: BinaryIO, replies: BinaryIO, encode: Calla
 
 @dataclass
 class Open(Request[bool]):
-    """This gives a new worker the notebook's text."""
-
     reply_type: ClassVar[type] = bool
     sources: dict[str, str]
     seeding: Seeding
@@ -59,8 +57,6 @@ class Open(Request[bool]):
 
 @dataclass
 class Execute(Request[Step]):
-    """This runs one statement."""
-
     reply_type: ClassVar[type] = Step
     place: str
     code: bytes

@@ -16,8 +16,6 @@ class DiskFull(OSError):
 
 
 class Scratch:
-    """This is one worker's folder. Remove it afterwards."""
-
     def __init__(self, data: Path, files: Iterable[str], parent: str | None = None) -> None:
         self.folder = tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True)
         self.path = Path(self.folder.name)

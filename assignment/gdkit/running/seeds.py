@@ -18,8 +18,6 @@ SET_STATES = (random.setstate, np.random.set_state, ENTROPY.setstate)
 
 @dataclass(frozen=True)
 class Seeding:
-    """This says where a run's random numbers start."""
-
     first: int = 0  # the build tries another, to find results that vary by chance
     each_cell: int | None = None  # a master's own seed, which is a secret
     variable: str = ""  # that is set to it, in place of seeding the libraries

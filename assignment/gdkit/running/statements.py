@@ -38,7 +38,6 @@ class Statement:
 
     @property
     def first_line(self) -> int:
-        """This is its own line, or that of a decorator above it."""
         decorators = getattr(self.node, "decorator_list", [])
         return min([self.line, *(decorator.lineno for decorator in decorators)])
 

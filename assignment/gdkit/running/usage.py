@@ -12,8 +12,6 @@ from gdkit.running.statements import names_in
 
 @dataclass
 class Usage:
-    """This is what of the notebook an answer was seen to use."""
-
     names: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)  # those names that hold data
     named_like_arguments: list[str] = field(default_factory=list)  # those variables

@@ -19,8 +19,6 @@ KINDS |= {bool: "True or False", str: "text", list: "a list or an array", pd.Int
 
 @dataclass(frozen=True)
 class Tolerance:
-    """This says how far a number may be off."""
-
     relative: float = 0
     absolute: float = 0
     for_integers: float = float("inf")  # the most, where an integer is due

@@ -80,8 +80,6 @@ def commonest_first(mistake: SharedMistake) -> tuple[int, float, str]:
 
 @dataclass
 class QuestionSummary:
-    """This holds the points that a class lost on one question, and its mistakes."""
-
     name: str
     title: str
     possible: float

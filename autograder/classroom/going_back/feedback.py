@@ -50,8 +50,6 @@ def as_the_marker_saw_it(answer: QuestionResult) -> Markup:
 
 
 class FeedbackZip:
-    """This is the zip that hands feedback back through Canvas or Moodle. It grows on disk as the reports come."""
-
     def __init__(self, title: str, show_hidden: bool) -> None:
         self.title = title
         self.show_hidden = show_hidden

@@ -18,8 +18,6 @@ ASSIGNMENT_HEADING = re.compile(r"(?P<title>.*?)\s*[(（](?P<id>\d+)[)）]", re.
 
 @dataclass
 class Gradebook:
-    """This holds the students of a course in Canvas, with their grades for one assignment."""
-
     path: Path
     identity: list[str]  # the headings that an import repeats
     column: str

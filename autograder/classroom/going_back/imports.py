@@ -17,8 +17,6 @@ NUDGE = 1e-9  # so that a half rounds up
 
 @dataclass
 class Import:
-    """This holds the grades to send to one column of a platform, with notes on whoever is left out."""
-
     people: Sequence[Enrolled]
     factor: float  # from our points to the platform's
     history: dict[str, list[float]]  # the grades that earlier runs wrote for this column, by id, the oldest first

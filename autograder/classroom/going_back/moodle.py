@@ -18,8 +18,6 @@ FEWEST_COLUMNS = 4
 
 @dataclass
 class Worksheet:
-    """This holds the participants of an assignment in Moodle, with their grades."""
-
     sheet: Sheet
     grade_column: int
     out_of: float

@@ -38,8 +38,6 @@ FAILURES_SHOWN = 3
 
 
 class Overview:
-    """This holds what the summary in the terminal and the class report say."""
-
     def __init__(self, course: Course, downloads: Downloads, folder: OutputFolder) -> None:
         self.course = course
         self.left_out = downloads.left_out
@@ -107,7 +105,6 @@ class Overview:
 
     @property
     def totals(self) -> list[float]:
-        """These are the totals of those who have one."""
         return [row.total for row in self.rows.values() if row.total is not None]
 
     @property
@@ -117,13 +114,11 @@ class Overview:
 
     @property
     def need_a_person(self) -> list[StudentRow]:
-        """These are the rows that have a reason for a person to look."""
         rows = [row for row in self.rows.values() if row.reasons]
         return sorted(rows, key=lambda row: row.file)
 
     @property
     def questions_in_doubt(self) -> list[QuestionSummary]:
-        """These are the questions on which many wrong answers agree."""
         return [question for question in self.questions.values() if question.in_agreement]
 
     @property

@@ -14,8 +14,6 @@ NOBODY = Student(name="", id="", platform="")
 
 @dataclass(slots=True)
 class StudentRow:
-    """This holds what the tables, the imports and the class report need to know of one submission."""
-
     submission: Submission
     file: str
     is_late: bool

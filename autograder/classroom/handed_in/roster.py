@@ -38,8 +38,6 @@ def login_key(login: str) -> str:
 
 
 class Roster:
-    """This holds everyone who is enrolled, to be found by id, login or group."""
-
     def __init__(self, people: Iterable[Enrolled] = ()) -> None:
         self.people = {person.student.key: person for person in people}
         self.by_login: dict[str, set[Enrolled]] = defaultdict(set)

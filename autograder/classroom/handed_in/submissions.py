@@ -15,8 +15,6 @@ MOST_BYTES_COMPARED = 2**30
 
 @dataclass(frozen=True, slots=True)
 class Student:
-    """This is a student or a group, as a platform names them."""
-
     name: str
     id: str
     platform: str
@@ -47,8 +45,6 @@ class Enrolled:
 
 @dataclass(slots=True)
 class Upload:
-    """These are files that were handed in together."""
-
     name: str
     files: list[File] = field(default_factory=list)
     order: float = 0  # later uploads have higher numbers
@@ -157,7 +153,6 @@ class Submission:
 
     @property
     def who(self) -> str:
-        """These are the names of its students, or else its own."""
         names = ", ".join(student.name for student in self.students)
         return names or self.name
 

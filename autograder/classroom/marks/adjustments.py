@@ -17,8 +17,6 @@ WHAT_TO_DO = (
 
 
 class Adjustments:
-    """This holds what people's marks do to the reports of one run."""
-
     def __init__(self, marks: Marks, ledger: Ledger) -> None:
         self.marks = marks
         self.ledger = ledger

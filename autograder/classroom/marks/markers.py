@@ -31,7 +31,7 @@ def kept_sheet_of(marker: str, out: Path) -> Path:
 def keep_markers_sheets(marks: Marks, folder: OutputFolder) -> None:
     """Write each marker's latest marks as their sheet. What it held before moves to earlier/."""
     tables: dict[Path, list[list[str]]] = {}
-    for row in marks.latest_of_markers.values():
+    for row in marks.page_rows.latest.values():
         path = kept_sheet_of(row["marker"], folder.root)
         tables.setdefault(path, []).append([row[heading] for heading in MARKERS_COLUMNS])
     for path, rows in tables.items():

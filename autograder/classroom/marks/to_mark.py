@@ -9,9 +9,10 @@ from typing import Any
 from autograder.classroom.cells import folded
 from autograder.classroom.folder import OutputFolder
 from autograder.classroom.handed_in.submissions import Submission, identity_of
-from autograder.classroom.marks.reading import Marks, student_key
+from autograder.classroom.marks.reading import Marks
 from autograder.classroom.marks.rows import COLUMNS, read_marks
 from autograder.classroom.marks.settling import Comment, Mark, scores_that_count, standing, version_of
+from autograder.classroom.marks.students import student_key
 from autograder.classroom.sheets import csv_bytes
 from autograder.course import Course
 from autograder.grading.report import QuestionResult
@@ -44,7 +45,7 @@ class WrittenAnswer:
         counting = scores_that_count(still_standing) + [mark for mark in still_standing if not mark.gives_points]
         figures = {name: data.decode() for name, data in answer.pictures.items() if name.endswith(".json")}
         return cls(
-            student=marks.name_for(submission),
+            student=marks.students.name_for(submission),
             question=answer.name,
             text=answer.as_marked,
             who=submission.who,

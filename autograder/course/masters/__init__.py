@@ -42,8 +42,6 @@ class Config:
 
 @dataclass
 class Cell:
-    """This is one cell of the master, as students get it and as the solution has it."""
-
     number: int  # in the master
     kind: str  # code, markdown or raw
     for_students: str | None  # or None, if they do not get it
@@ -67,8 +65,6 @@ class Cell:
 
 @dataclass
 class Test:
-    """This is one cell in a question's block of tests."""
-
     number: int  # of its cell
     to_run: CellTest
     is_hidden: bool = False

@@ -10,6 +10,9 @@ from autograder.course.sources import SourceFile, SourceFolder
 from autograder.course.storing import CourseData
 from autograder.problems import Problem
 
+MASTERS_SUFFIXES = (".ipynb", ".md")
+QUESTION_IN_A_FILE = re.compile(rb'(?im)(^|"|\\n)#? *BEGIN QUESTION')  # at the start of a line, in JSON too
+
 
 def master_of(data: CourseData, sources: SourceFolder) -> Master | None:
     """Return the settings' `lesson` if that is a notebook, or Markdown that holds Otter's blocks."""
@@ -28,6 +31,12 @@ def master_of(data: CourseData, sources: SourceFolder) -> Master | None:
     return data.remembered(
         lambda: read(file, config, scores_manual_tests), path, file.text, config, scores_manual_tests
     )
+
+
+def masters_in(folder: Path) -> list[Path]:
+    """Return the folder's notebooks and Markdown files that hold one of Otter's questions."""
+    files = sorted(path for path in folder.iterdir() if path.suffix.lower() in MASTERS_SUFFIXES and path.is_file())
+    return [path for path in files if QUESTION_IN_A_FILE.search(path.read_bytes())]
 
 
 def config_cells(file: SourceFile) -> dict[int, str]:

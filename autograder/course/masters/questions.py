@@ -26,8 +26,6 @@ NONE_IS_PUBLIC = Check(
 
 @dataclass(eq=False, kw_only=True)
 class MastersQuestion(FullQuestion):
-    """This is a question of a master's own. Each of its checks is one test cell."""
-
     tests: dict[str, Test]  # by the name of their check
     changes: set[str]  # the names that its solution sets, or changes in place
     handed_out: set[str]  # the meaning of each statement that students are given

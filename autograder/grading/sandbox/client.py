@@ -26,10 +26,7 @@ decoder_for = cache(msgspec.msgpack.Decoder)
 
 
 class Sandbox:
-    """This is the owner of the server process, which it starts for the first notebook of a course.
-
-    Use it in a `with` block.
-    """
+    """A sandbox owns the server process, which it starts for the first notebook of a course."""
 
     def __init__(self, limits: Limits, allow_unconfined: bool = False, throwaway_container: bool = False) -> None:
         if not hasattr(os, "fork"):

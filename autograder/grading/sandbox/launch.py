@@ -20,10 +20,7 @@ MAX_ERROR_CHARACTERS = 1000
 
 
 class Server:
-    """This is the judge's handle on the server process.
-
-    Its first line is empty if it is ready, and else says why it is not.
-    """
+    """The server's first line is empty if it is ready, and else says why it is not."""
 
     def __init__(self, course: Course, memory_mb: int, allow_unconfined: bool, throwaway_container: bool) -> None:
         self.serves = course.environment

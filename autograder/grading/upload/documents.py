@@ -32,16 +32,12 @@ class RawCell(msgspec.Struct):
 
 
 class Details(msgspec.Struct):
-    """This is one section of the metadata. Jupyter's has a version, and ours has the rest."""
-
     version: str | float | None = None
     course: str = ""
     prompts: dict[str, str] = {}
 
 
 class Metadata(msgspec.Struct):
-    """This holds the sections of a notebook's metadata that are read."""
-
     language_info: Details | None = None
     gdlab: Details | None = None
 

@@ -40,8 +40,6 @@ WORD_OR_SIGN = re.compile(r"\w+|\S")
 
 @dataclass(eq=False)
 class Notebook:
-    """This is a notebook or a script that a student handed in."""
-
     name: str
     cells: list[tuple[str, str]]  # each code cell's place, such as "cell 7", and its source
     text_cells: list[tuple[str, str]] = field(default_factory=list)

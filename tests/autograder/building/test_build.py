@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import shlex
 import shutil
 import zipfile
 
@@ -13,6 +14,7 @@ from autograder.course import load_course, read_course
 from autograder.course.settings import PLUGIN, Limits
 from autograder.problems import Problem
 from support import HALVED_GRADIENT, ROOT, course_with, gdlab, notebook, table, write, zipped
+from support.masters import question, write_master
 
 CONFIG = (ROOT / "tests/stored/settings_format_1.json").read_text()
 
@@ -145,3 +147,16 @@ def test_a_library_brings_what_it_needs_on_linux_alone():
 def test_a_version_that_the_image_cannot_have_stops_the_build():
     with pytest.raises(Problem, match="(?s)Python 3.14 on Linux.*scipy"):
         pins.resolved(["scipy==1.11.4"], [], "")
+
+
+@pytest.mark.parametrize("name", ["hw.ipynb", "week 2.md"])
+def test_the_lesson_is_not_built_in_the_place_of_a_master(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"notes.md": "Each one starts at `# BEGIN QUESTION`.", "old.ipynb": notebook()}))
+    assert load_course().master is None
+    if name.endswith(".md"):
+        write(tmp_path, {name: "```otter\n# BEGIN QUESTION\nname: q1\n```"})
+    else:
+        write_master(tmp_path, *question("q1", "x = 1 # SOLUTION", "x"))
+    result = CliRunner().invoke(main, ["build"])
+    assert result.exit_code == 2 and f"Run `gdlab build {shlex.quote(name)}`." in result.output
+    assert not (tmp_path / "dist").exists()
