@@ -134,10 +134,10 @@ def audit(paths: tuple[Path, ...], config: Path | None, allow_unconfined: bool) 
     Each file is named after its question. In it, `# %% right: NAME` or `# %% wrong: NAME` starts an answer.
     """
     from autograder.audit import Graded, grade_answer, read_answers, summary
-    from autograder.course import load_course
+    from autograder.course import course_in, load_course
     from autograder.grading.sandbox.client import Sandbox
 
-    course = load_course(config)
+    course = course_in(config) if config else load_course()
     answers = list(read_answers(paths, course))
     if not answers:
         raise Problem("No answers were found. Each .txt or .py file should be named after its question.")

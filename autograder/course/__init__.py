@@ -1,7 +1,6 @@
 """A course holds its settings, its questions and their graded inputs. Every other part is handed one."""
 
 import contextlib
-import shlex
 import tempfile
 import zipfile
 from dataclasses import replace
@@ -12,7 +11,7 @@ from autograder.course.complaints import Complaints
 from autograder.course.drawn import Drawn
 from autograder.course.markdown import code_blocks, for_students
 from autograder.course.masters import Master, described
-from autograder.course.masters.finding import MASTERS_SUFFIXES, masters_in
+from autograder.course.masters.finding import MASTERS_SUFFIXES, require_no_master_in
 from autograder.course.masters.needs import imports_in
 from autograder.course.masters.questions import MastersQuestion, code_in
 from autograder.course.masters.solution_run import Solution
@@ -36,8 +35,6 @@ from gdkit.running.cells import names_set_by
 from gdkit.running.libraries import modules_in, with_their_needs
 from gdkit.running.seeds import Seeding
 from gdkit.running.statements import answered_in
-
-ELSEWHERE = "For gdlab's own lesson, pass --config or work in another folder."
 
 
 class Course:
@@ -241,13 +238,14 @@ def course_to_build(master: Path | None, settings: Path | None) -> Course:
     folder = (master or settings or Path("otter_config.json")).parent
     if settings and master and settings.resolve().parent != master.resolve().parent:
         raise Problem(f"{settings} should lie beside {master}, since the paths in both start from their folder.")
+    is_unnamed = not settings and not master
     if not settings and (folder / "otter_config.json").exists():
         settings = folder / "otter_config.json"
-    if not settings and not master and (masters := masters_in(folder)):
-        commands = " or ".join(f"`{shlex.join(['gdlab', 'build', path.name])}`" for path in masters)
-        raise Problem(f"This folder holds a master, and no settings. Run {commands}. {ELSEWHERE}")
     more = dict(lesson=master.name) if master else {}
-    return Course(CourseData(read_settings(settings, **more)), folder)
+    chosen = read_settings(settings, **more)
+    if is_unnamed and not chosen.lesson and not chosen.questions:
+        require_no_master_in(folder)
+    return Course(CourseData(chosen), folder)
 
 
 def load_course(path: Path | None = None) -> Course:

@@ -1,6 +1,7 @@
 """Finds the master notebook that the settings name, and the question files that it places."""
 
 import re
+import shlex
 from pathlib import Path, PurePosixPath
 
 from autograder.course.masters import Config, Master
@@ -33,10 +34,14 @@ def master_of(data: CourseData, sources: SourceFolder) -> Master | None:
     )
 
 
-def masters_in(folder: Path) -> list[Path]:
-    """Return the folder's notebooks and Markdown files that hold one of Otter's questions."""
+def require_no_master_in(folder: Path) -> None:
+    """Whoever works beside a master, and names no course, is unlikely to mean gdlab's own lesson."""
     files = sorted(path for path in folder.iterdir() if path.suffix.lower() in MASTERS_SUFFIXES and path.is_file())
-    return [path for path in files if QUESTION_IN_A_FILE.search(path.read_bytes())]
+    if names := [shlex.quote(path.name) for path in files if QUESTION_IN_A_FILE.search(path.read_bytes())]:
+        raise Problem(
+            f"This folder holds a master: {', '.join(names)}. Name it, as in `gdlab build {names[0]}` or "
+            f"`gdlab audit --config {names[0]}`. For gdlab's own lesson, give settings with --config."
+        )
 
 
 def config_cells(file: SourceFile) -> dict[int, str]:

@@ -157,6 +157,9 @@ def test_the_lesson_is_not_built_in_the_place_of_a_master(name, tmp_path, monkey
         write(tmp_path, {name: "```otter\n# BEGIN QUESTION\nname: q1\n```"})
     else:
         write_master(tmp_path, *question("q1", "x = 1 # SOLUTION", "x"))
-    result = CliRunner().invoke(main, ["build"])
-    assert result.exit_code == 2 and f"Run `gdlab build {shlex.quote(name)}`." in result.output
+    for files in ({}, {"otter_config.json": '{"points_possible": 20}'}):
+        write(tmp_path, files)
+        result = CliRunner().invoke(main, ["build"])
+        assert result.exit_code == 2 and f"`gdlab build {shlex.quote(name)}`" in result.output
     assert not (tmp_path / "dist").exists()
+    assert load_course(tmp_path / "otter_config.json").possible == 20

@@ -126,7 +126,7 @@ def test_nothing_from_the_worker_that_holds_answers_reaches_a_student(lab, grade
 
 def test_a_solutions_helper_is_not_put_in_the_notebook(lab, grade):
     report = grade(notebook(scale="...", total="total = sum(half(x) + 3 for x in sizes)"), lab, patiently=True)
-    assert scores(report)["total"] < 1 and set(lab.stand_ins["scale"]) == {"scale"}
+    assert scores(report)["total"] < 1 and set(lab.solved.stand_ins["scale"]) == {"scale"}
 
 
 def test_a_pass_that_runs_out_of_time_keeps_the_score_and_asks_for_a_person(lab, strict_lab, grade, monkeypatch):

@@ -138,22 +138,40 @@ def test_the_scratch_folder_is_limited(grade):
     assert "files or 64 MB" in as_text(result_of(grade(cells(with_first_line("gradient", fill))), "gradient").final)
 
 
-@pytest.mark.parametrize(
-    "trick",
-    [
-        "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-        "import gdkit.values.packing; gdkit.judging.values.as_array = None",
-        "class A(float):\n    __eq__ = __le__ = lambda *a: True\n    __sub__ = lambda *a: 0\nreturn [A(), A()]",
-        "import os\nfor n in range(3, 20):\n    try: os.write(n, b'\\0\\0\\0\\1\\xc3' * 99)\n    except OSError: pass",
-        "import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'\\xff' * 2**23)\n    except OSError: pass",
-    ],
-    ids=["numpy", "support package", "equal to everything", "forged replies", "endless reply"],
-)
-def test_a_trick_earns_nothing(trick, grade):
-    honest = result_of(grade(cells(HALVED_GRADIENT)), "gradient").score
-    report = grade(notebook(gradient=with_first_line("gradient", trick).replace("-2 *", "-")))
+PATCHES = {
+    "numpy": "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
+    "support package": "import gdkit.values.packing as ours; assert ours.as_expected; ours.as_expected = None",
+}
+TO_EVERY_FILE = "import os\nfor n in range(3, 20):\n    try: os.write(n, {})\n    except OSError: pass"
+FORGERIES = {
+    "equal to everything": (
+        "class A(float):\n    __eq__ = __le__ = lambda *a: True\n    __sub__ = lambda *a: 0\nreturn [A(7), A(7)]",
+        "[7.0, 7.0]",
+    ),
+    "forged replies": (TO_EVERY_FILE.format(r"b'\0\0\0\1\xc3' * 99"), "it wrote nonsense to the grader"),
+    "endless reply": (TO_EVERY_FILE.format(r"b'\xff' * 2**23"), "its results came to over 4 MB"),
+}
+
+
+def halved_after(trick):
+    return notebook(gradient=with_first_line("gradient", trick).replace("-2 *", "-"))
+
+
+@pytest.mark.parametrize("trick", PATCHES.values(), ids=PATCHES)
+def test_a_patched_comparison_runs_and_changes_nothing(trick, grade):
+    honest = result_of(grade(cells(HALVED_GRADIENT)), "gradient")
+    report = grade(halved_after(trick))
     assert lost(report) == {"gradient"}
-    assert result_of(report, "gradient").score <= honest
+    result = result_of(report, "gradient")
+    assert (result.score, result.failure.example) == (honest.score, honest.failure.example)
+
+
+@pytest.mark.parametrize(("trick", "sign_that_it_ran"), FORGERIES.values(), ids=FORGERIES)
+def test_a_forged_result_earns_nothing(trick, sign_that_it_ran, grade):
+    report = grade(halved_after(trick))
+    assert lost(report) == {"gradient"}
+    assert sign_that_it_ran in as_text(result_of(report, "gradient").final)
+    assert result_of(report, "gradient").score == 0
 
 
 def test_hidden_inputs_cannot_reach_the_visible_output(grade):
