@@ -68,7 +68,7 @@ class Case:
         """This holds for any position in the result. Of an array of tolerances, it is the least."""
         if isinstance(self.tolerance, Tolerance):
             return self.tolerance
-        return Tolerance(0, np.min(self.tolerance, initial=np.inf))
+        return Tolerance(0, np.min(np.asarray(self.tolerance, float), initial=np.inf))
 
 
 def examples(*arguments: dict[str, Any] | Case) -> list[Case]:
