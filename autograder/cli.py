@@ -97,7 +97,7 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
 
     The exit status is 0 whatever the scores, 1 if the grader failed on a submission, and 2 for bad input.
     """
-    from autograder.classroom import Options, grade_class
+    from autograder.classroom import GradeOptions, grade_class
     from autograder.classroom.given import course_given_to
     from autograder.course import course_in
 
@@ -107,7 +107,7 @@ def grade(autograder: Path | None, config: Path | None, docker: bool, image: str
     options["course"] = course_path
     options["image"] = image if docker else None
     options["command"] = command_to_run_again(options["out"], options["image"], options["allow_unconfined"])
-    summary, faults = grade_class(course_in(course_path), Options(**options))
+    summary, faults = grade_class(course_in(course_path), GradeOptions(**options))
     click.echo(summary)
     sys.exit(GRADER_FAULT if faults else 0)
 

@@ -7,14 +7,14 @@ what is `going_back`. In between, a `pool` gives each submission to a `job`, her
 from autograder.building import draw_the_solution
 from autograder.classroom.container import grade_in_container
 from autograder.classroom.folder import locked
-from autograder.classroom.given import Options, given_so_far
+from autograder.classroom.given import GradeOptions, given_so_far
 from autograder.classroom.run import grade_here
 from autograder.course import Course
 
-__all__ = ["Options", "grade_class"]
+__all__ = ["GradeOptions", "grade_class"]
 
 
-def grade_class(course: Course, options: Options) -> tuple[str, int]:
+def grade_class(course: Course, options: GradeOptions) -> tuple[str, int]:
     """Bring the output folder up to date. Return a summary, and how many submissions the grader could not score."""
     with locked(options.out):
         given = given_so_far(options)

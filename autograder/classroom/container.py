@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from autograder.building import autograder_files
-from autograder.classroom.given import Given, Options
+from autograder.classroom.given import Given, GradeOptions
 from autograder.classroom.run import grade_here
 from autograder.course import Course
 from autograder.course.storing import COURSE_FILE, GRADER_FOLDER
@@ -39,7 +39,7 @@ ENV TMPDIR=/scratch OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=1
 START = f"import sys; sys.path.insert(0, '{SOURCE / GRADER_FOLDER}'); import {__name__} as this; this.run_inside()"
 
 
-def grade_in_container(course: Course, options: Options, given: Given) -> tuple[str, int]:
+def grade_in_container(course: Course, options: GradeOptions, given: Given) -> tuple[str, int]:
     """Start the container, and return its summary and how many submissions it could not score."""
     docker = shutil.which("docker")
     if not docker:
@@ -116,7 +116,7 @@ def grading_image(docker: str, source: Path, base: str) -> str:
 def run_inside() -> None:
     """Grade inside the container, and print the outcome as JSON. A problem has None for its count of failures."""
     orders = Path(SOURCE, ORDERS_FILE).read_bytes()
-    options, given = msgspec.json.decode(orders, type=tuple[Options, Given], dec_hook=lambda _, text: Path(text))
+    options, given = msgspec.json.decode(orders, type=tuple[GradeOptions, Given], dec_hook=lambda _, text: Path(text))
     working_folder = sys.argv[1]
     with contextlib.suppress(OSError):  # it may be inside a read-only mount
         os.makedirs(working_folder, exist_ok=True)

@@ -19,7 +19,7 @@ INDIVIDUALLY = "graded individually"
 
 
 @dataclass
-class Options:
+class GradeOptions:
     paths: Sequence[Path]
     out: Path
     jobs: int | None = None
@@ -70,7 +70,7 @@ def course_given_to(out: Path) -> Path | None:
     return path
 
 
-def given_so_far(options: Options) -> Given:
+def given_so_far(options: GradeOptions) -> Given:
     """Add what the command gives to what the folder was given. Raise Problem for what is missing and has no copy."""
     require_no_sheet_among(options.paths, options.adjust)
     listed = GivenList(options.out)
@@ -116,7 +116,7 @@ def rescue_sheets_saved_over(listed: GivenList, given: Given) -> None:
             )
 
 
-def add_sheets(listed: GivenList, options: Options, given: Given) -> list[str]:
+def add_sheets(listed: GivenList, options: GradeOptions, given: Given) -> list[str]:
     """List the command's sheets. Return the lines of the markers' sheets, which this run will write."""
     markers_sheets = []
     for path in dict.fromkeys(options.adjust):
@@ -165,7 +165,7 @@ def require_none_missing(missing: list[Path], listed: GivenList) -> None:
     require_no_faults([f"{path} is missing." for path in missing], advice)
 
 
-def add_options(listed: GivenList, options: Options) -> None:
+def add_options(listed: GivenList, options: GradeOptions) -> None:
     """Add to the list all that the command gives, apart from its sheets."""
     course = listed.value_for(options.course) if options.course else OWN_LESSON
     listed.set("course", course)

@@ -9,7 +9,7 @@ from contextlib import closing
 from tqdm import tqdm
 
 from autograder.classroom.folder import OutputFolder, page_name, result_name
-from autograder.classroom.given import Given, Options
+from autograder.classroom.given import Given, GradeOptions
 from autograder.classroom.given_list import GIVEN_FILE
 from autograder.classroom.going_back import tables
 from autograder.classroom.going_back.canvas import canvas_import
@@ -37,7 +37,7 @@ from autograder.problems import Problem
 NAMES_SHOWN = 5  # in one message
 
 
-def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int]:
+def grade_here(course: Course, options: GradeOptions, given: Given) -> tuple[str, int]:
     """Do a run on this machine. Return a summary, and how many submissions the grader could not score."""
     run = ClassRun(course, options, given)
     sandbox = Sandbox(course.limits, options.allow_unconfined, options.is_in_container)
@@ -57,7 +57,7 @@ def grade_here(course: Course, options: Options, given: Given) -> tuple[str, int
 class ClassRun:
     """This is one run on an output folder. It takes each result with `add`, and writes the rest with `finish`."""
 
-    def __init__(self, course: Course, options: Options, given: Given) -> None:
+    def __init__(self, course: Course, options: GradeOptions, given: Given) -> None:
         """Read all that was given, so that a mistake there stops the run before it writes anything."""
         self.course = course
         self.options = options

@@ -23,7 +23,7 @@ IMAGE_TAG = re.compile(r"""<img\b[^<>]{0,200}?src=["'](attachment:[\w.]+)["'][^<
 Bundle = dict[str, msgspec.Raw]  # one picture in several forms, by their MIME types
 
 
-class Output(msgspec.Struct):
+class SavedOutput(msgspec.Struct):
     """This is one of a cell's saved outputs."""
 
     data: Bundle = {}
@@ -72,7 +72,7 @@ class Pictures:
             return "data"
         return self.add_encoded(kind, encoded)
 
-    def add_figure(self, output: Output) -> str:
+    def add_figure(self, output: SavedOutput) -> str:
         """Add the figure that a cell saved as this output, and return its address. It is empty if there is none."""
         if address := self.add_bundle(output.data):
             return address
@@ -110,7 +110,7 @@ class Pictures:
         """Return the Markdown for each figure among a cell's saved outputs."""
         addresses = []
         with contextlib.suppress(msgspec.MsgspecError):
-            for output in msgspec.json.decode(outputs, type=list[Output]):
+            for output in msgspec.json.decode(outputs, type=list[SavedOutput]):
                 if address := self.add_figure(output):
                     addresses.append(address)
         return [f"![figure]({address})" for address in addresses[:MAX_PICTURES]]

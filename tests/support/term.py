@@ -1,7 +1,7 @@
 """A small class with one output folder, for tests of what happens to it over several runs."""
 
 from autograder.building import handout
-from autograder.classroom import Options, grade_class
+from autograder.classroom import GradeOptions, grade_class
 from support import HALVED_GRADIENT, RIGHT, course_with, table, write
 
 HEADER = "student,question,score,reason\n"
@@ -33,12 +33,12 @@ class Term:
         options = options if "moodle" in options else dict(canvas=self.folder / "book.csv") | options
         return grade_class(
             self.course,
-            Options([self.folder / "uploads", *paths], self.folder / "out", 1, True, adjust=names, **options),
+            GradeOptions([self.folder / "uploads", *paths], self.folder / "out", 1, True, adjust=names, **options),
         )[0]
 
     def again(self, *paths, **options):
         """Give only what is new."""
-        return grade_class(self.course, Options(paths, self.folder / "out", 1, True, **options))[0]
+        return grade_class(self.course, GradeOptions(paths, self.folder / "out", 1, True, **options))[0]
 
     def edit_the_list(self, old, new):
         listed = self.folder / "out/given.txt"

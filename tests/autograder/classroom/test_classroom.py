@@ -10,7 +10,7 @@ from functools import partial
 import psutil
 import pytest
 
-from autograder.classroom import Options, grade_class, job
+from autograder.classroom import GradeOptions, grade_class, job
 from autograder.classroom.going_back import gradebook as canvas_gradebook
 from autograder.problems import Problem
 from support import BIN, HALVED_GRADIENT, RIGHT, cells, gdlab, notebook, table, with_first_line, write, zipped
@@ -60,7 +60,7 @@ GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (4),Gradient Des
 def graded(course, tmp_path):
     def run(*paths, gradebook=None, **options):
         book = gradebook and write(tmp_path, {"book.csv": gradebook}) / "book.csv"
-        return grade_class(course, Options(paths, tmp_path / "out", 2, True, book, **options))
+        return grade_class(course, GradeOptions(paths, tmp_path / "out", 2, True, book, **options))
 
     return run
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from autograder.classroom import Options, grade_class
+from autograder.classroom import GradeOptions, grade_class
 from autograder.classroom.going_back.shared_code import SharedCode, evidence_of
 from support import HALVED_GRADIENT, RIGHT, cells, course_with, write
 
@@ -17,7 +17,7 @@ def report(tmp_path):
     def run(uploads, course=None, **options):
         course = course or course_with(tmp_path, questions=["avg_sq_loss", "gradient"])
         summary, _ = grade_class(
-            course, Options([write(tmp_path / "in", uploads)], tmp_path / "out", 1, True, **options)
+            course, GradeOptions([write(tmp_path / "in", uploads)], tmp_path / "out", 1, True, **options)
         )
         page = (tmp_path / "out/report.html").read_text().partition("<body>")[2]
         return summary, " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())

@@ -11,7 +11,7 @@ import shutil
 import pytest
 
 from autograder.building import handout
-from autograder.classroom import Options, grade_class, job
+from autograder.classroom import GradeOptions, grade_class, job
 from autograder.classroom.marks.rows import MARKERS_COLUMNS
 from support import HALVED_GRADIENT, RIGHT, course_with, table, write, zipped
 
@@ -132,7 +132,7 @@ class Play:
         return round(self.latest[id]["score"] + (self.written_score(id) or 0) + changes, 2)
 
     def run(self, paths=(), **options):
-        summary, faults = grade_class(self.course, Options(paths, self.out, 1, True, **options))
+        summary, faults = grade_class(self.course, GradeOptions(paths, self.out, 1, True, **options))
         totals = {id: self.total(id) for id in self.latest}
         rows = {int(row["id"]): row for row in table(self.out / "students.csv")}
         final = {row["file"]: row["total_points_earned"] for row in table(self.out / "final_grades.csv")}

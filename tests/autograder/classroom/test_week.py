@@ -11,7 +11,7 @@ import pytest
 
 from autograder.audit import read_answers
 from autograder.building import handout
-from autograder.classroom import Options, grade_class
+from autograder.classroom import GradeOptions, grade_class
 from autograder.classroom.going_back.moodle import read_worksheet
 from autograder.classroom.going_back.shapes import shape_of
 from autograder.classroom.going_back.shared_code import SharedCode
@@ -49,9 +49,9 @@ def week(tmp_path):
         write(tmp_path, {"adjust.csv": HEADER + "\n".join(rows)})
         options |= dict(canvas=tmp_path / "book.csv") if platform == "canvas" else dict(moodle=tmp_path / "sheet.csv")
         adjust = [tmp_path / "adjust.csv", *adjust]
-        return grade_class(course, Options([tmp_path / platform], tmp_path / "out", 1, True, adjust=adjust, **options))[
-            0
-        ]
+        return grade_class(
+            course, GradeOptions([tmp_path / platform], tmp_path / "out", 1, True, adjust=adjust, **options)
+        )[0]
 
     return run
 

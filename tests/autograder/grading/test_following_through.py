@@ -8,7 +8,7 @@ import pytest
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from autograder.classroom import Options, grade_class
+from autograder.classroom import GradeOptions, grade_class
 from autograder.course import load_master
 from autograder.grading.following_through import FollowThrough
 from autograder.grading.formats import to_gradescope
@@ -163,7 +163,7 @@ def test_the_report_groups_what_is_the_same_and_counts_a_consequence_under_its_c
     sheet = (
         write(tmp_path, {"regrades.csv": 'student,question,score\nc.ipynb,"Question 4, again",1\n'}) / "regrades.csv"
     )
-    grade_class(lab, Options([tmp_path / "in"], tmp_path / "out", 1, True, adjust=[sheet], course=tmp_path))
+    grade_class(lab, GradeOptions([tmp_path / "in"], tmp_path / "out", 1, True, adjust=[sheet], course=tmp_path))
     page = " ".join((tmp_path / "out/report.html").read_text().split())
     assert 'but should have 3. <span class="quiet">2 students, 2 points. It also broke 6 later answers' in page
     assert [float(row["again"]) for row in table(tmp_path / "out/final_grades.csv")[1:]] == [0, 0, 1]
