@@ -50,7 +50,7 @@ def points_before_scaling(question: AnyQuestion, settings: Settings) -> dict[str
 
 
 def shares_of(question: AnyQuestion) -> dict[str, float]:
-    """Return the proportions in which its checks share a total."""
+    """Return the proportions in which its checks share a total, where its own points do not say."""
     if isinstance(question, WrittenQuestion):
         return {"answer": 1}
     shares: dict[str, float] = {}

@@ -58,13 +58,12 @@ class FollowThrough(Pass):
                 self.replaced.append(self.questions[name])
 
     def try_again(self, name: str) -> bool:
-        """Run its tests, and say whether they pass. They count only with no solution in place but earlier ones."""
+        """Say whether a failed answer now passes. Such a try counts only with no solution in place but earlier ones."""
         question = self.questions[name]
         has_only_earlier = all(each.facts.position < question.facts.position for each in self.replaced)
         may_gain = name in self.failing and name in self.final and bool(self.replaced) and has_only_earlier
-        may_leave_something = (
-            question.convention.runs_tests and name in self.final and not self.final[name].attempt.stop
-        )
+        has_finished = name in self.final and not self.final[name].attempt.stop
+        may_leave_something = question.convention.runs_tests and has_finished  # for a later test to find
         attempt = self.new_attempt(name) if may_gain or may_leave_something else None
         if not attempt or not may_gain:
             return False

@@ -7,7 +7,7 @@ from functools import partial
 
 from autograder.course import Course
 from autograder.grading.choosing import best_attempts, with_points
-from autograder.grading.following_through import FollowThrough, SecondTry
+from autograder.grading.following_through import FollowThrough
 from autograder.grading.hidden_pass import HiddenPass
 from autograder.grading.known_outcomes import quick_trial
 from autograder.grading.newer_python import PlacedError, newer_feature
@@ -81,38 +81,40 @@ class NotebookGrading:
             except OutOfTime:
                 self.unfinished = {name for name in foundations if foundations[name]} - last.tries.keys()
 
-        as_it_was, with_replacements = [], []
+        search_as_written: list[ScoredAttempt] = []  # for a line
+        search_with_solutions: list[ScoredAttempt] = []
         for name, scored in list(self.final.items()):
             second = last.tries.get(name)
             if second and not had_outcomes(scored.attempt.trials, [each.outcome for each in second.attempt.trials]):
+                # The right earlier answers made a difference to it.
                 causes = [each for each in second.replaced if each in foundations[name]] or second.replaced
-                with_replacements.append(self.take_the_better(scored, second, causes))
+                again = with_points(second.attempt, self.course)
+                self.final[name] = self.better_of(scored, again, causes)
+                search_with_solutions.append(again)
             elif foundations[name] and not second:
+                # It was not tried again, so its code may be right.
                 self.causes[name] = foundations[name]
                 scored.feedback = sent_there_first(scored.feedback, foundations[name])
             elif name in self.hidden_pass.questions or self.foundations_of(name, self.public):
-                as_it_was.append(scored)
-        add_lines(failing_among(as_it_was, self.with_secrets), self.with_secrets)
-        add_lines(failing_among(with_replacements, last.program), last.program)
+                # Any mistake is its own, and the public pass did not look for it with all the tests.
+                search_as_written.append(scored)
+        add_lines(failing_among(search_as_written, self.with_secrets), self.with_secrets)
+        add_lines(failing_among(search_with_solutions, last.program), last.program)
 
-    def take_the_better(self, first: ScoredAttempt, second: SecondTry, causes: list[Question]) -> ScoredAttempt:
-        """Let the second try's verdicts count if they earn as much. Return that try, with the feedback that counts."""
-        name = first.attempt.name
-        again = with_points(second.attempt, self.course)
-        verdicts = again.verdicts if again.earned >= first.score else first.verdicts
-        feedback = feedback_on(second.attempt.question, verdicts)
-        if second.attempt.passed:
-            self.causes[name] = causes
+    def better_of(self, first: ScoredAttempt, again: ScoredAttempt, causes: list[Question]) -> ScoredAttempt:
+        """Return the first try, with the second's verdicts if those earn as much. The two then share their feedback."""
+        better = ScoredAttempt(first.attempt, again.verdicts) if again.earned >= first.score else first
+        feedback = feedback_on(again.attempt.question, better.verdicts)
+        if again.attempt.passed:
+            self.causes[first.attempt.name] = causes
             feedback.lead = ONLY_FOLLOWS.format(in_words(causes))
         else:
-            still_failing = {verdict.name for verdict in verdicts if not verdict.passed}
+            still_failing = {verdict.name for verdict in better.verdicts if not verdict.passed}
             shown = without_blame(first.feedback).failures
             feedback.failures = [failure for failure in shown if not failure.check or failure.check in still_failing]
             feedback.lead = FAILS_BY_ITSELF.format(in_words(causes))
-        if verdicts is again.verdicts:
-            self.final[name] = ScoredAttempt(first.attempt, verdicts)
-        self.final[name].feedback = again.feedback = feedback
-        return again
+        better.feedback = again.feedback = feedback
+        return better
 
     def foundations_of(self, name: str, best: dict[str, ScoredAttempt]) -> list[Question]:
         """Return the failing or blank answers that a failing one builds on."""

@@ -11,7 +11,7 @@ from gdkit.judging.cases import Case
 from gdkit.judging.checks import ARGUMENTS, EXAMPLES, Check
 from gdkit.judging.judges import Judge, Wrong, equal, squeezed
 from gdkit.running.calls import Convention
-from gdkit.running.cell_tests import names_read_by
+from gdkit.running.cell_tests import DIGITS, names_read_by
 from gdkit.running.environment import Environment
 from gdkit.running.outcomes import Outcome
 from gdkit.running.statements import Statement, answered_in
@@ -20,7 +20,7 @@ from gdkit.values.packing import Labelled, as_array, parts_of, unpacked
 
 DEFAULT_TOLERANCE = 1e-6  # as a share of the right number
 TOLERANCE_FOR_INTEGERS = 1e-3
-NINE_DIGITS = Tolerance(1e-9, 0, TOLERANCE_FOR_INTEGERS, noise=1e-12)  # for a master's tests
+TOLERANCE_OF_A_TEST = Tolerance(10.0**-DIGITS, 0, TOLERANCE_FOR_INTEGERS, noise=1e-12)  # in a master
 
 
 @dataclass(frozen=True)
@@ -201,7 +201,7 @@ class Question:
         if callable(given):
             return replace(case, tolerance=given(case.expected))
         if self.convention.runs_tests:
-            tolerance = NINE_DIGITS
+            tolerance = TOLERANCE_OF_A_TEST
         elif given:
             tolerance = Tolerance(given, given * self.facts.typical_size)
         else:

@@ -95,15 +95,13 @@ class PublicPass(Pass):
 
     def go(self) -> None:
         self.places: dict[str, list[int]] = {name: [] for name in self.questions}  # the positions where each counts
-        with_own_check: set[str] = set()
         while not self.run.is_at_its_end:
             self.run.advance_to(self.run.position + 1)
             checked = self.run.checked
             self.give_up_on_endless_answers(self.program.statements[self.run.position - 1])
-            for name in self.questions:
-                if name in checked and self.questions[name].facts.is_a_value:
-                    with_own_check.add(name)
-                if name in checked or ("*" in checked and name not in with_own_check):
+            for name, question in self.questions.items():
+                has_its_own_place = question.facts.is_a_value and name in self.run.ever_checked
+                if name in checked or ("*" in checked and not has_its_own_place):
                     self.count_here(name)
         for name in self.questions:
             if not self.is_settled(name) and self.run.position not in self.places[name]:

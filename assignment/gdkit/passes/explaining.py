@@ -22,6 +22,10 @@ from gdkit.running.usage import Usage
 VAGUE_LABELS = ("", "one_entry_wrong", "wrong_shape")
 LABELS_BESIDE_THE_VALUES = ("changes_argument", "shared_result", "wrong_form")
 SEARCH_CUT_SHORT = "The search for a faulty line ran out of time, so any credit for a slip may be missing."
+WITHOUT_ITS_CHECK = (
+    'The notebook runs no `grader.check("{}")`, so this was judged after later cells, which may have changed it. '
+    "Put that check just below the answer."
+)
 
 
 class Explainer:
@@ -53,6 +57,9 @@ class Explainer:
         scored.feedback = feedback_with_hints(scored, usage, already_shown)
         point_at(scored.mend, scored.feedback, self.run.program.sources)
         scored.feedback.notes += notes_on(scored.missed.values())
+        facts = attempt.question.facts
+        if facts.is_in_a_master and facts.is_a_value and attempt.name not in self.run.ever_checked:
+            scored.feedback.notes.append(WITHOUT_ITS_CHECK.format(attempt.name))
         self.note_limits(scored, earlier)
 
     def earlier_failure(self, attempt: Attempt) -> ScoredAttempt | None:

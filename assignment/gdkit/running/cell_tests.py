@@ -20,7 +20,7 @@ from gdkit.values.by_text import PackerOfTests
 from gdkit.values.packing import MAX_CHARACTERS, unpacked
 from gdkit.values.showing import show
 
-DIGITS = 9
+DIGITS = 9  # to which a test's numbers must agree
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,8 @@ def real_libraries(code: str, origins: dict[str, str], names: dict[str, Any]) ->
                 real, now = PRISTINE[module][word], vars(sys.modules[module]).get(word)
                 if isinstance(real, ModuleType) and real.__name__ not in modules:
                     modules.append(real.__name__)
-                if now is not real and (isinstance(real, ModuleType) or (callable(real) and callable(now))):
+                is_still_a_function = callable(real) and callable(now)
+                if now is not real and (isinstance(real, ModuleType) or is_still_a_function):
                     stack.enter_context(patch.object(sys.modules[module], word, real, create=True))
         yield
 

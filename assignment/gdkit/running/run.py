@@ -54,6 +54,7 @@ class Run:
         self.worker: Worker | None = None
         self.position = 0  # how many statements lie behind
         self.kept: set[int] = set()  # the positions at which the worker keeps the notebook's names
+        self.ever_checked: set[str] = set()
         self.start_over()
 
     def start_over(self) -> None:
@@ -135,6 +136,7 @@ class Run:
     def record_step(self, statement: Statement, step: Step) -> None:
         """Record what a statement set. If it failed, decide whether it is skipped alone or ends its cell."""
         self.checked = step.checked
+        self.ever_checked.update(step.checked)
         if step.has_drawn:
             self.drawing.add(statement.place)
         note_setters(self.setters, [statement], statement.sets.intersection(step.rebound), not step.error)

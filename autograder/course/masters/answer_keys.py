@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.course.masters import Test
 from gdkit.judging.cases import Case
-from gdkit.judging.questions import NINE_DIGITS
+from gdkit.judging.questions import TOLERANCE_OF_A_TEST
 from gdkit.running.outcomes import Outcome
 from gdkit.values.by_text import AN_ADDRESS
 from gdkit.values.comparing import NUMBERS
@@ -17,7 +17,7 @@ GIVES_FALSE = (
     "If False is meant, write `not ...`, or run the cell and save the master."
 )
 IS_TINY = (
-    f"every number that this test gives is below {NINE_DIGITS.noise:g}. If that is rounding noise, round it. "
+    f"every number that this test gives is below {TOLERANCE_OF_A_TEST.noise:g}. If that is rounding noise, round it. "
     "If it is meant, scale it up, as in `h * 1e34`."
 )
 
@@ -52,7 +52,7 @@ def why_unsound(test: Test, outcome: Outcome) -> str:
             advice = "Test what it holds, as with `list(...)`, or assign it to `_`."
             return f"this test gives `{text[:80]}`, which says nothing of whether it is right. {advice}"
     sizes = [abs(part) for part in parts if type(part) in NUMBERS and part == part]
-    return IS_TINY if 0 < max(sizes, default=0) < NINE_DIGITS.noise else ""
+    return IS_TINY if 0 < max(sizes, default=0) < TOLERANCE_OF_A_TEST.noise else ""
 
 
 def gives_false(value: Any, printed: str, saved_output: str) -> bool:

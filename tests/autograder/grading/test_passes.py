@@ -1,0 +1,194 @@
+"""Where an answer counts, and what each pass may add to its score, on notebooks of a few lines."""
+
+import pytest
+from nbformat.v4 import new_code_cell
+
+from autograder.course import load_master
+from gdkit.passes.attempt import is_same_outcome
+from gdkit.running.outcomes import Error, Outcome
+from support import as_text, cells, course_with, result_of, write
+from support.masters import question, worked, write_master
+
+TWICE = '''
+from hypothesis import strategies as st
+from gdkit.authoring import Case, listed
+
+def twice(x):
+    """Return twice x."""
+    return 2 * x
+
+inputs = st.fixed_dictionaries(dict(x=st.integers(1, 9)))
+EXAMPLES = [Case(dict(x=3)), Case(dict(x=4))]
+POINTS = dict(examples=1, arguments=0, negative=2, large=4, reference=8)
+
+@listed()
+def negative():
+    "Works below 0"
+    return [Case(dict(x=-50))]
+
+@listed(hidden=True)
+def large():
+    "Works on large numbers"
+    return [Case(dict(x=1000))]
+'''
+CHECK = 'grader.check("twice")'
+RIGHT = "def twice(x):\n    return 2 * x"
+
+
+def right_but(condition, then="return 0"):
+    return f"def twice(x):\n    if {condition}:\n        {then}\n    return 2 * x"
+
+
+@pytest.fixture(scope="module")
+def one_function(tmp_path_factory):
+    return course_with(tmp_path_factory.mktemp("file"), {"twice.py": TWICE}, questions=["twice.py"], one_edit_credit=0)
+
+
+@pytest.fixture(scope="module")
+def with_credit(tmp_path_factory):
+    return course_with(tmp_path_factory.mktemp("file"), {"twice.py": TWICE}, questions=["twice.py"])
+
+
+ONCE_IT_IS_READY = right_but("x == BAD")
+FUNCTIONS = {
+    "right at its check": ([RIGHT, CHECK, "twice = None"], 15),
+    "right at the end": ([right_but("x"), CHECK, RIGHT], 15),
+    "right at check_all": ([RIGHT, "grader.check_all()", "twice = None"], 15),
+    "right at check_all, below its own check": ([CHECK, RIGHT, "grader.check_all()", "twice = None"], 15),
+    "right only where nothing checks it": ([CHECK, RIGHT, "twice = None"], 0),
+    "the better of two": ([right_but("x < 0"), CHECK, right_but("x > 99"), CHECK, right_but("x")], 13),
+    "the same code, once its constant is set": ([ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
+    "the same code, failing another check": (["BAD = -50", ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
+    "the same code, right at last in secret": (["BAD = 1000", ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
+    "other code, with the same public failure": ([right_but("x < 0 or x > 99"), CHECK, right_but("x < 0")], 13),
+    "the same public results, and better in secret": ([right_but("x > 99"), CHECK, RIGHT], 15),
+    "a crash before the hidden cases": ([right_but("x < 0", "__import__('os')._exit(0)")], 1),
+    "a crash below a version that fails in secret": (
+        [right_but("x > 99"), CHECK, right_but("x < 0", "__import__('os')._exit(0)")],
+        11,
+    ),
+}
+
+
+@pytest.mark.parametrize(("sources", "score"), FUNCTIONS.values(), ids=FUNCTIONS)
+def test_a_function_counts_where_it_does_best(sources, score, one_function, grade):
+    assert grade(cells(*sources), one_function).score == score
+
+
+HOPELESS = "def twice(x):\n    return {{3: 6, 4: 8, {}}}.get(x)"
+SLIP = "def twice(x):\n    return 3 * x"
+
+
+@pytest.mark.parametrize(
+    ("versions", "score"),
+    [
+        ([SLIP], 7.5),
+        ([HOPELESS.format("-50: -100")], 3),
+        ([HOPELESS.format("-50: -100"), SLIP], 7.5),
+        ([SLIP, HOPELESS.format("-50: -100")], 7.5),
+        ([HOPELESS.format("-50: -100, 1000: 2000"), SLIP], 7.5),
+        ([HOPELESS.format("-50: -100"), "def twice(x):\n    return"], 3),
+        (["def twice(x):\n    return 2 * abs(x)", SLIP], 14),
+    ],
+    ids=range(7),
+)
+def test_the_credit_for_a_slip_counts_in_the_choice(versions, score, with_credit, grade):
+    assert grade(cells(*(cell for each in versions for cell in (each, CHECK))), with_credit).score == score
+
+
+def test_a_mistake_that_the_public_edit_does_not_mend_in_secret_gets_no_credit(with_credit, grade):
+    two_faults = "def twice(x):\n    return 2 * x + 1 if x < 99 else 'far too large'"
+    assert grade(cells(two_faults), with_credit).score == 0
+
+
+@pytest.mark.parametrize(
+    ("names", "counted"),
+    [
+        (["a.ipynb", "gradient_descent.ipynb", "z.ipynb"], 1),
+        (["a.ipynb", "sample_1_gradient_descent.ipynb", "z.ipynb"], 1),
+        (["sample_1_gradient_descent.ipynb", "work/gradient_descent.ipynb"], 1),
+    ],
+)
+def test_a_tie_goes_to_the_handouts_name(names, counted, one_function, grade):
+    names = [name.replace("gradient_descent.ipynb", one_function.outline.notebook) for name in names]
+    report = grade({name: cells(f"{RIGHT} + {k} - {k}") for k, name in enumerate(names)}, one_function)
+    assert report.graded_file == names[counted] and sorted(report.versions) == sorted(names)
+
+
+def test_the_best_of_several_files_counts_and_copies_count_once(one_function, grade):
+    files = {"a.ipynb": cells(right_but("x > 99")), "b.ipynb": cells(RIGHT), "c.ipynb": cells(RIGHT, "1")}
+    report = grade(files, one_function)
+    assert (report.score, report.versions) == (15, ["a.ipynb", "b.ipynb"])
+    assert grade({"a.ipynb": cells(RIGHT), "b.ipynb": cells(RIGHT, "1")}, one_function).versions == []
+
+
+def test_outcomes_are_alike_by_their_values_or_by_where_they_raised():
+    errors = [Error(kind, "at 0x1", line) for kind in ("KeyError", "TypeError") for line in ("a", "b")]
+    outcomes = [*(Outcome(error=error) for error in errors), Outcome(), Outcome(1), Outcome(2), Outcome(float("nan"))]
+    for one in outcomes:
+        assert [other for other in outcomes if is_same_outcome(one, other)] == [one]
+    assert is_same_outcome(outcomes[0], Outcome(error=Error("KeyError", "at 0x2", "a")))
+    assert is_same_outcome(Outcome(float("nan")), Outcome(float("nan"))) and is_same_outcome(Outcome(1), Outcome(1.0))
+
+
+PAIR = "low = 1 # SOLUTION\nhigh = 2 # SOLUTION"
+STARTED = (
+    '# BEGIN SOLUTION NO PROMPT\nnames = ["a"]\n# END SOLUTION\n""" # BEGIN PROMPT\nnames = [...]\n"""; # END PROMPT'
+)
+IN_PLACE = "# BEGIN SOLUTION\nsizes.sort()\n# END SOLUTION"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = write(tmp_path_factory.mktemp("lab"), {"secret.txt": ""})
+    blocks = [
+        new_code_cell("sizes = [2, 1]"),
+        *question("pair", PAIR, "low != 0", "high != 0", config="points: 2"),
+        *question("started", STARTED, "len(names)"),
+        *question("in_place", IN_PLACE, "len(sizes)"),
+        *question("whole", "whole = 6 # SOLUTION", "whole > 0", "# HIDDEN\nwhole", config="all_or_nothing: true"),
+        *question("half", "def half(x):\n    return x / 2 # SOLUTION", "half(3)", "# HIDDEN\nhalf(5)"),
+    ]
+    return load_master(write_master(folder, *blocks, config="autograder_files: [secret.txt]"))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "score"),
+    [
+        ("pair", "high = 2", "high = ...", 1),
+        ("pair", "low = 1", "low = ...", 1),
+        ("pair", "high = 2", "high = ...\nhigh = 2", 2),
+        ("pair", "high = 2", "high = 2\nhigh = ...", 1),
+        ("pair", "high = 2", "high = len([...])", 2),
+        ("started", 'names = ["a"]', "names = [...]", 0),
+        ("started", 'names = ["a"]', "names = [...]\nprint('later')", 0),
+        ("started", 'names = ["a"]', "names = [...]\nnames = ['b']", 1),
+        ("started", 'names = ["a"]', "names = list([...])", 1),
+        ("started", 'names = ["a"]', "names = [(...,)]", 1),
+        ("in_place", "sizes.sort()", "...", 0),
+        ("in_place", "sizes.sort()", "...\nsizes.sort()", 1),
+        ("whole", "whole = 6", "whole = 7", 0),
+        ("half", "return x / 2", "return 1.5", 0.5),
+        ("half", "def half", "import os\nif not os.path.exists('secret.txt'):\n  def half", 0),
+    ],
+)
+def test_a_masters_answer_earns_what_its_tests_show_unless_it_is_blank(name, old, new, score, lab, grade):
+    report = grade(worked(lab, (old, new)), lab)
+    assert {each.name: each.score for each in report.questions if not each.has_full_marks or each.name == name} == {
+        name: score
+    }
+
+
+@pytest.mark.parametrize(
+    ("steps", "score"), [("6*", 1), ("6*7", 1), ("7*6*", 1), ("6*7*", 0), ("6?7*", 1), ("7?6*", 0), ("7*6?7", 1)]
+)
+def test_a_value_counts_at_its_own_check_before_any_check_all(steps, score, lab, grade):
+    checks = {"?": 'grader.check("whole")', "*": "grader.check_all()"}
+    assert grade(cells(*(checks.get(step, f"whole = {step}") for step in steps)), lab).score == score
+
+
+@pytest.mark.parametrize(("check", "is_told"), [("", True), ('grader.check("whole")', False)])
+def test_a_value_that_fails_without_its_check_is_told_to_put_that_back(check, is_told, lab, grade):
+    result = result_of(grade(cells("whole = -6", check), lab), "whole")
+    for feedback in (result.public, result.final):
+        assert ('no `grader.check("whole")`' in as_text(feedback)) == is_told
