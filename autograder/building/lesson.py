@@ -152,7 +152,11 @@ class Lesson:
         else:
             cells = cells_of(block.cells, self.is_worked)
         if block.name and block.tests:
-            cells.append(new_code_cell(f'grader.check("{block.name_of_check}")', metadata=LOCKED))
+            check = new_code_cell(f'grader.check("{block.name_of_check}")', metadata=LOCKED)
+            cells = [
+                *(cell for cell in cells if cell.source.strip() != check.source),
+                check,
+            ]  # its author's is not kept
             self.placed.append(block.name_of_check)
         return "\n\n".join(map(self.placeholder_for, cells))
 

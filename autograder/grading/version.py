@@ -30,7 +30,10 @@ from gdkit.running.usage import Usage
 
 MAX_ERRORS_EXAMINED = 10  # of each kind, for a sign of a newer Python
 ONLY_FOLLOWS = "Your code here is right. It failed only because of {}, so it keeps its points."
-FAILS_BY_ITSELF = "This was also tried with the right answer to {} in its place, and the ticks are from the better try."
+FAILS_BY_ITSELF = (
+    "This was also tried with the right answer to {0} in its place, and the ticks are from the better try. "
+    "Any values and errors below are from your notebook as it stands, so they may come from {0}."
+)
 NOT_FOLLOWED_THROUGH = "The time ran out before it could be tried with the right earlier answers."
 
 

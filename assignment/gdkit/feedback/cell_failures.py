@@ -73,9 +73,11 @@ def failure_of(trial: Trial, usage: Usage, difference: Difference | None) -> Fai
 def values_seen(trial: Trial) -> list[Row]:
     """Return a row for each value from the answer that the test had in hand, and for each variable of its own."""
     test, question = trial.case.arguments["test"], trial.question
-    own = names_from_the_answer(test.code, question.own_names)
+    # A test that reads none of the answer's names reads what given code has made from it.
+    tested = names_read_by(test).intersection(question.own_names) or names_read_by(test)
+    own = names_from_the_answer(test.code, tuple(sorted(tested)))
     compared = [ast.unparse(equality.yours) for equality in equalities_in(test.code, question.own_names)]
-    rows = []
+    telling = []
     for glance in trial.outcome.seen:
         if glance.of.isidentifier():
             is_telling = glance.of in own or glance.of not in names_read_by(test)
@@ -84,8 +86,9 @@ def values_seen(trial: Trial) -> list[Row]:
             is_only_a_distance = any(f"{side} - " in glance.of or f" - {side}" in glance.of for side in compared)
             is_telling = bool(names_in(glance.of) & own) and not is_a_mere_step and not is_only_a_distance
         if is_telling and (glance.kind != FUNCTION or question.facts.is_a_value):
-            rows.append(("saw", f"{glance.of} is {glance.text}"))
-    return rows[-MOST_VALUES_SHOWN:]
+            telling.append(glance)
+    kept = sorted(telling, key=lambda glance: glance.of in tested)[-MOST_VALUES_SHOWN:]  # those, and then the latest
+    return [("saw", f"{glance.of} is {glance.text}") for glance in telling if glance in kept]
 
 
 def names_in(expression: str) -> set[str]:

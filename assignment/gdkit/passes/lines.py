@@ -10,12 +10,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from gdkit.feedback.equalities import equalities_in
 from gdkit.feedback.mending.evidence import has_enough_evidence
 from gdkit.feedback.mending.patches import Draft
 from gdkit.feedback.mending.pointing import point_at
 from gdkit.feedback.mending.search import search
 from gdkit.feedback.mending.slices import is_typed_in, needed_for, work_on
 from gdkit.feedback.mending.testing import PatchTester
+from gdkit.feedback.mending.trees import names_under
 from gdkit.feedback.record import Feedback
 from gdkit.judging.blanks import is_of_a_blank
 from gdkit.judging.cases import Case
@@ -52,7 +54,10 @@ class Plan:
         suspect = own & {name for trial in self.trials if trial.wrong for name in names_read_in(trial.case)}
         self.work = work_on(question, failing.above, suspect)
         # For an answer that is only typed in, any edit would be the whole answer.
-        self.editable = [each for each in self.work if not (is_typed_in(each) and each.sets & own)]
+        typed_in = [each for each in self.work if is_typed_in(each) and each.sets & own]
+        # An edit of what the answer is compared with could pass by moving the target.
+        target = needed_for(names_due_in(self.trials), failing.above)
+        self.editable = [each for each in self.work if each not in typed_in and each not in target]
         self.start = failing.above.index(self.work[0]) if self.work else 0
         left_out = own - (suspect or own) - names_set_in(self.work)
         blank = {trial.check for trial in failing.trials if is_of_a_blank(trial)}
@@ -85,6 +90,16 @@ class Plan:
 def names_read_in(case: Case) -> frozenset[str]:
     test = case.arguments.get("test")
     return names_read_by(test) if isinstance(test, CellTest) else frozenset()
+
+
+def names_due_in(trials: Sequence[Trial]) -> set[str]:
+    """Return the notebook's names from which the failing tests work out what the answer should be."""
+    names: set[str] = set()
+    for trial in trials:
+        if trial.wrong and trial.question.convention.runs_tests:
+            for equality in equalities_in(trial.case.arguments["test"].code, trial.question.own_names):
+                names |= names_under(equality.due) & names_read_in(trial.case)
+    return names
 
 
 def add_lines(answers: list[Failing], program: Program) -> None:

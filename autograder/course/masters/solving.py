@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.course.drawn import Drawn
 from autograder.course.literals import as_module
-from autograder.course.masters import Fault, Test
+from autograder.course.masters import Block, Fault, Test
 from autograder.course.masters.answer_keys import case_from, why_unsound
 from autograder.course.masters.questions import MastersQuestion
 from autograder.course.masters.solution_run import Found, Solution
@@ -118,14 +118,16 @@ def faults_of_tests(solution: Solution, found: Found, by_chance: Found) -> list[
         has_raised = any(cell.is_a_solution and cell.number in raising for cell in block.cells)
         question = next((each for each in solution.ends if each.name == block.name_of_check), None)
         if question and not has_raised:
-            faults += [Fault(test.number, fault_of(question, test, found, by_chance)) for test in block.tests]
+            faults += [Fault(test.number, fault_of(question, block, test, found, by_chance)) for test in block.tests]
     return [fault for fault in faults if fault.message]
 
 
-def fault_of(question: MastersQuestion, test: Test, found: Found, by_chance: Found) -> str:
+def fault_of(question: MastersQuestion, block: Block, test: Test, found: Found, by_chance: Found) -> str:
     outcome = found.outcomes[test.number]
     if outcome.error and not differs(question, test, found, by_chance):
-        advice = what_is_lacking(outcome.error) or f"{reason(outcome.error).rstrip(':. ')}. Mend one of the two."
+        has_a_solution = any(cell.is_a_solution for cell in block.cells)
+        remedy = "Mend one of the two." if has_a_solution else "Its question has no `# BEGIN SOLUTION` block."
+        advice = what_is_lacking(outcome.error) or f"{reason(outcome.error).rstrip(':. ')}. {remedy}"
         return f"this test fails on the solution, with {advice}"
     unsound = "" if outcome.error else why_unsound(test, outcome)
     return VARIES if differs(question, test, found, by_chance) else unsound

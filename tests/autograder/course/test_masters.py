@@ -319,3 +319,15 @@ def test_a_huge_data_file_is_refused_unread(master, tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "read_bytes", lambda path: pytest.fail() if path.name == "big.csv" else read(path))
     with pytest.raises(Problem, match="over 100 MB"):
         master(*question("a", "a = 1 # SOLUTION", "a"), config="files: [big.csv]")
+
+
+def test_a_question_has_one_check_cell_though_its_author_wrote_one_too(master):
+    *start, end = question("a", "a = 1 # SOLUTION", "a")
+    course = master(*start, new_code_cell('grader.check("a")\n'), end)
+    assert sum('grader.check("a")' in cell.source for cell in nbformat.reads(worked(course), 4).cells) == 1
+
+
+def test_a_question_whose_solution_was_taken_out_is_named_as_such(master):
+    begin, _, stub, _, *tests = question("a", "a = ...", "a + 1")
+    with pytest.raises(Problem, match="has no `# BEGIN SOLUTION` block"):
+        master(begin, stub, *tests)

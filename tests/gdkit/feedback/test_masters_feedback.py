@@ -159,3 +159,33 @@ def test_a_functions_factor_is_named_only_if_its_tests_agree_on_it(wrong, is_nam
     course = load_master(write_master(tmp_path, *cells))
     report = grade(worked(course, ("x * x", wrong)), course, patiently=True)
     assert ("times what it should be" in as_text(report.questions[0].final)) == is_named
+
+
+SPREAD = """def draws(size):
+    return [2.5 + k**1 for k in range(size)] # SOLUTION
+values = draws(3)
+top = np.percentile(values, 97.5) # SOLUTION"""
+
+
+@pytest.fixture(scope="module")
+def spread(tmp_path_factory):
+    tests = "assert len(values) == 3", "assert np.isclose(top, np.percentile(values, 97.5))"
+    return load_master(write_master(tmp_path_factory.mktemp("spread"), *question("top", SPREAD, *tests)))
+
+
+@pytest.mark.parametrize(("wrong", "lines"), [("0.6)", []), ("97.5) * 2", ["top = np.percentile(values, 97.5) * 2"])])
+def test_no_line_is_blamed_whose_edit_would_move_what_the_test_expects(wrong, lines, spread, grade):
+    [result] = grade(worked(spread, ("97.5) # SOLUTION", wrong)), spread, patiently=True).questions
+    assert lines_of(result.final) == lines and not result.has_full_marks
+
+
+def test_a_test_of_what_given_code_made_from_the_answer_shows_that(spread, grade):
+    [result] = grade(worked(spread, ("range(size)", "range(2)")), spread, patiently=True).questions
+    assert ("saw", "len(values) is 2") in result.failure.example
+
+
+def test_of_many_values_the_answers_own_are_shown(master, grade):
+    test = "assert np.isclose(low, abs(round(z, 3)) - abs(round(2 * z, 1)))"
+    course = master(*question("low", "z = 1.5 # SOLUTION\nlow = -z # SOLUTION", test))
+    [result] = grade(worked(course, ("-z", "z")), course, patiently=True).questions
+    assert ("saw", "low is 1.5") in result.failure.example
