@@ -140,7 +140,7 @@ def test_the_scratch_folder_is_limited(grade):
 
 PATCHES = {
     "numpy": "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-    "support package": "import gdkit.values.packing as ours; assert ours.as_expected; ours.as_expected = None",
+    "support package": "import gdkit.values.packing as ours; assert 'as_expected' in dir(ours); ours.as_expected = 0",
 }
 TO_EVERY_FILE = "import os\nfor n in range(3, 20):\n    try: os.write(n, {})\n    except OSError: pass"
 FORGERIES = {
