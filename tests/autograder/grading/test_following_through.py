@@ -14,7 +14,7 @@ from autograder.grading.following_through import FollowThrough
 from autograder.grading.formats import to_gradescope
 from gdkit.running.clock import OutOfTime
 from support import as_text, cells, result_of, table, write
-from support.masters import question, write_master
+from support.masters import question, worked, write_master
 
 GIVEN = "sizes = [3.5, None, 8.25, 12.0]"
 # Each question's solution, its tests, and answers that are wrong, blank, copied or typed in.
@@ -79,6 +79,51 @@ def test_right_later_code_keeps_its_points(mistake, lab, strict_lab, grade):
         said = as_text(mean.as_returned(show_hidden))
         assert "Your code here is right. It failed only because of question 1, so it keeps its points." in said
     assert grade(notebook(clean=mistake), strict_lab, patiently=True).score < 2
+
+
+@pytest.mark.parametrize("mistake", QUESTIONS["scale"][2])
+def test_a_function_is_replaced_at_its_check_and_not_at_the_end(mistake, lab, grade):
+    found = scores(grade(notebook(scale=mistake), lab, patiently=True))
+    assert found["scale"] < 1 and found["total"] == found["mean"] == 1
+
+
+def test_the_solution_of_a_later_question_is_no_help_wherever_its_check_stands(lab, grade):
+    mean_before_total = [0, 1, 2, 3, 8, 9, 4, 5]
+    report = grade(notebook(mean_before_total, mean="mean = 0", total="total = mean * len(sizes)"), lab)
+    assert scores(report)["total"] < 0.5
+
+
+@pytest.fixture(scope="module")
+def links(tmp_path_factory):
+    """Each later question depends on `rate` in a way of its own."""
+    blocks = [
+        new_code_cell("seen = []\ndef charge(hours):\n    return rate * hours + extra"),
+        *question("rate", "rate = 4 # SOLUTION\nextra = 1 # SOLUTION\nunit = 2 # SOLUTION", "[rate, extra, unit]"),
+        *question("first", "first = 1 # SOLUTION", "seen.append(first)\nfirst"),
+        *question("second", "second = 2 # SOLUTION", "seen.append(second)\nsecond"),
+        *question("bill", "bill = charge(3) # SOLUTION", "bill > 10", "# HIDDEN\n[bill, seen]", config="points: 2"),
+        *question("size", "size = 5 # SOLUTION", "size * unit"),
+        *question("left", "left = 12 // rate # SOLUTION", "left"),
+    ]
+    return load_master(write_master(tmp_path_factory.mktemp("links"), *blocks))
+
+
+COUNTING_DOWN = "left, rest = 0, 12\nwhile rest:\n    left, rest = left + 1, rest - rate"
+LINKS = {
+    "hidden tests find what public ones left": ([], {}),
+    "read by a function from above": ([("extra = 1", "extra = 7")], dict(rate=0)),
+    "read by a later test alone": ([("unit = 2", "unit = 3")], dict(rate=0)),
+    "hung only on the wrong answer": ([("rate = 4", "rate = 5"), ("left = 12 // rate", COUNTING_DOWN)], dict(rate=0)),
+    "worse with the right answer": ([("rate = 4", "rate = 9"), ("charge(3)", "charge(2)")], dict(rate=0, bill=1)),
+    "better, though still wrong": ([("rate = 4", "rate = 1"), ("charge(3)", "charge(4)")], dict(rate=0, bill=1)),
+    "right only with the wrong answer": ([("rate = 4", "rate = 6"), ("charge(3)", "charge(2)")], dict(rate=0)),
+}
+
+
+@pytest.mark.parametrize(("changes", "short"), LINKS.values(), ids=LINKS)
+def test_each_later_answer_keeps_the_better_of_its_two_scores(changes, short, links, grade):
+    report = grade(worked(links, *changes), links)
+    assert {each.name: each.score for each in report.questions if not each.has_full_marks} == short
 
 
 def test_a_mistake_of_its_own_gets_its_line_only_after_publication(lab, grade):

@@ -1,7 +1,9 @@
 """Where an answer counts, and what each pass may add to its score, on notebooks of a few lines."""
 
+from textwrap import indent
+
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.course import load_master
 from gdkit.passes.attempt import is_same_outcome
@@ -96,9 +98,26 @@ def test_the_credit_for_a_slip_counts_in_the_choice(versions, score, with_credit
     assert grade(cells(*(cell for each in versions for cell in (each, CHECK))), with_credit).score == score
 
 
-def test_a_mistake_that_the_public_edit_does_not_mend_in_secret_gets_no_credit(with_credit, grade):
-    two_faults = "def twice(x):\n    return 2 * x + 1 if x < 99 else 'far too large'"
-    assert grade(cells(two_faults), with_credit).score == 0
+@pytest.mark.parametrize(("if_large", "score"), [("2 * x + 1", 0), ("2 * x", 9.5)])
+def test_an_edit_earns_credit_only_if_it_passes_the_hidden_checks_too(if_large, score, with_credit, grade):
+    answer = f"def twice(x):\n    if x < 9:\n        return x * x\n    return {if_large}"
+    assert grade(cells(answer), with_credit).score == score
+
+
+def test_the_edit_is_tried_with_the_names_that_stood_at_the_check(with_credit, grade):
+    answer = "TWO = 2\ndef twice(x):\n    return TWO + x"
+    assert grade(cells(answer, CHECK, "twice = TWO = None"), with_credit).score == 7.5
+
+
+def test_an_answer_that_the_second_run_lacks_keeps_only_its_public_checks(tmp_path, grade):
+    write(tmp_path, {"twice.py": TWICE, "secret.txt": ""})
+    placed = new_markdown_cell('<< question("twice.py") >>')
+    course = load_master(write_master(tmp_path, placed, config="autograder_files: [secret.txt]"))
+    only_in_public = "import os\nif not os.path.exists('secret.txt'):\n" + indent(RIGHT, "    ")
+    checks = result_of(grade(cells(only_in_public), course), "twice").checks
+    assert {check.name: check.passed for check in checks} == dict(
+        examples=True, negative=True, large=False, reference=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -192,3 +211,23 @@ def test_a_value_that_fails_without_its_check_is_told_to_put_that_back(check, is
     result = result_of(grade(cells("whole = -6", check), lab), "whole")
     for feedback in (result.public, result.final):
         assert ('no `grader.check("whole")`' in as_text(feedback)) == is_told
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_alike"),
+    [
+        ("3 * x", "x + x + x + 1e-9", True),
+        ("3 * x", "4 * x", False),
+        ("1e-12 + 0 * x", "-1e-12 + 0 * x", True),
+        ("str(x)", "f'{x}'", True),
+        ("str(x)", "'a'", False),
+        ("None", "None", False),
+        ("x / 0", "x / 0", False),
+    ],
+)
+def test_answers_fail_alike_if_their_wrong_results_agree_and_tell_something(one, other, are_alike, one_function, grade):
+    first, second = (
+        result_of(grade(cells(f"def twice(x):\n    return {each}"), one_function), "twice").wrong_results
+        for each in (one, other)
+    )
+    assert (bool(first) and first == second) == are_alike

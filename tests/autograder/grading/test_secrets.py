@@ -17,7 +17,7 @@ RIGHT_IN_SECRET = "def double(x):\n    return 2 * x if x > 10 else 0"
 def lab(tmp_path_factory):
     hidden = [f"# HIDDEN\ndouble({number})" for number in (617, 733)]
     first = question("double", "def double(x):\n    return 2 * x # SOLUTION", "double(3)", *hidden, config="points: 3")
-    second = question("six", "six = double(3) # SOLUTION", "six")
+    second = question("six", "six = double(3) # SOLUTION", "six", "# HIDDEN\nsix * 811")
     return load_master(write_master(tmp_path_factory.mktemp("lab"), new_markdown_cell("A lab"), *first, *second))
 
 
@@ -53,3 +53,12 @@ def test_hidden_tests_stay_hidden_after_publication_unless_they_are_to_be_shown(
     assert "617" in as_text(result.as_returned(show_hidden=True))
     returned = as_text(result.as_returned(show_hidden=False))
     assert "617" not in returned and "1234" not in returned and "Hidden checks" in returned
+
+
+@pytest.mark.parametrize(("six", "is_right"), [("six = double(3)", True), ("six = double(3) + 1", False)])
+def test_a_second_try_shows_only_its_public_checks_unless_the_hidden_are_to_be_shown(six, is_right, lab, grade):
+    result = result_of(grade(notebook("def double(x):\n    return 3 * x", six), lab), "six")
+    returned = result.as_returned(show_hidden=False)
+    assert returned.lead and [(each.hidden, each.passed) for each in returned.verdicts] == [(False, is_right)]
+    assert bool(returned.failures) == ("Hidden checks took" in as_text(returned)) != is_right
+    assert "811" not in as_text(returned) and "4866" not in as_text(returned)

@@ -53,7 +53,7 @@ def test_a_case_keeps_its_own_tolerance_and_an_unsolved_one_gets_none():
 
 @pytest.mark.parametrize(("printed", "is_right"), [("b\n", True), ("a\n", False), ("c\n", False), ("", False)])
 def test_a_test_must_print_the_same(printed, is_right):
-    outcome = Outcome(1, printed=printed)
+    outcome = Outcome(1, printed=printed.encode().decode())  # equal text, as from a worker, and not the same object
     assert bool(trial_of(outcome, 1, printed="b\n", convention=TESTS).wrong) != is_right
 
 

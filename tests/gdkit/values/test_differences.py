@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gdkit.values.comparing import Tolerance, difference, difference_in_any_order
+from gdkit.values.comparing import Tolerance, are_close, difference, difference_in_any_order
 from gdkit.values.packing import Other, Text
 
 NAN, INF = float("nan"), float("inf")
@@ -35,6 +35,12 @@ def test_how_far_a_number_may_be_off(tolerance, expected, allowed):
     assert tolerance.of(expected).tolist() == allowed
 
 
+def test_each_entry_may_be_close_or_equal_or_missing_in_both():
+    yours, expected = np.array([[1.5, INF, NAN, 2, NAN, 1, INF], [1, INF, NAN, 1, 1, NAN, -INF]])
+    with np.errstate(all="ignore"):
+        assert are_close(yours, expected, 0.5).tolist() == [True] * 3 + [False] * 4
+
+
 SAME = [
     (101, 100.0),
     (-99.5, -100.0),
@@ -49,6 +55,7 @@ SAME = [
     ({(0.1 + 0.2, NAN)}, {(0.3, None)}),
     ({1.000_000_000_004: 1}, {1.000_000_000_001: 1}),
     (microseconds(103), microseconds(100)),
+    (microseconds(99), microseconds(100)),
     (microseconds(-10_102), microseconds(-10_000)),
     (HUGE - 2, HUGE - 1),
     (HUGE + 1, float(HUGE)),
@@ -97,6 +104,8 @@ UNLIKE = [
     (pd.Series([1]), 1, "should be one number, not a Series"),
     (Other("generator"), Other("generator"), "should be"),
     (Text("Table"), Text("Chair"), "should be Chair, not Table"),
+    (microseconds(200), microseconds(100), "should be"),
+    (np.array(2.0), "a", "should be text, not one number"),
     (microseconds(104), microseconds(100), "should be"),
     (microseconds(9_897), microseconds(10_000), "should be"),
     (pd.Timestamp("2027-01-01"), pd.Timestamp("2027-01-02"), "should be"),
@@ -134,6 +143,8 @@ def test_these_differ(yours, expected, said):
         ([1, 1, 2], [1, 2, 2], "the result lacks 2"),
         ([1, 2, 2], [1, 2], "the result has an extra 2"),
         (frame([1], columns="a"), frame([1, 2]), "the result lacks the column 'b'"),
+        (pd.Series([3]), frame([3], columns="a"), "the result should be a DataFrame, not a Series"),
+        (frame([3], columns="a"), pd.Series([3]), "the result should be a Series, not a DataFrame"),
         (3, [3], "the result should be a list or an array, not one number"),
         ([3], pd.Series([3]), "the result should be a Series, not a list or an array"),
         ("ab", "ba", "the result should be 'ba', not 'ab'"),
