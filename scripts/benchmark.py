@@ -195,6 +195,7 @@ def time_marking(folder: Path, size: int = 2000) -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         start = time.perf_counter()
         page.goto((folder / "marking.html").as_uri())
+        page.keyboard.type("Sample marker\n")
         opened = time.perf_counter()
         page.keyboard.type(keys)
         assert page.inner_text("#progress").startswith(f"{ANSWERS_MARKED} marked")
