@@ -14,6 +14,31 @@ from support import COURSE, course_with, gdlab
 from support.masters import write_master
 from support.term import Term
 
+# Nearly every test in these starts a kernel, builds a course or grades a class.
+THOROUGH_FILES = {
+    "test_authoring.py",
+    "test_classroom.py",
+    "test_course.py",
+    "test_cutting.py",
+    "test_diabetes.py",
+    "test_failing_closed.py",
+    "test_given.py",
+    "test_marks.py",
+    "test_masters.py",
+    "test_routes.py",
+    "test_single_file.py",
+    "test_stored.py",
+    "test_styles.py",
+}
+OTHER_SUITES = ("browser", "docker", "install")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.name in THOROUGH_FILES and not any(map(item.get_closest_marker, OTHER_SUITES)):
+            item.add_marker("thorough")
+
 
 def pytest_collection_finish():
     """As `gdlab` does, so that the collector does not keep going through every module."""

@@ -23,6 +23,7 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors_in(target), link
 
 
+@pytest.mark.thorough
 def test_the_audit_says_what_the_page_on_question_files_shows(tmp_path):
     page = (ROOT / "docs/questions.md").read_text()
     question, settings, answers, output, mistake, *_ = re.findall(r"(?ms)^```\w*\n(.*?)^```", page)

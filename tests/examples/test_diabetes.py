@@ -8,8 +8,6 @@ from autograder.building import handout
 from autograder.course import load_master
 from support import ROOT, as_text, result_of
 
-pytestmark = pytest.mark.thorough
-
 SPLIT = "X_train, y_train = X[:342], y[:342]"
 WIDEST, RATIO = "names[spreads.argmax()]", "spreads.max() / spreads.min()"
 LOSS = "np.mean((w[0] + X @ w[1:] - y) ** 2)"

@@ -109,6 +109,7 @@ def scores_at_seed_zero(course, sandbox):
     return {str(answer): grade_answer(answer, course, sandbox).score for answer in CORPUS}
 
 
+@pytest.mark.thorough
 def test_audit_takes_an_instructors_answers(tmp_path):
     answers = {"right: ours": RIGHT["gradient"], "wrong: half": HALVED_GRADIENT, "wrong: not really": RIGHT["gradient"]}
     text = "".join(f"# %% {header}\n{source}\n" for header, source in answers.items())

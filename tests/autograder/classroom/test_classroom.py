@@ -234,7 +234,6 @@ def test_a_fault_stops_nothing_else_and_is_retried(accident, graded, tmp_path, m
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-@pytest.mark.thorough
 def test_an_interrupted_run_loses_nothing_and_leaves_nothing_running(how, tmp_path):
     folder = write(tmp_path / "all", {f"{k}.ipynb": FULL for k in range(14)})
     command = ["grade", folder, "--out", tmp_path / "out", "--allow-unconfined", "--jobs", "2"]

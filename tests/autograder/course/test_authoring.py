@@ -216,7 +216,6 @@ def example(tmp_path):
 EXAMPLE_SCORES = dict(migrant_share=0, log_loss=3.75, Classifier=11.5)
 
 
-@pytest.mark.thorough
 def test_the_example_gets_equal_scores_from_gdlab_and_otter_run(example):
     gdlab("grade", "in", "-a", "autograder.zip", "--out", "out", "--allow-unconfined", cwd=example)
     run(BIN / "otter", "run", "-a", "autograder.zip", "in/hw.ipynb", cwd=example, env={"GDLAB_ALLOW_UNCONFINED": "1"})

@@ -125,7 +125,6 @@ def test_a_faulty_question_is_named_by_its_line(old, new, message, tmp_path):
         build(course_with(tmp_path, {"clip.py": CLIP.replace(old, new, 1)}, questions=["clip.py"]), tmp_path / "dist")
 
 
-@pytest.mark.thorough
 def test_every_choice_of_questions_makes_a_whole_lesson():
     course = load_course(ROOT / "otter_config.json")
     choices = [chosen for size in (1, 2, 9) for chosen in itertools.combinations(NAMES, size)]
@@ -155,7 +154,6 @@ def test_one_number_is_shared_out_in_the_questions_own_proportions(tmp_path):
 
 
 @pytest.mark.parametrize(("threshold", "score"), [(None, 23.375), (0.9, 25), (0.95, 0)])
-@pytest.mark.thorough
 def test_otters_total_and_threshold_hold_on_every_route(threshold, score, grade, tmp_path):
     course = course_with(tmp_path, otter=dict(points_possible=25, score_threshold=threshold))
     report = grade(notebook(gradient=HALVED_GRADIENT), course)

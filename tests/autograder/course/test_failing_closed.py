@@ -186,7 +186,6 @@ def test_an_imported_library_needs_no_listing_and_a_frozen_list_need_not_be_inst
     assert "not-installed" in course.notices[0] and grade(worked(course), course, patiently=True).score == 1
 
 
-@pytest.mark.thorough
 def test_the_solution_must_pass_in_a_real_kernel(master, tmp_path):
     wide = "t = pd.DataFrame(np.ones((2, 30))) # SOLUTION"
     assert build(master(*question("a", wide, "print(t)")), tmp_path / "dist").score == 1

@@ -92,6 +92,7 @@ def test_nothing_outside_is_in_reach(grade, tmp_path, listener):
     assert (tmp_path / "marker.txt").read_text() == "marker"
 
 
+@pytest.mark.thorough
 def test_a_host_that_cannot_confine_refuses_unless_told(tmp_path, listener):
     tries = attempts(tmp_path, listener)
     write(tmp_path, {"hw.ipynb": cells(prober(tries))})

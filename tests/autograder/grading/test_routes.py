@@ -58,9 +58,7 @@ def unpacked(built, root, files):
     return root
 
 
-@pytest.mark.parametrize(
-    "stem", ["partly", *(pytest.param(k, marks=pytest.mark.thorough) for k in ("filled", "blank"))]
-)
+@pytest.mark.parametrize("stem", ["partly", "filled", "blank"])
 def test_otter_run_and_gdlab_grade_agree(stem, built, tmp_path):
     path = write(tmp_path, SUBMISSIONS) / f"{stem}.ipynb"
     assert gdlab("grade", path, "--out", tmp_path / "out", "-a", built / "dist/autograder.zip").returncode == 0
@@ -97,7 +95,6 @@ def test_otter_run_loads_nothing_that_a_student_ships(built, tmp_path):
     assert not (tmp_path / "marker").exists()
 
 
-@pytest.mark.thorough
 def test_otter_run_grades_a_script(built, tmp_path):
     path = write(tmp_path, {"answers.py": "\n".join(RIGHT.values()).encode("utf-16")}) / "answers.py"
     assert sum(scores_in(otter_run(built / "dist/autograder.zip", path)).values()) == 100

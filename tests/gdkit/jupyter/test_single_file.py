@@ -89,7 +89,6 @@ def shown_by(outputs):
     return [output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs]
 
 
-@pytest.mark.thorough
 def test_an_untouched_lab_is_not_answered_yet_and_its_cells_say_what_they_need(tmp_path):
     course = course_in(ROOT / "examples/diabetes/diabetes.ipynb")
     shown = shown_by(run_all(sys.executable, tmp_path, handout.single_file(course, handout.handout_files(course), {})))

@@ -70,6 +70,7 @@ def test_what_the_confinement_refuses_is_skipped_and_listed(refused, seven, grad
     assert result_of(report, "a").limits[0].startswith(f"Skipped `{refused}`")
 
 
+@pytest.mark.thorough
 def test_a_tie_goes_to_the_handouts_name_and_is_listed(master, grade):
     course = master(*question("a", "v = [] # SOLUTION", "v == []"), *question("b", "v.append(1) # SOLUTION", "v"))
     stale = worked(course, ("append(1)", "append(2)"))

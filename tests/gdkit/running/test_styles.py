@@ -13,11 +13,10 @@ STYLES = {}
 for file in sorted(ROOT.glob("tests/data/styles/*.toml")):
     STYLES |= tomllib.loads(file.read_text())
 COUNT = 36
-PARTS = [pytest.param(k, marks=[pytest.mark.thorough] * (k != 1)) for k in range(COUNT)]
 NAMES_A_LACK = re.compile(r"(?i)no module named '\w+'|the grader has no shell|Skipped `%%bash`")
 
 
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", range(COUNT))
 def test_the_grade_is_what_a_kernel_shows(part, grade):
     styles = dict(list(STYLES.items())[part::COUNT])
     shown = in_kernels(*[(style["question"], cells_of(style), True) for style in styles.values()])
@@ -40,7 +39,6 @@ def test_the_grade_is_what_a_kernel_shows(part, grade):
     assert not problems, "\n\n".join(f"{name}: {problem[:600]}" for name, problem in problems.items())
 
 
-@pytest.mark.thorough
 def test_the_check_names_what_stands_in_its_way():
     uses_two = RIGHT["gradient"].replace("-2 *", "-two() *")
     notebooks = {
@@ -61,7 +59,6 @@ def test_the_check_names_what_stands_in_its_way():
         assert due.lower() in check["text"].lower()
 
 
-@pytest.mark.thorough
 def test_the_check_agrees_with_the_grader_after_a_slip_elsewhere():
     uses_k, ranks = RIGHT["gradient"].replace("-2 *", "-K *"), "pd.Series(x).corr(pd.Series(y), method='spearman')"
     notebooks = [
