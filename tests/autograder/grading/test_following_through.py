@@ -87,10 +87,20 @@ def test_a_function_is_replaced_at_its_check_and_not_at_the_end(mistake, lab, gr
     assert found["scale"] < 1 and found["total"] == found["mean"] == 1
 
 
+@pytest.mark.parametrize("statements_above", range(4))
+def test_two_mistakes_cost_only_their_own_questions(statements_above, lab, grade):
+    upload = notebook(clean="sizes.pop()" + "\nprint()" * statements_above, scale="scale = lambda x: 4.5")
+    found = scores(grade(upload, lab, patiently=True))
+    assert found["total"] == found["mean"] == 1
+
+
 def test_the_solution_of_a_later_question_is_no_help_wherever_its_check_stands(lab, grade):
     mean_before_total = [0, 1, 2, 3, 8, 9, 4, 5]
     report = grade(notebook(mean_before_total, mean="mean = 0", total="total = mean * len(sizes)"), lab)
     assert scores(report)["total"] < 0.5
+
+
+RATES = "rate = 4 # SOLUTION\nextra = 1 # SOLUTION\nunit = 2 # SOLUTION\ndozen = 12 # SOLUTION"
 
 
 @pytest.fixture(scope="module")
@@ -98,12 +108,12 @@ def links(tmp_path_factory):
     """Each later question depends on `rate` in a way of its own."""
     blocks = [
         new_code_cell("seen = []\ndef charge(hours):\n    return rate * hours + extra"),
-        *question("rate", "rate = 4 # SOLUTION\nextra = 1 # SOLUTION\nunit = 2 # SOLUTION", "[rate, extra, unit]"),
+        *question("rate", RATES, "[rate, extra, unit, dozen]"),
         *question("first", "first = 1 # SOLUTION", "seen.append(first)\nfirst"),
         *question("second", "second = 2 # SOLUTION", "seen.append(second)\nsecond"),
         *question("bill", "bill = charge(3) # SOLUTION", "bill > 10", "# HIDDEN\n[bill, seen]", config="points: 2"),
         *question("size", "size = 5 # SOLUTION", "size * unit"),
-        *question("left", "left = 12 // rate # SOLUTION", "left"),
+        *question("left", "left = dozen // rate # SOLUTION", "left"),
     ]
     return load_master(write_master(tmp_path_factory.mktemp("links"), *blocks))
 
@@ -113,7 +123,11 @@ LINKS = {
     "hidden tests find what public ones left": ([], {}),
     "read by a function from above": ([("extra = 1", "extra = 7")], dict(rate=0)),
     "read by a later test alone": ([("unit = 2", "unit = 3")], dict(rate=0)),
-    "hung only on the wrong answer": ([("rate = 4", "rate = 5"), ("left = 12 // rate", COUNTING_DOWN)], dict(rate=0)),
+    "read by the last answer alone": ([("dozen = 12", "dozen = 20")], dict(rate=0)),
+    "hung only on the wrong answer": (
+        [("rate = 4", "rate = 5"), ("left = dozen // rate", COUNTING_DOWN)],
+        dict(rate=0),
+    ),
     "worse with the right answer": ([("rate = 4", "rate = 9"), ("charge(3)", "charge(2)")], dict(rate=0, bill=1)),
     "better, though still wrong": ([("rate = 4", "rate = 1"), ("charge(3)", "charge(4)")], dict(rate=0, bill=1)),
     "right only with the wrong answer": ([("rate = 4", "rate = 6"), ("charge(3)", "charge(2)")], dict(rate=0)),
@@ -124,6 +138,14 @@ LINKS = {
 def test_each_later_answer_keeps_the_better_of_its_two_scores(changes, short, links, grade):
     report = grade(worked(links, *changes), links)
     assert {each.name: each.score for each in report.questions if not each.has_full_marks} == short
+
+
+def test_the_worker_gets_only_the_solutions_that_later_questions_read(links, grade, monkeypatch):
+    given = []
+    put_in = FollowThrough.put_in
+    monkeypatch.setattr(FollowThrough, "put_in", lambda self, names: (given.extend(names), put_in(self, names)))
+    grade(worked(links, ("rate = 4", "rate = 5"), ("size = 5", "size = 6")), links)
+    assert sorted(given) == ["dozen", "extra", "rate", "unit"]
 
 
 def test_a_mistake_of_its_own_gets_its_line_only_after_publication(lab, grade):

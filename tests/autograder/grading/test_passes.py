@@ -52,6 +52,7 @@ def with_credit(tmp_path_factory):
 
 
 ONCE_IT_IS_READY = right_but("x == BAD")
+ONCE_THE_FILE_IS_THERE = right_but("x < 0 and not __import__('os').path.exists('ready')")
 FUNCTIONS = {
     "right at its check": ([RIGHT, CHECK, "twice = None"], 15),
     "right at the end": ([right_but("x"), CHECK, RIGHT], 15),
@@ -62,6 +63,11 @@ FUNCTIONS = {
     "the same code, once its constant is set": ([ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
     "the same code, failing another check": (["BAD = -50", ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
     "the same code, right at last in secret": (["BAD = 1000", ONCE_IT_IS_READY, CHECK, "BAD = 0.5"], 15),
+    "the same code, once its file is there": ([ONCE_THE_FILE_IS_THERE, CHECK, "open('ready', 'w').close()"], 15),
+    "used again below an endless experiment": (
+        ["BAD = -50", ONCE_IT_IS_READY, "while True: twice(1)", "BAD = twice(0.25)"],
+        15,
+    ),
     "other code, with the same public failure": ([right_but("x < 0 or x > 99"), CHECK, right_but("x < 0")], 13),
     "the same public results, and better in secret": ([right_but("x > 99"), CHECK, RIGHT], 15),
     "a crash before the hidden cases": ([right_but("x < 0", "__import__('os')._exit(0)")], 1),
@@ -79,6 +85,8 @@ def test_a_function_counts_where_it_does_best(sources, score, one_function, grad
 
 HOPELESS = "def twice(x):\n    return {{3: 6, 4: 8, {}}}.get(x)"
 SLIP = "def twice(x):\n    return 3 * x"
+SQUARE = "def twice(x):\n    return x * x"
+SQUARE_BEYOND_AN_EDIT = "from math import prod\ndef twice(x):\n    return prod(x for _ in 'ab')"
 
 
 @pytest.mark.parametrize(
@@ -91,8 +99,12 @@ SLIP = "def twice(x):\n    return 3 * x"
         ([HOPELESS.format("-50: -100, 1000: 2000"), SLIP], 7.5),
         ([HOPELESS.format("-50: -100"), "def twice(x):\n    return"], 3),
         (["def twice(x):\n    return 2 * abs(x)", SLIP], 14),
+        ([HOPELESS.format("-50: -100"), HOPELESS.format("5: 5")], 3),
+        ([SQUARE_BEYOND_AN_EDIT], 0),
+        ([SQUARE, SQUARE_BEYOND_AN_EDIT], 7.5),
+        ([SQUARE_BEYOND_AN_EDIT, SQUARE], 7.5),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_the_credit_for_a_slip_counts_in_the_choice(versions, score, with_credit, grade):
     assert grade(cells(*(cell for each in versions for cell in (each, CHECK))), with_credit).score == score
@@ -104,17 +116,22 @@ def test_an_edit_earns_credit_only_if_it_passes_the_hidden_checks_too(if_large, 
     assert grade(cells(answer), with_credit).score == score
 
 
+def test_an_edit_that_breaks_a_hidden_check_earns_no_credit(with_credit, grade):
+    assert grade(cells("def twice(x):\n    return 3 * x - [1000].count(x) * 1000"), with_credit).score == 4
+
+
 def test_the_edit_is_tried_with_the_names_that_stood_at_the_check(with_credit, grade):
-    answer = "TWO = 2\ndef twice(x):\n    return TWO + x"
-    assert grade(cells(answer, CHECK, "twice = TWO = None"), with_credit).score == 7.5
+    answer = "from operator import pos\ndef twice(x):\n    return 2 + pos(x)"
+    assert grade(cells(answer, CHECK, "twice = pos = None"), with_credit).score == 7.5
 
 
 def test_an_answer_that_the_second_run_lacks_keeps_only_its_public_checks(tmp_path, grade):
     write(tmp_path, {"twice.py": TWICE, "secret.txt": ""})
     placed = new_markdown_cell('<< question("twice.py") >>')
     course = load_master(write_master(tmp_path, placed, config="autograder_files: [secret.txt]"))
-    only_in_public = "import os\nif not os.path.exists('secret.txt'):\n" + indent(RIGHT, "    ")
-    checks = result_of(grade(cells(only_in_public), course), "twice").checks
+    only_in_public = "import os\nif not os.path.exists('secret.txt'):\n"
+    upload = cells(only_in_public + indent(right_but("x"), "    "), CHECK, only_in_public + indent(RIGHT, "    "))
+    checks = result_of(grade(upload, course), "twice").checks
     assert {check.name: check.passed for check in checks} == dict(
         examples=True, negative=True, large=False, reference=False
     )

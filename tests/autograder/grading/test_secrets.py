@@ -35,6 +35,7 @@ def test_a_later_question_does_not_tell_that_an_earlier_one_fails_in_secret(six,
     right, wrong = (grade(notebook(double, six), lab) for double in (RIGHT, RIGHT_IN_PUBLIC))
     assert right.score == wrong.score + 2
     assert seen_at_once(right) == seen_at_once(wrong)
+    assert "double" in str(seen_at_once(right))
 
 
 def test_what_is_shown_at_once_does_not_tell_which_file_counted(lab, grade):

@@ -106,6 +106,11 @@ def test_otters_table_has_no_written_question_and_an_empty_cell_for_no_score(tmp
     assert math.isnan(score) and possible == 18
 
 
+def test_otter_is_told_that_the_final_feedback_is_hidden(course):
+    [file] = pickle.loads(otter_results.otter_pickle(Report("graded", [result(3)]), course)).results.values()
+    assert [case.hidden for case in file.test_cases] == [True]
+
+
 @pytest.mark.parametrize(("value", "is_allowed"), [("1", True), ("0", False), ("", False), ("no", False)])
 def test_only_a_one_allows_otter_to_grade_unconfined(value, is_allowed, course, tmp_path, monkeypatch):
     monkeypatch.setenv("GDLAB_ALLOW_UNCONFINED", value)
