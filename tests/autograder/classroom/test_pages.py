@@ -78,7 +78,8 @@ def test_a_class_of_200_is_marked_across_a_closed_tab_and_reaches_the_import(pag
     expect(page.locator("#progress")).to_have_text("All marked")
     while "overshoots" not in page.locator("#answer").inner_text():
         page.keyboard.press("ArrowRight")
-    expect(page.locator("#given")).to_have_text("Sample Marker gave it 4. Correct.")
+    expect(page.locator("#given")).to_have_text("Sample Marker gave it 4.")
+    expect(page.locator("#comments [type=checkbox]").first).to_be_checked()
     expect(page.locator("#answer mfrac")).to_be_visible()
     expect(page.locator("#answer img")).not_to_have_js_property("naturalWidth", 0)
     require_a_fit_at_every_width(page, "marking")

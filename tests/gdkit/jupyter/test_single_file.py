@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 
 from autograder.building import handout
 from autograder.building.cutting import QuestionCode
+from autograder.building.lesson import Lesson
 from autograder.course import course_in
 from support import COURSE, HALVED_GRADIENT, RIGHT, ROOT, as_text, lost, result_of, run
 
@@ -104,7 +105,7 @@ def test_each_example_runs_solved_with_only_jupyterlab(example, tmp_path):
     course = course_in(example)
     set_up = nbformat.reads(handout.single_file(course, handout.handout_files(course), {}), 4).cells[0].source
     answers = {name: QuestionCode(question).solution() for name, question in course.from_files.items()}
-    solved = handout.lesson_for(course)(course, answers, is_worked=True, set_up=set_up).notebook()
+    solved = Lesson(course, answers, is_worked=True, set_up=set_up).notebook()
     outputs = run_all(environment(tmp_path, "jupyterlab"), tmp_path, solved)
     assert [output for output in outputs if output.output_type == "error"] == []
     counts = re.findall(r"(\d+) of (\d+) public checks passed", str(shown_by(outputs)))
