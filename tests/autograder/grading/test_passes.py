@@ -120,9 +120,16 @@ def test_an_edit_that_breaks_a_hidden_check_earns_no_credit(with_credit, grade):
     assert grade(cells("def twice(x):\n    return 3 * x - [1000].count(x) * 1000"), with_credit).score == 4
 
 
-def test_the_edit_is_tried_with_the_names_that_stood_at_the_check(with_credit, grade):
-    answer = "from operator import pos\ndef twice(x):\n    return 2 + pos(x)"
-    assert grade(cells(answer, CHECK, "twice = pos = None"), with_credit).score == 7.5
+@pytest.mark.parametrize(
+    ("answer", "below"),
+    [
+        ("TWO = 2\ndef twice(x):\n    return TWO + x", "twice = TWO = None"),
+        ("from operator import pos\ndef twice(x):\n    return 2 + pos(x)", "twice = pos = None"),
+    ],
+    ids=["a constant", "an import"],
+)
+def test_the_edit_is_tried_with_the_names_that_stood_at_the_check(answer, below, with_credit, grade):
+    assert grade(cells(answer, CHECK, below), with_credit).score == 7.5
 
 
 def test_an_answer_that_the_second_run_lacks_keeps_only_its_public_checks(tmp_path, grade):
